@@ -22,14 +22,15 @@ from .linear_model import LinearModel, LogisticParameters
 def _columns(X: Any) -> list[Any]:
     if isinstance(X, pd.DataFrame):
         return [column for _, column in X.items()]
-    return list(
-        check_array(X, dtype=None if hasattr(X, "dtype") else object, order="F", ensure_all_finite=False).T
-    )
+    if type(X) is not np.ndarray or X.ndim != 2:
+        X = check_array(X, dtype=None if hasattr(X, "dtype") else object, ensure_all_finite=False)
+    return list(np.asfortranarray(X).T)
 
 
 def _levels_of(column: Any) -> np.ndarray:
     if isinstance(column, np.ndarray) and column.dtype.kind == "f":
-        return np.unique(column[~np.isnan(column)])
+        values = np.unique(column)
+        return values[~np.isnan(values)]
     return np.asarray(pd.factorize(column, sort=True)[1])
 
 
@@ -37,8 +38,9 @@ def _codes(column: Any, levels: np.ndarray) -> np.ndarray:
     """Each value's position in `levels`, the next position for any other value, and NaN for a missing one."""
     if isinstance(column, np.ndarray) and column.dtype == levels.dtype == float and len(levels):
         # Codes in an array need no hash table, whose set-up would take longer than a small forest does.
-        at = np.minimum(levels.searchsorted(column), len(levels) - 1)
-        return np.where(np.isnan(column), np.nan, np.where(levels[at] == column, at, len(levels)))
+        at = levels[:-1].searchsorted(column)
+        known = levels[at] == column
+        return at if known.all() else np.where(known, at, np.where(np.isnan(column), np.nan, len(levels)))
     at = pd.Index(levels).get_indexer(column)
     return np.where(pd.isna(column), np.nan, np.where(at < 0, len(levels), at))
 
