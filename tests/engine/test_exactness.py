@@ -1,5 +1,6 @@
 """Every split of every tree is checked against a brute-force search."""
 
+import zlib
 from itertools import combinations
 
 import numba
@@ -13,14 +14,14 @@ from benchtrial.forest.sampling import draw_rows, seed_tree
 
 
 @numba.njit
-def _draw(random, seed, tree, replace, weights):
+def _draw(random, seed, tree, replace, draws, weights):
     seed_tree(pointer(random), seed, tree)
-    draw_rows(pointer(random), len(weights), replace, pointer(weights))
+    draw_rows(pointer(random), len(weights), replace, pointer(draws), pointer(weights))
 
 
 def weights_of(settings, tree, rows):
     weights = np.zeros(rows, np.uint32)
-    _draw(np.zeros(1, np.uint64), settings.seed, tree, settings.replace, weights)
+    _draw(np.zeros(1, np.uint64), settings.seed, tree, settings.replace, weights.copy(), weights)
     return weights.astype(float)
 
 
@@ -109,12 +110,15 @@ def test_every_split_is_a_best_one(n_classes, seed, rows, replace):
             pending += [(trees.left[node], held[~right]), (trees.left[node] + 1, held[right])]
 
 
-@pytest.mark.parametrize("rows", [9_000, 70_000])
-def test_sparse_nodes_of_tall_data_are_exact_too(rows):
-    """They take the bitmap paths, and beyond 65,536 distinct values the wider ranks."""
+@pytest.mark.parametrize(("rows", "floor", "bar"), [(9_000, -9, 0), (9_000, 0, 1.5), (70_000, -9, 0)])
+def test_sparse_nodes_of_tall_data_are_exact_too(rows, floor, bar):
+    """They take the pruned and bitmap paths, and beyond 65,536 distinct values the wider ranks.
+
+    A floor of 0 puts half the rows in one block, and a high bar makes one class rare, so that cuts tie.
+    """
     random = np.random.default_rng(rows)
-    matrix = random.normal(size=(rows, 2))
-    target = (matrix[:, 0] * matrix[:, 1] + random.normal(size=rows) > 0).astype(int)
+    matrix = np.maximum(random.normal(size=(rows, 2)), floor)
+    target = (matrix[:, 0] * matrix[:, 1] + random.normal(size=rows) > bar).astype(int)
     settings = engine.Settings(2, -1, 2, True, 1)
     (trees,) = engine.Forest.grow(engine.prepare(matrix, np.zeros(2), target, 2), settings, 1).batches
     weights = weights_of(settings, 0, rows)
@@ -131,15 +135,17 @@ def test_sparse_nodes_of_tall_data_are_exact_too(rows):
                 (
                     events[:-1] ** 2 / weight[:-1]
                     + (events[-1] - events[:-1]) ** 2 / (weight[-1] - weight[:-1])
-                ).max()
+                )[np.diff(np.sort(column)) > 0].max(initial=0)
             )
-        right = matrix[held, trees.feature[node]] > trees.value[node]
+        column = matrix[held, trees.feature[node]]
+        right = column > trees.value[node]
+        assert trees.value[node] == pytest.approx((column[right].min() + column[~right].max()) / 2)
         assert decrease(np.eye(2)[target[held]], weights[held], right) == pytest.approx(
             2 * (max(gains) - events[-1] ** 2 / weight[-1])
         )
         pending += [(trees.left[node], held[~right]), (trees.left[node] + 1, held[right])]
         checked += 1
-    assert checked > 200
+    assert checked > 100
 
 
 def test_predictions_are_the_shares_of_the_trees_votes():
@@ -157,3 +163,19 @@ def test_predictions_are_the_shares_of_the_trees_votes():
     np.testing.assert_array_equal(forest.predict(fresh), votes / 15)
     prefixes = [shares for shares, _ in engine.grow_and_predict(training, settings, fresh, [15, 400])]
     np.testing.assert_array_equal(prefixes[0], votes / 15)
+
+
+@pytest.mark.parametrize(
+    ("n_classes", "digest"),
+    [(2, 1577759593), (4, 967840288), (20, 2946177537), (engine.REGRESSION, 2775706882)],
+)
+def test_a_seed_keeps_its_forest_from_release_to_release(n_classes, digest):
+    """Ties included. A faster kernel must not move the scores of a published study."""
+    random = np.random.RandomState(0)
+    matrix = np.column_stack([random.randint(count, size=3000) for count in (2, 9, 700, 10**6, 5, 40)])
+    target = (matrix[:, :3].sum(axis=1) // 90 + random.randint(3, size=3000) * matrix[:, 4]) % (
+        n_classes or 99
+    )
+    training = engine.prepare(matrix.astype(float), np.array([0, 0, 0, 0, 5, 40]), target, n_classes)
+    forest = engine.Forest.grow(training, engine.Settings(2, -1, 2, True, 1), 10)
+    assert zlib.crc32(np.concatenate([trees.feature for trees in forest.batches])) == digest

@@ -4,8 +4,8 @@ import numpy as np
 
 from .compiled import Pointer, advance, kernel, lowest_bit, outlined_kernel
 from .cuts import add_by_rank
-from .gains import NO_GAIN, score_packed_cuts, weight_of
-from .lanes import LANES, as_floats, copies, lane_numbers, load, store, where
+from .gains import NO_GAIN, score_cuts, store_gains, weight_of
+from .lanes import LANES, as_floats, copies, lane_numbers, largest, load, store, where
 from .layout import Classes, Cuts, Node, Scratch
 
 MOST_LEVELS_TRIED_IN_ALL_SUBSETS = 10
@@ -13,19 +13,20 @@ MOST_LEVELS_LEFT_UNSORTED = 24
 
 
 @kernel
-def list_cuts_by_mean(
+def score_levels_by_mean(
     node: Node, column: Pointer, n_levels: int, offset: int, mask: int, cuts: Cuts, scratch: Scratch
-) -> int:
+) -> tuple[float, int]:
     """For two classes and for regression, the best subset is a prefix of the order by mean outcome (Breiman, 1984).
 
     A few levels need no sort: each is a cut, and adds its tally to those of the levels at or after it.
     """
-    by_level, means = scratch.by_rank, scratch.sort_keys
+    by_level, means = scratch.by_rank, scratch.floats
     add_by_rank(node, column, n_levels, by_level)
     for at in range(0, n_levels, LANES):
         own = load(by_level, at)
         # An absent level's mean is NaN, which comes after nothing.
         store(means, at, as_floats((own >> offset) & mask) / as_floats(own & ((1 << node.shift) - 1)))
+    best = copies(NO_GAIN)
     for at in range(0, n_levels, LANES):
         mean, level, left = load(means, at), lane_numbers() + at, copies(0)
         for other in range(n_levels):
@@ -33,9 +34,10 @@ def list_cuts_by_mean(
             left = where(after, left + by_level[other], left)
         store(cuts.rank, at, level)
         store(cuts.left, at, left)
+        best = store_gains(node, left, cuts, at, best)
     for at in range(0, n_levels, LANES):
         store(by_level, at, copies(0))
-    return n_levels
+    return largest(best), n_levels
 
 
 @outlined_kernel
@@ -52,11 +54,11 @@ def score_levels_by_class(
     node: Node, column: Pointer, cuts: Cuts, count: int, classes: Classes, scratch: Scratch
 ) -> float:
     """For more classes: every subset of a few levels, or else the best of the orders by one class's share."""
-    keys = scratch.sort_keys
+    keys = scratch.floats
     if node.n_fields and count <= MOST_LEVELS_TRIED_IN_ALL_SUBSETS:
         _separate_tallies(cuts, count)
         _put_subset_last(cuts, count, _best_packed_subset(node, cuts, count, classes, keys), keys)
-        return score_packed_cuts(node, cuts, count, classes.fields)
+        return score_cuts(node, cuts, count)
 
     for i in range(count):
         for label in range(classes.n):
@@ -107,7 +109,7 @@ def _best_packed_subset(node: Node, levels: Cuts, count: int, classes: Classes, 
         for subset in range(n_subsets):
             subsets.left[n_subsets + subset] = subsets.left[subset] + levels.left[i]
         n_subsets *= 2
-    gain, best = score_packed_cuts(node, subsets, n_subsets, classes.fields), 0
+    gain, best = score_cuts(node, subsets, n_subsets), 0
     while gains[best] != gain:
         best += 1
     return best

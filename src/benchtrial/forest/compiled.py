@@ -21,7 +21,7 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 kernel = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 """A function that only other compiled code calls, and that is copied into its caller."""
 
-outlined_kernel = njit(no_cpython_wrapper=True, **_OPTIONS)
+outlined_kernel = njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
 """A kernel that is long or rarely reached, and so stays out of its caller's loop."""
 
 

@@ -1,81 +1,78 @@
-"""List a feature's cuts at a node without sorting its rows. Each way suits nodes of another size."""
+"""List a feature's cuts at a node without sorting its rows. Each way suits nodes of another size.
+
+The `score_` kernels fill in `cuts`, and return the best gain and the number of cuts. These may come unsorted, repeated,
+and mixed with cuts that leave a child empty.
+"""
 
 import numpy as np
 
-from .compiled import Pointer, bit_count, kernel, lowest_bit
+from .compiled import Pointer, bit_count, kernel, lowest_bit, outlined_kernel
+from .gains import NO_GAIN, store_gains
 from .lanes import (
     LANES,
     copies,
     copies_of_last,
+    first_of,
     gather,
     lane_numbers,
+    largest,
     load,
     running_total,
     smallest,
     store,
+    sum_of,
     where,
 )
 from .layout import Cuts, Node, Scratch
 
 NO_RANK = 2**31
-_FEW_ROWS = 32
-_RANKS_PER_ROW_WORTH_SCANNING = 4
 
 
 @kernel
-def list_cuts(node: Node, column: Pointer, n_ranks: int, loosely: bool, cuts: Cuts, scratch: Scratch) -> int:
-    """Fill in `cuts.rank` and `cuts.left` for each rank in the node, and return their number.
-
-    The highest rank, which sends every row left, is among them. With `loosely`, they may come unsorted, repeated,
-    and mixed with cuts that send nothing left.
-    """
-    if n_ranks == 2:
-        return _add_up_one_side(node, column, cuts)
-    if loosely and node.size <= min(_FEW_ROWS, LANES + n_ranks // 4):
-        return _compare_all_pairs(node, column, cuts)
-    if loosely and n_ranks <= _RANKS_PER_ROW_WORTH_SCANNING * node.size:
-        return _scan_every_rank(node, column, n_ranks, cuts, scratch.by_rank)
-    return _walk_marked_ranks(node, column, n_ranks, cuts, scratch)
+def score_two_values(node: Node, column: Pointer, cuts: Cuts) -> tuple[float, int]:
+    """For a column with a single cut."""
+    low = copies(0)
+    for at in range(0, node.size, LANES):
+        is_low = (lane_numbers() < node.size - at) & (gather(column, node.rows, at) == 0)
+        low = where(is_low, low + load(node.tallies, at), low)
+    left = where(lane_numbers() == 0, copies(sum_of(low)), 0)
+    store(cuts.rank, 0, lane_numbers())
+    store(cuts.left, 0, left)
+    return first_of(store_gains(node, left, cuts, 0, copies(NO_GAIN))), 2
 
 
 @kernel
-def _add_up_one_side(node: Node, column: Pointer, cuts: Cuts) -> int:
-    """For a column with two values."""
-    left = 0
-    for i in range(node.size):
-        left += node.tallies[i] & (np.int64(column[node.rows[i]]) - 1)
-    cuts.rank[0], cuts.left[0] = 0, left
-    count = int(left != 0)
-    cuts.rank[count], cuts.left[count] = 1, node.total
-    return count + (left != node.total)
-
-
-@kernel
-def _compare_all_pairs(node: Node, column: Pointer, cuts: Cuts) -> int:
+def score_all_pairs(node: Node, column: Pointer, cuts: Cuts) -> tuple[float, int]:
     """For a few rows: each row is a cut, and adds its tally to every cut at or above its rank."""
     for at in range(0, node.size, LANES):
         store(cuts.rank, at, where(lane_numbers() < node.size - at, gather(column, node.rows, at), NO_RANK))
+    best = copies(NO_GAIN)
     for at in range(0, node.size, LANES):
         ranks, left = load(cuts.rank, at), copies(0)
         for block in range(0, node.size, LANES):
             for lane in range(LANES):
                 left = where(ranks >= cuts.rank[block + lane], left + node.tallies[block + lane], left)
         store(cuts.left, at, left)
-    return node.size
+        best = store_gains(node, where(ranks != NO_RANK, left, 0), cuts, at, best)
+    return largest(best), node.size
 
 
 @kernel
-def _scan_every_rank(node: Node, column: Pointer, n_ranks: int, cuts: Cuts, by_rank: Pointer) -> int:
+def score_every_rank(
+    node: Node, column: Pointer, n_ranks: int, cuts: Cuts, by_rank: Pointer
+) -> tuple[float, int]:
     """For a node that holds a good share of the ranks."""
     add_by_rank(node, column, n_ranks, by_rank)
-    before = copies(0)
+    before, best = copies(0), copies(NO_GAIN)
     for at in range(0, n_ranks, LANES):
         own = load(by_rank, at)
         store(by_rank, at, copies(0))
+        left = before + running_total(own)
         store(cuts.rank, at, where(own != 0, lane_numbers() + at, NO_RANK))
-        store(cuts.left, at, where(own != 0, before + running_total(own), 0))
-        before = before + copies_of_last(running_total(own))
-    return n_ranks
+        store(cuts.left, at, left)
+        best = store_gains(node, where(own != 0, left, 0), cuts, at, best)
+        before = copies_of_last(left)
+    return largest(best), n_ranks
 
 
 @kernel
@@ -95,9 +92,9 @@ def add_by_rank(node: Node, column: Pointer, n_ranks: int, by_rank: Pointer) -> 
         by_rank[column[node.rows[i]]] += node.tallies[i]
 
 
-@kernel
-def _walk_marked_ranks(node: Node, column: Pointer, n_ranks: int, cuts: Cuts, scratch: Scratch) -> int:
-    """For a node whose ranks lie far apart: mark them in a bitmap, and read them back in order."""
+@outlined_kernel
+def list_cuts_in_order(node: Node, column: Pointer, n_ranks: int, cuts: Cuts, scratch: Scratch) -> int:
+    """One cut for each rank in the node, and no gains. The ranks are marked in a bitmap, and read back from it."""
     by_rank, marked_ranks = scratch.by_rank, scratch.marked_ranks
     n_words, count = (n_ranks + 63) >> 6, 0
     if n_words <= node.size:

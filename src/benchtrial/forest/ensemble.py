@@ -14,12 +14,13 @@ from typing import TypeVar
 import numpy as np
 
 from .dependence import MOST_GRID_POINTS, add_curve_steps
-from .grow import Workspace, grow_trees
+from .grow import grow_trees
 from .importance import score_out_of_bag
 from .layout import LEAF, Settings, Training, Trees
 from .predict import add_votes
 from .ranking import rank_columns
 from .sampling import MAX_ROWS
+from .workspace import Workspace
 
 _NODES_PER_BATCH = 2**14  # few enough to be still in the processor's cache when rows are sent down them
 _ROWS_PER_WALK = 2**13

@@ -23,43 +23,39 @@ def weight_of(tally: int, shift: int) -> int:
 
 
 @kernel
-def score_cuts(node: Node, cuts: Cuts, count: int) -> float:
-    """Fill in the gains for two classes or regression, and return the largest."""
-    weight, outcome = float(weight_of(node.total, node.shift)), float(node.total >> node.shift)
-    best = copies(NO_GAIN)
-    for at in range(0, count, LANES):
-        left = load(cuts.left, at)
-        left_weight = as_floats(left & ((1 << node.shift) - 1))
-        imbalance = as_floats(left >> node.shift) * weight - left_weight * outcome
-        best = _store_gains(imbalance * imbalance, left_weight, weight, cuts, at, count, best)
-    return largest(best)
-
-
-@kernel
-def score_packed_cuts(node: Node, cuts: Cuts, count: int, fields: Pointer) -> float:
-    """The same for packed classes. Their imbalances add up to zero, which gives the last one's."""
-    weight, best = float(weight_of(node.total, node.shift)), copies(NO_GAIN)
-    for at in range(0, count, LANES):
-        left = load(cuts.left, at)
-        left_weight, squares, last = as_floats(left & ((1 << node.shift) - 1)), copies(0.0), copies(0.0)
-        for field in range(node.n_fields):
-            offset, mask = fields[2 * field], fields[2 * field + 1]
-            imbalance = as_floats((left >> offset) & mask) * weight - left_weight * float(
-                (node.total >> offset) & mask
-            )
+def gains_of(node: Node, left: Any) -> Any:
+    """Of eight cuts, where the tallies hold every outcome. A cut that leaves a child empty has NO_GAIN."""
+    weight, left_weight = float(weight_of(node.total, node.shift)), as_floats(left & ((1 << node.shift) - 1))
+    if node.n_fields:
+        # The classes' imbalances add up to zero, which gives that of the class without a field.
+        squares, last = copies(0.0), copies(0.0)
+        for at in range(0, 3 * node.n_fields, 3):
+            outcome = as_floats((left >> node.fields[at]) & node.fields[at + 1])
+            imbalance = outcome * weight - left_weight * as_floats(copies(node.fields[at + 2]))
             squares, last = squares + imbalance * imbalance, last + imbalance
-        best = _store_gains(squares + last * last, left_weight, weight, cuts, at, count, best)
-    return largest(best)
+        squares = squares + last * last
+    else:
+        imbalance = as_floats(left >> node.shift) * weight - left_weight * float(node.total >> node.shift)
+        squares = imbalance * imbalance
+    both_weights = left_weight * (copies(weight) - left_weight)
+    return where(both_weights > 0.0, squares / both_weights, NO_GAIN)
 
 
 @kernel
-def _store_gains(
-    squares: Any, left_weight: Any, weight: float, cuts: Cuts, at: int, count: int, best: Any
-) -> Any:
-    both_weights = left_weight * (copies(weight) - left_weight)
-    gain = where((lane_numbers() < count - at) & (both_weights > 0.0), squares / both_weights, NO_GAIN)
+def store_gains(node: Node, left: Any, cuts: Cuts, at: int, best: Any) -> Any:
+    """Score eight cuts, and return each lane's best gain so far."""
+    gain = gains_of(node, left)
     store(cuts.gain, at, gain)
     return where(gain > best, gain, best)
+
+
+@kernel
+def score_cuts(node: Node, cuts: Cuts, count: int) -> float:
+    """Fill in the gains of listed cuts, and return the largest."""
+    best = copies(NO_GAIN)
+    for at in range(0, count, LANES):
+        best = store_gains(node, where(lane_numbers() < count - at, load(cuts.left, at), 0), cuts, at, best)
+    return largest(best)
 
 
 @outlined_kernel

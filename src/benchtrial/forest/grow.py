@@ -1,23 +1,16 @@
 """Grow trees, depth first, into arrays that the caller provides."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from .candidates import Features, best_feature
 from .categories import (
-    MOST_LEVELS_LEFT_UNSORTED,
-    MOST_LEVELS_TRIED_IN_ALL_SUBSETS,
     in_subset,
-    list_cuts_by_mean,
-    score_levels_by_class,
-    sort_levels_by_mean,
     subset_words,
     write_subset,
 )
 from .compiled import Pointer, advance, entry_point, kernel, pointer
-from .cuts import list_cuts, next_rank
-from .gains import NO_GAIN, pick_cut, score_cuts, score_cuts_by_class, score_packed_cuts, weight_of
-from .lanes import LANES
+from .cuts import next_rank
+from .gains import NO_GAIN, pick_cut, weight_of
 from .layout import LEAF, REGRESSION, Classes, Cuts, Node, Scratch, Settings, Training, Trees
 from .outcomes import (
     count_classes,
@@ -27,61 +20,8 @@ from .outcomes import (
     unpack_classes,
     vote_of_two,
 )
-from .sampling import draw_rows, random_below, seed_tree
-
-_PENDING_FIELDS = 5
-
-
-class Workspace(NamedTuple):
-    """Every buffer that growing needs, allocated once per fit and thread."""
-
-    rows: np.ndarray  # two halves: a node is read from one and partitioned into the other
-    tallies: np.ndarray
-    cut_ranks: np.ndarray  # two halves: the best feature so far, and the one on trial
-    cut_lefts: np.ndarray
-    cut_gains: np.ndarray
-    scratch: np.ndarray
-    sort_keys: np.ndarray
-    by_class: np.ndarray
-    by_level: np.ndarray
-    by_feature: np.ndarray
-    times_drawn: np.ndarray
-    pending: np.ndarray
-    random: np.ndarray
-
-    @staticmethod
-    def for_training(training: Training) -> "Workspace":
-        n_features, n_rows = training.ranks.shape
-        room = (
-            max(n_rows, 2 * training.n_classes, 2**MOST_LEVELS_TRIED_IN_ALL_SUBSETS) + 2 * LANES
-        )  # lanes read and write past the end
-        many = training.n_classes > 2
-        return Workspace(
-            np.zeros((2, room), np.uint32),
-            np.empty((2, room), np.int64),
-            np.empty((2, room), np.int64),
-            np.empty((2, room), np.int64),
-            np.zeros((2, room)),
-            np.zeros((4, room), np.int64),
-            np.empty(room),
-            np.zeros((9, room if many else 1), np.int64),
-            np.empty(training.levels.max() * training.n_classes if many else 1, np.int64),
-            np.empty((2, n_features), np.int64),
-            np.empty(n_rows, np.uint32),
-            np.empty(room * _PENDING_FIELDS, np.int64),
-            np.empty(1, np.uint64),
-        )
-
-
-class _Features(NamedTuple):
-    n: int
-    n_rows: int
-    ranks: Pointer
-    distinct: Pointer
-    first_distinct: Pointer
-    levels: Pointer
-    order: Pointer  # a permutation, whose head holds the features drawn at a node
-    constant_until: Pointer  # nodes that start before this row position lie below one where it was constant
+from .sampling import draw_rows, seed_tree
+from .workspace import PENDING_FIELDS, Workspace
 
 
 @entry_point
@@ -92,7 +32,7 @@ def grow_trees(
     n_features, n_rows = training.ranks.shape
     n_classes, target, random = training.n_classes, pointer(training.target), pointer(work.random)
     shift = int(np.log2(n_rows)) + 1
-    features = _Features(
+    features = Features(
         n_features,
         n_rows,
         pointer(training.ranks),
@@ -107,7 +47,10 @@ def grow_trees(
         _line(work.scratch, 1),
         _line(work.scratch, 2),
         _line(work.scratch, 3),
-        pointer(work.sort_keys),
+        pointer(work.floats),
+        _line(work.scratch, 4),
+        _line(work.rows, 2),
+        _line(work.tallies, 2),
     )
     classes = Classes(
         n_classes,
@@ -121,8 +64,8 @@ def grow_trees(
         _line(work.by_class, 5),
         _line(work.by_class, 6),
         _line(work.by_class, 7),
-        _line(work.by_class, 8),
     )
+    fields = _line(work.by_class, 8)
     one = Cuts(_line(work.cut_ranks, 0), _line(work.cut_lefts, 0), _line(work.cut_gains, 0))
     other = Cuts(_line(work.cut_ranks, 1), _line(work.cut_lefts, 1), _line(work.cut_gains, 1))
     rows, tallies, half = pointer(work.rows), pointer(work.tallies), work.rows.shape[1]
@@ -136,7 +79,7 @@ def grow_trees(
         if n_nodes + 2 * n_rows > len(trees.feature):
             return tree - first
         seed_tree(random, settings.seed, tree)
-        draw_rows(random, n_rows, settings.replace, pointer(work.times_drawn))
+        draw_rows(random, n_rows, settings.replace, scratch.few_rows, pointer(work.times_drawn))
         size, total = _tally_sample(pointer(work.times_drawn), n_rows, classes, shift, rows, tallies)
         for feature in range(n_features):
             features.order[feature], features.constant_until[feature] = feature, 0
@@ -145,11 +88,11 @@ def grow_trees(
         n_packed = packed_until = 0  # nodes that start before this row position lie below a packed one
 
         while n_pending:
-            n_pending -= _PENDING_FIELDS
+            n_pending -= PENDING_FIELDS
             top = advance(pending, n_pending)
             at, start, size, depth, total = top[0], top[1], top[2], top[3], top[4]
             source, destination = start + (depth & 1) * half, start + (~depth & 1) * half
-            node = Node(advance(rows, source), advance(tallies, source), size, total, shift, 0)
+            node = Node(advance(rows, source), advance(tallies, source), size, total, shift, fields, 0)
             weight = weight_of(total, shift)
 
             # A split must gain more than `least`, and none can gain more than `most`.
@@ -159,7 +102,7 @@ def grow_trees(
                 most, scale = float(total >> shift) * (weight - (total >> shift)), 2.0
                 pure, members = most == 0, size
             elif n_classes == REGRESSION:
-                values_out[at], reach = mean_and_reach(node, target)
+                values_out[at], reach = mean_and_reach(node, target, scratch.floats)
                 pure, members = reach == 0, weight
             else:
                 if start >= packed_until:
@@ -168,8 +111,11 @@ def grow_trees(
                     packed_until = start + size if n_packed else 0
                 n_fields = 0
                 if start < packed_until:
-                    label, n_fields = unpack_classes(total, shift, classes, n_packed, random)
-                node, values_out[at] = Node(node.rows, node.tallies, size, total, shift, n_fields), label
+                    label, n_fields = unpack_classes(total, shift, classes, n_packed, fields, random)
+                node, values_out[at] = (
+                    Node(node.rows, node.tallies, size, total, shift, fields, n_fields),
+                    label,
+                )
                 pure, members = classes.total[label] == weight, size
                 if n_fields == 1:
                     most = 2.0 * classes.total[label] * (weight - classes.total[label])
@@ -177,11 +123,11 @@ def grow_trees(
             if pure or depth == settings.max_depth or (members < settings.min_samples_split and depth > 0):
                 continue
             if n_classes == REGRESSION:
-                total, unit = tally_in_fixed_point(node, target, values_out[at], reach)
-                node = Node(node.rows, node.tallies, size, total, shift, 0)
+                total, unit = tally_in_fixed_point(node, scratch.floats, values_out[at], reach)
+                node = Node(node.rows, node.tallies, size, total, shift, fields, 0)
                 least, scale = float(weight) ** 2, unit * unit  # more than rounding alone can give
 
-            feature, gain, cuts, count = _best_feature(
+            feature, gain, cuts, count = best_feature(
                 node,
                 start,
                 features,
@@ -232,63 +178,6 @@ def grow_trees(
 
 
 @kernel
-def _best_feature(
-    node: Node,
-    start: int,
-    features: _Features,
-    max_features: int,
-    least: float,
-    most: float,
-    best: Cuts,
-    trial: Cuts,
-    classes: Classes,
-    scratch: Scratch,
-    random: Pointer,
-) -> tuple[int, float, Cuts, int]:
-    """Draw the candidates and score their cuts. If none can split the node there is no second draw."""
-    best_feature, best_gain, best_count = LEAF, least, 0
-    for drawn in range(max_features):
-        swap = drawn + random_below(random, features.n - drawn)
-        feature = features.order[swap]
-        features.order[swap], features.order[drawn] = features.order[drawn], feature
-        if start < features.constant_until[feature]:
-            continue
-        gain, count = _score_feature(node, features, feature, trial, classes, scratch)
-        features.constant_until[feature] = (start + node.size) * (gain == NO_GAIN)
-        if gain > best_gain:
-            best_feature, best_gain, best_count, best, trial = feature, gain, count, trial, best
-        if best_gain >= most:
-            break
-    return best_feature, best_gain, best, best_count
-
-
-@kernel
-def _score_feature(
-    node: Node, features: _Features, feature: int, cuts: Cuts, classes: Classes, scratch: Scratch
-) -> tuple[float, int]:
-    """Fill in `cuts`. Returns the best gain, and the number of cuts."""
-    column = advance(features.ranks, feature * features.n_rows)
-    n_ranks = features.first_distinct[feature + 1] - features.first_distinct[feature]
-    categorical = features.levels[feature] > 0
-    # Whether the tallies hold every outcome; and whether that is one number, and in which bits.
-    in_tallies, by_mean = classes.n <= 2 or node.n_fields > 0, classes.n <= 2 or node.n_fields == 1
-    offset, mask = (classes.fields[0], classes.fields[1]) if node.n_fields else (node.shift, -1)
-    if categorical and by_mean and n_ranks <= MOST_LEVELS_LEFT_UNSORTED:
-        count = list_cuts_by_mean(node, column, n_ranks, offset, mask, cuts, scratch)
-    else:
-        count = list_cuts(node, column, n_ranks, in_tallies and not categorical, cuts, scratch)
-        if categorical and by_mean:
-            sort_levels_by_mean(cuts, count, node.shift, offset, mask, scratch.sort_keys)
-    if classes.n <= 2:
-        return score_cuts(node, cuts, count), count
-    if categorical and not by_mean:
-        return score_levels_by_class(node, column, cuts, count, classes, scratch), count
-    if in_tallies:
-        return score_packed_cuts(node, cuts, count, classes.fields), count
-    return score_cuts_by_class(node, column, cuts, count, classes, scratch), count
-
-
-@kernel
 def _tally_sample(
     times_drawn: Pointer, n_rows: int, classes: Classes, shift: int, rows: Pointer, tallies: Pointer
 ) -> tuple[int, int]:
@@ -333,7 +222,7 @@ def _midpoint(below: float, above: float) -> float:
 def _push(pending: Pointer, n_pending: int, at: int, start: int, size: int, depth: int, total: int) -> int:
     top = advance(pending, n_pending)
     top[0], top[1], top[2], top[3], top[4] = at, start, size, depth, total
-    return n_pending + _PENDING_FIELDS
+    return n_pending + PENDING_FIELDS
 
 
 @kernel

@@ -29,7 +29,7 @@ def score_out_of_bag(
     for tree in range(len(trees.root) - 1):
         root, n_out = trees.root[tree], 0
         seed_tree(random, settings.seed, first + tree)
-        draw_rows(random, n_rows, settings.replace, pointer(times_drawn))
+        draw_rows(random, n_rows, settings.replace, pointer(left_out), pointer(times_drawn))
         for row in range(n_rows):
             if times_drawn[row] == 0:
                 left_out[n_out] = row

@@ -79,12 +79,12 @@ def gather(typing: Any, column: Any, rows: Any, at: Any) -> Any:
     """`column[rows[at:at + 8]]`, for unsigned columns and rows."""
 
     def emit(context: Any, builder: Any, values: Any, indices: Any, index: Any) -> Any:
-        vector = _vector(_INTEGERS)(None)
+        vector = ir.VectorType(context.get_value_type(column.dtype), LANES)(None)
         for lane in range(LANES):
             row = builder.load(builder.gep(indices, [builder.add(index, index.type(lane))]))
             value = builder.load(builder.gep(values, [builder.zext(row, index.type)]))
-            vector = builder.insert_element(vector, builder.zext(value, index.type), _INDEX(lane))
-        return vector
+            vector = builder.insert_element(vector, value, _INDEX(lane))
+        return builder.zext(vector, _vector(_INTEGERS))
 
     return _instruction(_INTEGERS, (column, rows, types.int64), emit)
 
@@ -105,6 +105,13 @@ def lane_numbers(typing: Any) -> Any:
 def as_floats(typing: Any, lanes: Any) -> Any:
     return _instruction(
         _FLOATS, (lanes,), lambda _, builder, vector: builder.sitofp(vector, _vector(_FLOATS))
+    )
+
+
+@intrinsic
+def as_integers(typing: Any, lanes: Any) -> Any:
+    return _instruction(
+        _INTEGERS, (lanes,), lambda _, builder, vector: builder.fptosi(vector, _vector(_INTEGERS))
     )
 
 
@@ -130,6 +137,13 @@ def running_total(typing: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def first_of(typing: Any, lanes: Any) -> Any:
+    return _instruction(
+        lanes.dtype, (lanes,), lambda _, builder, vector: builder.extract_element(vector, _INDEX(0))
+    )
+
+
+@intrinsic
 def copies_of_last(typing: Any, lanes: Any) -> Any:
     return _instruction(
         lanes, (lanes,), lambda _, builder, vector: _shuffle(builder, vector, [LANES - 1] * LANES)
@@ -140,12 +154,12 @@ def _compare(builder: Any, lanes: Lanes, symbol: str, first: Any, second: Any) -
     return (builder.fcmp_ordered if lanes == _FLOATS else builder.icmp_signed)(symbol, first, second)
 
 
-def _extreme(symbol: str) -> Any:
+def _across_lanes(combine: Callable[[Any, Lanes, Any, Any], Any]) -> Any:
     def definition(typing: Any, lanes: Any) -> Any:
         def emit(context: Any, builder: Any, vector: Any) -> Any:
             for distance in (4, 2, 1):
                 other = _shuffle(builder, vector, [lane ^ distance for lane in range(LANES)])
-                vector = builder.select(_compare(builder, lanes, symbol, vector, other), vector, other)
+                vector = combine(builder, lanes, vector, other)
             return builder.extract_element(vector, cgutils.int32_t(0))
 
         return _instruction(lanes.dtype, (lanes,), emit)
@@ -153,7 +167,14 @@ def _extreme(symbol: str) -> Any:
     return intrinsic(definition)
 
 
+def _extreme(symbol: str) -> Any:
+    return _across_lanes(
+        lambda builder, lanes, a, b: builder.select(_compare(builder, lanes, symbol, a, b), a, b)
+    )
+
+
 largest, smallest = _extreme(">"), _extreme("<")
+sum_of = _across_lanes(lambda builder, _, a, b: builder.add(a, b))
 
 
 def _define(function: Any, on_integers: str, on_floats: str = "") -> None:
@@ -185,6 +206,7 @@ _define(operator.truediv, "sdiv", "fdiv")
 _define(operator.and_, "and_")
 _define(operator.or_, "or_")
 _define(operator.xor, "xor")
+_define(operator.lshift, "shl")
 _define(operator.rshift, "ashr")
 _define(operator.lt, "<")
 _define(operator.gt, ">")

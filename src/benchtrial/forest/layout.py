@@ -57,7 +57,8 @@ class Node(NamedTuple):
     size: int
     total: int
     shift: int
-    n_fields: int  # of packed classes: one less than the classes in the node. Otherwise 0.
+    fields: Pointer  # of packed classes: each field's offset, mask and weight
+    n_fields: int  # one less than the packed classes in the node. Otherwise 0.
 
 
 class Cuts(NamedTuple):
@@ -75,7 +76,10 @@ class Scratch(NamedTuple):
     marked_ranks: Pointer  # a bit per rank
     marked_words: Pointer  # a bit per word of `marked_ranks`
     words: Pointer
-    sort_keys: Pointer
+    floats: Pointer  # a category's sort keys, or a node's targets
+    blocks: Pointer
+    few_rows: Pointer  # those that pruning keeps
+    few_tallies: Pointer
 
 
 class Classes(NamedTuple):
@@ -92,4 +96,3 @@ class Classes(NamedTuple):
     packed: Pointer  # the classes that were packed, the one without a field first
     offset: Pointer  # of each class's field
     mask: Pointer
-    fields: Pointer  # the node's own: offset and mask in turn

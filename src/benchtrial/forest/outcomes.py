@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from .compiled import Pointer, bit_length, kernel, outlined_kernel
+from .compiled import Pointer, advance, bit_length, kernel, outlined_kernel
 from .gains import weight_of
+from .lanes import LANES, as_integers, copies, lane_numbers, load, store, sum_of, where
 from .layout import Classes, Node
 from .sampling import MAX_ROWS, random_below
 
@@ -53,17 +54,15 @@ def pack_classes(node: Node, classes: Classes, heaviest: int) -> tuple[int, int]
 
 @kernel
 def unpack_classes(
-    total: int, shift: int, classes: Classes, n_packed: int, random: Pointer
+    total: int, shift: int, classes: Classes, n_packed: int, fields: Pointer, random: Pointer
 ) -> tuple[int, int]:
-    """Fill in `classes.total` and `classes.fields` from a tally. Returns the heaviest class, and `n_fields`."""
+    """Fill in `classes.total` and `fields` from a tally. Returns the heaviest class, and `n_fields`."""
     shuffle, heaviest, rest, n_fields = random_below(random, MAX_ROWS), 0, weight_of(total, shift), 0
     for i in range(1, n_packed):
         label = classes.packed[i]
         classes.total[label] = weight = (total >> classes.offset[label]) & classes.mask[label]
-        classes.fields[2 * n_fields], classes.fields[2 * n_fields + 1] = (
-            classes.offset[label],
-            classes.mask[label],
-        )
+        field = advance(fields, 3 * n_fields)
+        field[0], field[1], field[2] = classes.offset[label], classes.mask[label], weight
         heaviest, rest, n_fields = (
             max(heaviest, _ballot(weight, label, shuffle)),
             rest - weight,
@@ -85,12 +84,16 @@ def _elected(ballot: int, shuffle: int) -> int:
 
 
 @kernel
-def mean_and_reach(node: Node, target: Pointer) -> tuple[float, float]:
-    """The weighted mean, and the greatest distance from it, which is 0 exactly where all values are equal."""
+def mean_and_reach(node: Node, target: Pointer, values: Pointer) -> tuple[float, float]:
+    """Copy the node's targets to `values`. Returns their weighted mean, and the greatest distance from it.
+
+    That is 0 exactly where all values are equal.
+    """
     origin = target[node.rows[0]]
     weighted = lowest = highest = 0.0
     for i in range(node.size):
-        value = target[node.rows[i]] - origin
+        values[i] = target[node.rows[i]]
+        value = values[i] - origin
         weighted += value * weight_of(node.tallies[i], node.shift)
         lowest, highest = min(lowest, value), max(highest, value)
     mean = weighted / weight_of(node.total, node.shift)
@@ -98,16 +101,18 @@ def mean_and_reach(node: Node, target: Pointer) -> tuple[float, float]:
 
 
 @kernel
-def tally_in_fixed_point(node: Node, target: Pointer, mean: float, reach: float) -> tuple[int, float]:
+def tally_in_fixed_point(node: Node, values: Pointer, mean: float, reach: float) -> tuple[int, float]:
     """Put the node's centred targets in its tallies. Returns their total, and the value of one unit.
 
     Scaling afresh at each node keeps deep nodes precise, however large an offset or an outlier elsewhere.
     """
     units = float(1 << (62 - node.shift)) / weight_of(node.total, node.shift)
-    total = 0
-    for i in range(node.size):
-        weight = weight_of(node.tallies[i], node.shift)
-        outcome = np.int64((target[node.rows[i]] - mean) / reach * units)
-        node.tallies[i] = ((outcome * weight) << node.shift) | weight
-        total += node.tallies[i]
-    return total, reach / units
+    total = copies(0)
+    for at in range(0, node.size, LANES):
+        inside, old = lane_numbers() < node.size - at, load(node.tallies, at)
+        weight = old & ((1 << node.shift) - 1)
+        outcome = as_integers(where(inside, (load(values, at) - mean) / reach * units, 0.0))
+        tallies = ((outcome * weight) << node.shift) | weight
+        store(node.tallies, at, where(inside, tallies, old))
+        total = where(inside, total + tallies, total)
+    return sum_of(total), reach / units

@@ -36,15 +36,15 @@ def random_below(random: Pointer, limit: int) -> int:
 
 
 @kernel
-def draw_rows(random: Pointer, n_rows: int, replace: bool, times_drawn: Pointer) -> None:
-    """A bootstrap sample, or 63.2% of the rows without replacement."""
+def draw_rows(random: Pointer, n_rows: int, replace: bool, draws: Pointer, times_drawn: Pointer) -> None:
+    """A bootstrap sample, or 63.2% of the rows without replacement. `draws` is working space."""
     state = random[0]
     if replace:
-        for row in range(n_rows):
-            times_drawn[row] = 0
-        for _ in range(n_rows):
+        for i in range(n_rows):  # apart from the counting, this loop is vectorised
             state += _STEP
-            times_drawn[_below(state, n_rows)] += 1
+            draws[i], times_drawn[i] = _below(state, n_rows), 0
+        for i in range(n_rows):
+            times_drawn[draws[i]] += 1
     else:
         wanted = int(np.ceil(SUBSAMPLE_SHARE * n_rows))
         for row in range(n_rows):
