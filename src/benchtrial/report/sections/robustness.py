@@ -21,9 +21,9 @@ def section(dossier: Dossier) -> Iterator[Block]:
     if not several:
         for row in rows_of(dossier.tables["robustness"], kind="favourable"):
             yield (
-                f"The verdict changes to {row.verdict!r} once the "
+                f"The verdict changes to {row.verdict!r} without the "
                 f"{count_of(int(row.removed), 'most favourable dataset')} of "
-                f"{row.datasets + row.removed:.0f} are removed."
+                f"{row.datasets + row.removed:.0f}."
             )
     rows = [
         [
