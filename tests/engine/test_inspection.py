@@ -63,6 +63,13 @@ def test_noise_has_no_permutation_importance():
     assert "relies most on x0" in result.answer
 
 
+def test_the_curves_name_their_class_in_full(tmp_path):
+    benchtrial.explain(
+        table().replace("yes", "tested_positive"), "y", positive="tested_positive", jobs=1, out=tmp_path
+    )
+    assert "tested_positive" in (tmp_path / "figures" / "partial_dependence_1.svg").read_text()
+
+
 def test_an_unknown_feature_is_refused():
     with pytest.raises(benchtrial.BenchtrialError, match=r"no column 'x11'.*Did you mean 'x1'"):
         benchtrial.explain(table(), "y", features=["x11"])

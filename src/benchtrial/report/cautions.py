@@ -109,7 +109,8 @@ def _of_data(dossier: Dossier) -> Iterator[str]:
     ]:
         yield (
             f"Rows seem to share a subject ({name_some(ids, 3)}), so a learner that recognises subjects is "
-            "flattered. Name the column with --group, or with --ignore if it is no such thing."
+            "flattered. Name the column with --group, or with --ignore if it is no such thing; in a "
+            "protocol, use the file's key group or ignore."
         )
     yield from (concern.text for kind in LIKELY_MISREAD for _, concern in found if concern.kind == kind)
     if leaks := [concern for _, concern in found if concern.kind == "leak"]:

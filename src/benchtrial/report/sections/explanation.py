@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -96,7 +97,7 @@ def _draw_bars(dossier: Dossier, table: pd.DataFrame, features: list[str], canva
 def predicted(dossier: Dossier, dataset: str) -> str:
     facts, inspection = dossier.plan.datasets[dataset], dossier.plan.inspection
     return (
-        f"probability of {label(facts.classes[inspection.label], 14)}"
+        fill(f"probability of '{label(facts.classes[inspection.label])}'", 28, break_on_hyphens=False)
         if facts.classes and inspection
         else label(facts.target)
     )
