@@ -2,9 +2,10 @@
 
 import random
 
+import numpy as np
 import pytest
 
-from benchtrial.data.files import plain
+from benchtrial.data.files import ReadOptions, blocks, numerals, plain, read_table, threads
 from benchtrial.data.files.options import DEFAULTS
 from benchtrial.data.files.sources import read_grid
 from benchtrial.errors import BenchtrialError
@@ -60,7 +61,7 @@ def odd_file(draw):
 def test_both_parsers_agree(write, monkeypatch, seed):
     draw, taken, parse = random.Random(seed), [], plain.plain_cells
     monkeypatch.setattr(plain, "plain_cells", lambda *given: taken.append(parse(*given)) or taken[-1])
-    monkeypatch.setattr(plain, "_BLOCK", 10**seed * 3)
+    monkeypatch.setattr(blocks, "_BLOCK", 10**seed * 3)
     for _ in range(150):
         path = write(text := odd_file(draw))
         monkeypatch.setattr(plain, "FEWEST_LINES", 10**9)
@@ -68,6 +69,73 @@ def test_both_parsers_agree(write, monkeypatch, seed):
         monkeypatch.setattr(plain, "FEWEST_LINES", 0)
         assert outcome(path) == expected, text
     assert sum(cells is not None for cells in taken) > 50
+
+
+NUMBER_CELLS = [
+    *("", "NA", "-", "--", "None", "nan", "NAN", "-nan", "missing", "#N/A", ".", " NA", '"NA"', '""', "x", "\ufeff1"),
+    *("inf", "-Infinity", "1e999", "9007199254740993", "-0.0", "+1", "1e-3", "1E3", ".5", "5.", "007", " 7 ", "\t7"),
+    *('"7"', '"1,5"', "1.5", "1.234", '"1,234"', "1 000", "0x1F", "1_0", "−1", "5%", "-99", "-99.0", '"-9,9"', "1d3"),
+]  # fmt: skip
+NUMBER_LINES = [
+    [],
+    [""] * 3,
+    ["-"] * 3,
+    ["NA"] * 3,
+    ["a", "b", "c"],
+    ["Total", "3", "4"],
+    ["#N/A", "", ""],
+    ["1", "2"],
+]
+
+
+def table_or_error(path, options):
+    try:
+        table = read_table(path, options, keep_last=True)
+    except BenchtrialError as error:
+        return str(error)
+    columns = {name: list(map(repr, column.tolist())) for name, column in table.columns.items()}
+    return columns, table.left_out, table.notes, table.rows_left_out
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", ".")])
+def test_parsing_straight_to_numbers_on_threads_changes_nothing(write, monkeypatch, separator, decimal):
+    draw, taken, parse = random.Random(separator), [], plain._with_numbers
+    monkeypatch.setattr(plain, "_with_numbers", lambda *given: taken.append(parse(*given)) or taken[-1])
+    monkeypatch.setattr(blocks, "_BLOCK", 100)
+    monkeypatch.setattr(plain, "_SAMPLE_LINES", 3)
+    said = [
+        {},
+        {},
+        {"missing": ["-99", "-9,9", "x"]},
+        {"categorical": ["A"]},
+        {"decimal": decimal},
+        {"ignore": ["b"]},
+    ]
+    for cell in NUMBER_CELLS * 2:
+        first = draw.choice([range(40), ["u", "v"]])
+        rows = [
+            [str(draw.choice(first)), f"{draw.randrange(-9, 9)}{decimal}25", str(i % 2)] for i in range(30)
+        ]
+        rows[draw.choice([0, 14, -1])][draw.randrange(3)] = cell
+        if draw.random() < 0.3:
+            rows.insert(draw.choice([14, 30]), draw.choice(NUMBER_LINES))
+        end = draw.choice(["\n", "\r\n"])
+        path = write(
+            text := end.join(map(separator.join, [["a", "b", "c"], *rows])) + end * draw.randrange(3)
+        )
+        options, outcomes = ReadOptions(**draw.choice(said)), []
+        for long_from in (10**9, 0):
+            monkeypatch.setattr(plain, "FEWEST_LINES", long_from)
+            monkeypatch.setattr(threads, "_FEWEST_ROWS", long_from)
+            monkeypatch.setattr(numerals, "_FIRST_CELLS", max(long_from, 3))
+            outcomes.append(table_or_error(path, options))
+        assert outcomes[1] == outcomes[0], text
+    assert sum(cells is not None for cells in taken) > 30
+
+
+def test_a_missing_code_with_a_decimal_comma_is_missing_however_late_it_comes(write):
+    path = write("a;b\n" + "1,5;0\n2,5;1\n" * 1500 + "-9,9;1\n")
+    assert np.isnan(read_table(path, ReadOptions(missing=["-9,9"])).columns["a"][-1])
 
 
 ARFF_CELLS = [

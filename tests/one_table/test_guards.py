@@ -6,7 +6,10 @@ from helpers import FEW_SPLITS, compare, protocol, row, run, table
 
 from benchtrial import BenchtrialError
 from benchtrial.analysis.near_perfect import near_perfect
+from benchtrial.data.leaks import find_leaks
+from benchtrial.learners.features import Features, Sample
 from benchtrial.measures import MEASURES
+from benchtrial.tasks import classes_task
 
 
 def test_a_sum_of_features_is_a_leak_though_none_predicts_alone():
@@ -55,3 +58,20 @@ def test_a_file_that_is_excluded_for_the_wrong_target_still_gets_its_caution(tmp
     table(seed=1).rename(columns={"y": "label"}).iloc[:, ::-1].to_csv(tmp_path / "first.csv", index=False)
     keys = protocol(tmp_path, learners={"lr": "logistic"}, inclusion={"classes": 2})
     assert any("although there is a column 'label'" in caution for caution in run(keys).cautions)
+
+
+def test_the_glance_at_a_long_table_clears_no_leak():
+    random = np.random.default_rng(0)
+    subject = random.integers(0, 1000, 30_000)
+    target = (random.random(1000) < 0.3)[subject].astype(int)
+    noise = random.normal(size=len(target))
+    columns = {
+        "noise": noise,
+        "strong": noise + 2 * target,
+        "perfect": noise + 20 * target,
+        "with_gaps": np.where(noise > 1, np.nan, noise + 20 * target),
+        "blank_in_one_class": np.where(target, np.nan, noise),
+        "subject": subject,  # the class changes often along it, and seldom from one row to the next
+    }
+    features = Features(np.column_stack(list(columns.values())), tuple(columns), (None,) * len(columns))
+    assert find_leaks(Sample(features, target, classes_task([0, 1]))) == list(columns)[2:]

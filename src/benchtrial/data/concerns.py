@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,15 +9,13 @@ import pandas as pd
 from ..learners.features import Sample
 from ..notices import Notice, notice
 from ..stats.ranks import spearman
-from .files.threads import each_of
 from .follow_up import follow_up_times
+from .leaks import find_leaks
 from .likeness import cell_hashes
 
-_ALMOST_PERFECT = 0.98
 _FEWEST_EVENTS_PER_FEATURE = 10
 _NINES = (9, 99, 999, 9999, 99999, 999999)
 _STRAY_SHARE = 0.05
-_ROWS_FOR_A_GLANCE = 10_000
 
 
 def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iterator[Notice]:
@@ -32,7 +28,7 @@ def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iter
     yield from _missing_codes(sample)
     if times := list(follow_up_times(sample, target)):
         yield notice("follow_up", column=times[0], columns=times)
-    if leaks := _leaks(sample):
+    if leaks := find_leaks(sample):
         yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
     if repeats := _copied_rows(whole):
         yield notice("duplicated_rows", rows=repeats)
@@ -73,9 +69,9 @@ def _missing_codes(sample: Sample) -> Iterator[Notice]:
     """A value of nines that lies far beyond all the others."""
     features, found = sample.features, dict[float, list[str]]()
     for name, column, levels in zip(features.names, features.values.T, features.levels, strict=True):
-        if levels or np.isnan(column).all():
+        if levels:
             continue
-        for end in (np.nanmin(column), np.nanmax(column)):
+        for end in (np.fmin.reduce(column), np.fmax.reduce(column)):
             if abs(end) in _NINES and end != 9 and len(rest := column[(column != end) & ~np.isnan(column)]):
                 apart = np.abs(rest).max() < abs(end) / 3 or end < 0 <= rest.min()
                 if apart and np.ptp(rest) > 0:
@@ -101,58 +97,3 @@ def reversed_baselines(sample: Sample) -> Iterator[Notice]:
         rho, p_value = spearman(risks, sample.target)
         if rho < 0 and p_value < 0.05:
             yield notice("reversed_baseline", column=name, positive=classes[1], other=classes[0])
-
-
-def _leaks(sample: Sample) -> list[str]:
-    features = sample.features
-
-    def leaks(j: int) -> bool:
-        return _predicts_alone(sample, features.values[:, j], features.levels[j] is not None)
-
-    columns = range(len(features.names))
-    found = each_of(columns, leaks) if len(sample.target) > _ROWS_FOR_A_GLANCE else map(leaks, columns)
-    return list(compress(features.names, found))
-
-
-def _predicts_alone(sample: Sample, column: np.ndarray, categorical: bool) -> bool:
-    missing = np.isnan(column)
-    gaps = np.count_nonzero(missing)
-    if categorical or gaps:
-        levels = np.fmax(column + 1, 0).astype(np.int64) if categorical else missing.astype(np.int64)
-        if _levels_predict(sample, levels):
-            return True
-    if categorical or 2 * gaps > len(column):
-        return False
-    values, target = (column[~missing], sample.target[~missing]) if gaps else (column, sample.target)
-    step = len(values) // _ROWS_FOR_A_GLANCE  # in a long table, a part of the rows clears most features
-    if not sample.n_classes:
-        if step > 1 and abs(spearman(values[::step], target[::step])[0]) < 0.5:
-            return False
-        return abs(spearman(values, target)[0]) >= _ALMOST_PERFECT
-    by_chance = len(target) * (1 - ((np.bincount(target) / len(target)) ** 2).sum())
-    allowed = 4 * (1 - _ALMOST_PERFECT) * by_chance + sample.n_classes - 1
-    if step > 1:
-        low, high = np.quantile(values[::step], [0.45, 0.55])
-        middle = np.flatnonzero((values >= low) & (values <= high))
-        if _changes(values[middle], target[middle], "quicksort") > allowed:
-            return False
-    return bool(by_chance >= 10 and _changes(values, target) <= allowed)
-
-
-def _changes(values: np.ndarray, classes: np.ndarray, kind: Literal["stable", "quicksort"] = "stable") -> int:
-    """How often a row's class is not that of its neighbour in order, with ties in a random order."""
-    shuffled = np.random.RandomState(0).permutation(len(values))
-    return int(np.count_nonzero(np.diff(classes[shuffled][np.argsort(values[shuffled], kind=kind)])))
-
-
-def _levels_predict(sample: Sample, levels: np.ndarray) -> bool:
-    """Each row is predicted from the other rows of its level, so a level of one row earns nothing."""
-    if not sample.n_classes:
-        others = np.bincount(levels)[levels] - 1
-        means = (np.bincount(levels, sample.target)[levels] - sample.target) / np.maximum(others, 1)
-        errors = np.where(others > 0, means, sample.target.mean()) - sample.target
-        return bool(1 - (errors**2).mean() / sample.target.var() >= _ALMOST_PERFECT**2)
-    cells, sizes = np.unique(levels * sample.n_classes + sample.target, return_counts=True)
-    level, label = np.divmod(cells, sample.n_classes)
-    right = sizes * (2 * (sizes - 1) > np.bincount(level, sizes)[level] - 1)
-    return bool(np.mean(np.bincount(label, right) / np.bincount(label, sizes)) >= 2 * _ALMOST_PERFECT - 1)

@@ -13,7 +13,10 @@ from ..learners.features import Sample
 from ..notices import Choice, Notice
 from ..tasks import TASKS, Task
 from .design import Centres, SecondTable, Timing
+from .files.threads import each_in_table
 from .subgroups import Subgroups
+
+_CELLS_AT_ONCE = 250_000
 
 
 class Column(BaseModel):
@@ -96,8 +99,10 @@ def checksum(sample: Sample) -> str:
         if array is None:
             digest.update(b"-")
             continue
-        for start in range(0, len(array), 4096):
-            digest.update(canonical(array[start : start + 4096]).data)
+        for rows in each_in_table(
+            len(array), np.array_split(array, array.size // _CELLS_AT_ONCE + 1), canonical
+        ):
+            digest.update(rows.data)
     for role in ("weights", "parts", "times"):
         if (array := getattr(sample, role)) is not None:
             digest.update(f"{role} {sample.gap:g}".encode() + canonical(array).tobytes())
@@ -106,7 +111,7 @@ def checksum(sample: Sample) -> str:
 
 def canonical(array: np.ndarray) -> np.ndarray:
     """A copy in which equal values have equal bytes: one zero, and infinity for every NaN."""
-    numbers = np.ascontiguousarray(array, "<f8") + 0.0
+    numbers = np.add(array, 0.0, out=np.empty(array.shape, "<f8"))
     return np.fmin(numbers, np.inf, out=numbers)
 
 

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..learners.features import Sample
 from ..stats.ranks import spearman
-from .ties import FEWEST_SUBJECTS, Ties
+from .files.threads import each_in_table
+from .ties import FEWEST_SUBJECTS, Ties, without_gaps
 
 _NUMBERING_WORDS = {
     "id",
@@ -57,42 +59,15 @@ def _names_a_subject(name: str) -> bool:
 
 def find_identifiers(sample: Sample, index: Mapping[str, pd.Index], by_content: bool) -> Identifiers:
     """With `by_content`, a repeated id is also known by its rows, whatever its name."""
-    features, found, repeated, clusters = sample.features, {}, {}, {}
-    ungrouped = sample.groups is None
-    for j, (name, levels) in enumerate(zip(features.names, features.levels, strict=True)):
-        ids, named = features.values[:, j], _names_a_subject(name)
-        if not (named or _are_whole(ids[:100])):
-            continue
-        column = ids[~np.isnan(ids)]
-        whole = _are_whole(column)
-        if len(column) < _FEWEST_ROWS or not (whole or named):
-            continue
-        values, sizes = np.unique(column, return_counts=True)
-        distinct, steps = len(sizes), np.diff(column)
-        if distinct == len(column):
-            if not whole:
-                continue
-            if levels is None and ((steps > 0).all() or (steps < 0).all() or np.ptp(column) + 1 == distinct):
-                found[name] = "a row number"
-            elif levels is not None or named or "id" in words_of(name):
-                found[name] = "a unique id"
-            continue
-        if named and whole and distinct >= 0.99 * len(column):  # a namesake or two cannot flatter a learner
-            found[name] = "a unique id"
-            continue
-        ties = Ties(sample, ids, j)
-        examined = by_content and ungrouped and _could_be_ids(sizes, len(ids))
-        if examined and "id" not in words_of(name):
-            examined = not (_OCCASION_WORDS.issuperset(words_of(name) or [""]))
-            examined &= levels is not None or not _thins_out(values, sizes)
-        if (named and distinct >= _FEWEST_NAMED_SUBJECTS) or (examined and _are_subjects(ties, name, sizes)):
-            found[name] = f"an id, with {distinct:,} values in {len(column):,} rows"
-            if ungrouped:
-                repeated[name] = distinct
-        elif examined and (
-            ties.are_clusters(distinct) or (distinct >= FEWEST_SUBJECTS and ties.are_repeated_measures())
-        ):
-            clusters[name] = distinct
+    names, ungrouped = sample.features.names, sample.groups is None
+    judge = partial(_judge, sample, by_content and ungrouped)
+    judged = zip(names, each_in_table(len(sample.target), range(len(names)), judge), strict=True)
+    found, repeated, clusters = dict[str, str](), dict[str, int](), dict[str, int]()
+    for name, (kind, subjects_named) in judged:
+        if kind:
+            found[name] = kind
+        if subjects_named and ungrouped:
+            (repeated if kind else clusters)[name] = subjects_named
     # With repeated subjects, their other fixed traits look like ids too. A telling name, or the most values,
     # is the id.
     subjects = list(filter(_names_a_subject, repeated))
@@ -104,8 +79,42 @@ def find_identifiers(sample: Sample, index: Mapping[str, pd.Index], by_content: 
     return Identifiers(ids_found, subjects, [] if subjects else _with_most_values(clusters))
 
 
+def _judge(sample: Sample, by_content: bool, feature: int) -> tuple[str | None, int]:
+    """The kind of id that it is, if any; and how many subjects or clusters it ties the rows into, if any."""
+    name, numeric = sample.features.names[feature], sample.features.levels[feature] is None
+    ids, named = sample.features.values[:, feature], _names_a_subject(name)
+    if not (named or _are_whole(ids[:100])):
+        return None, 0
+    column = without_gaps(ids)
+    whole = not numeric or _are_whole(column)
+    if len(column) < _FEWEST_ROWS or not (whole or named):
+        return None, 0
+    values, sizes = np.unique(column, return_counts=True)
+    if (distinct := len(sizes)) == len(column):
+        steps = np.diff(column)
+        if whole and numeric and ((steps > 0).all() or (steps < 0).all() or np.ptp(column) + 1 == distinct):
+            return "a row number", 0
+        return "a unique id" if whole and (named or not numeric or "id" in words_of(name)) else None, 0
+    if named and whole and distinct >= 0.99 * len(column):  # a namesake or two cannot flatter a learner
+        return "a unique id", 0
+    ties = Ties(sample, ids, feature)
+    examined = by_content and _could_be_ids(sizes, len(ids))
+    if examined and "id" not in words_of(name):
+        examined = not (_OCCASION_WORDS.issuperset(words_of(name) or [""]))
+        examined &= not (numeric and _thins_out(values, sizes))
+    if (named and distinct >= _FEWEST_NAMED_SUBJECTS) or (examined and _are_subjects(ties, name, sizes)):
+        return f"an id, with {distinct:,} values in {len(column):,} rows", distinct
+    if (
+        examined
+        and distinct >= FEWEST_SUBJECTS
+        and (ties.are_clusters(distinct) or ties.are_repeated_measures)
+    ):
+        return None, distinct
+    return None, 0
+
+
 def _are_whole(values: np.ndarray) -> bool:
-    return not (np.abs(values - np.round(values)) > 0).any()
+    return not (np.floor(values) < values).any()
 
 
 def _with_most_values(distinct: dict[str, int]) -> list[str]:
@@ -131,7 +140,7 @@ def _are_subjects(ties: Ties, name: str, sizes: np.ndarray) -> bool:
         hinted = "id" in words_of(name)
         if of_features >= (0.3 if hinted else 0.6) or of_target >= (0.6 if hinted else 0.95):
             return True
-    return ties.are_repeated_measures()
+    return ties.are_repeated_measures
 
 
 def _subjects_in_index(sample: Sample, index: Mapping[str, pd.Index]) -> dict[str, int]:

@@ -42,7 +42,9 @@ def _hashes(column: np.ndarray) -> np.ndarray:
 
 def cell_hashes(column: np.ndarray, position: int) -> np.ndarray:
     """Their sum over a row's columns is the row's hash."""
-    return _mix(_hashes(column) + np.uint64(position + 1))
+    words = canonical(column).view(np.uint64)
+    words += np.uint64((position + 2) * 0x9E3779B97F4A7C15 % 2**64)
+    return _mix(words)
 
 
 def likeness_of(sample: Sample) -> Likeness:

@@ -18,6 +18,7 @@ from .dataset import Column, Dataset, checksum, meta_features
 from .files import ReadOptions, Table, find_column, read_table
 from .files.frames import own_values
 from .files.sources import Source
+from .files.threads import each_in_table
 from .identifiers import Identifiers, find_identifiers, words_of
 from .marked_rows import encode_like
 from .plan import Plan
@@ -108,10 +109,10 @@ def load_dataset(
     in_use = {features.names[j] for own in seen for j in own}
     if (concerns := list(_reversed(sample, plan.scored))) and entry.positive is None:
         raise BenchtrialError(f"{table.origin}: {concerns[0].text}")
-    by_row = replace(sample, features=features.with_values(np.ascontiguousarray(features.values)))
-    design = plan.design(by_row, _id_values(with_ids, ids), needs.fitted)
+    design = plan.design(sample, _id_values(with_ids, ids), needs.fitted)
     with ThreadPoolExecutor(1) as beside:  # hashing a long table takes as long as examining it
         summed = beside.submit(checksum, design.sample)
+        by_row = replace(design.sample, features=features.with_values(np.ascontiguousarray(features.values)))
         if needs.examine and roles.centre is None:
             concerns += [notice("clusters", column=c) for c in found.clusters if c not in wanted]
         if needs.examine and needs.fitted:
@@ -126,7 +127,7 @@ def load_dataset(
             Column(
                 name=column,
                 levels=len(levels) if levels else None,
-                missing=np.isnan(values).sum(),
+                missing=int(np.count_nonzero(np.isnan(values))),
             )
             for column, levels, values in zip(features.names, features.levels, features.values.T, strict=True)
         ]
@@ -154,7 +155,7 @@ def load_dataset(
         second_table=design.second_table,
         timing=design.timing,
         centres=design.centres,
-        rows=lambda: design.sample,
+        rows=lambda: by_row,
     )
     usual = list(choices_of(dataset, table, entry))
     if (roles.time or roles.centre) and not roles.group:  # then no test takes the rows as independent
@@ -242,16 +243,15 @@ def _ids_equal_as_numbers(name: str, ids: np.ndarray | pd.Categorical) -> list[N
 
 
 def _features(columns: dict[str, np.ndarray | pd.Categorical], rows: int) -> Features:
-    # By column, as the guards read it.
-    values = np.empty((rows, len(columns)), order="F")
-    levels: list[tuple[str, ...] | None] = []
-    for j, column in enumerate(columns.values()):
-        if isinstance(column, np.ndarray):
+    values, given = np.empty((rows, len(columns)), order="F"), list(columns.values())  # as the guards read it
+
+    def fill(j: int) -> tuple[str, ...] | None:
+        if isinstance(column := given[j], np.ndarray):
             values[:, j] = column
-            levels.append(None)
-        else:
-            codes = column.codes.astype(np.intp) + 1  # 0 is missing
-            used = np.bincount(codes, minlength=len(column.categories) + 1)[1:] > 0
-            values[:, j] = np.append(np.nan, used.cumsum() - 1)[codes]
-            levels.append(tuple(column.categories[used].tolist()) or None)
-    return Features(values, tuple(columns), tuple(levels))
+            return None
+        codes = column.codes.astype(np.intp) + 1  # 0 is missing
+        used = np.bincount(codes, minlength=len(column.categories) + 1)[1:] > 0
+        values[:, j] = np.append(np.nan, used.cumsum() - 1)[codes]
+        return tuple(column.categories[used].tolist()) or None
+
+    return Features(values, tuple(columns), tuple(each_in_table(rows, range(len(given)), fill)))

@@ -83,7 +83,8 @@ def screen(
                 likeness = UNCOMPARED if alone else likeness_of(dataset.rows())
                 failure = first_failure(criteria, _figures(dataset, likeness))
                 if failure is None:
-                    dataset.rows = shelf.keep(dataset.rows())
+                    if not alone:
+                        dataset.rows = shelf.keep(dataset.rows())
                     screened.datasets[candidate.name], likenesses[candidate.name] = dataset, likeness
                 else:  # the wrong target may be why it fails
                     screened.notices += [one for one in dataset.notices if one.code == "target_elsewhere"]

@@ -26,11 +26,10 @@ class Ties:
     @cached_property
     def _rows(self) -> np.ndarray:
         """In the order of their ids, and within an id at random."""
-        rows = np.flatnonzero(~np.isnan(self.ids))
-        if len(rows) > _MOST_ROWS_COMPARED:
-            last = np.partition(self.ids[rows], _MOST_ROWS_COMPARED)[_MOST_ROWS_COMPARED]
-            rows = rows[self.ids[rows] <= last]
-        rows = np.random.RandomState(0).permutation(rows)
+        known, last = without_gaps(self.ids), np.inf
+        if len(known) > _MOST_ROWS_COMPARED:
+            last = np.partition(known, _MOST_ROWS_COMPARED)[_MOST_ROWS_COMPARED]
+        rows = np.random.RandomState(0).permutation(np.flatnonzero(self.ids <= last))
         return rows[np.argsort(self.ids[rows], kind="stable")][:_MOST_ROWS_COMPARED]
 
     @cached_property
@@ -58,6 +57,7 @@ class Ties:
         of_features = float(np.median(each)) if len(each) >= 2 else 0.0
         return of_features, alike(self.sample.target, bool(self.sample.n_classes))
 
+    @cached_property
     def are_repeated_measures(self) -> bool:
         """Each subject has each occasion at most once, and its own level of the target or fixed traits."""
         if self._subjects.max() + 1 < FEWEST_SUBJECTS:
@@ -86,8 +86,8 @@ class Ties:
 
     def are_clusters(self, distinct: int) -> bool:
         """Each subject's rows stand together in the table, and have their own level of the target."""
-        ids = self.ids[~np.isnan(self.ids)]
-        together = np.count_nonzero(np.diff(ids)) + 1 <= 1.1 * distinct
+        ids = without_gaps(self.ids)
+        together = np.count_nonzero(ids[1:] != ids[:-1]) + 1 <= 1.1 * distinct
         return bool(
             together
             and self._subjects.max() + 1 >= FEWEST_SUBJECTS
@@ -112,6 +112,10 @@ class Ties:
         # Overlapping triples double the variance of a mean of squares.
         chance = 2 * np.sqrt((noise[usual] ** 2).sum()) / len(usual) / 6
         return bool(between > max(_LEAST_Z * chance, _LEAST_SHARE_OF_VARIANCE * (between + within)))
+
+
+def without_gaps(values: np.ndarray) -> np.ndarray:
+    return values[~gaps] if (gaps := np.isnan(values)).any() else values
 
 
 def _pairs(codes: np.ndarray) -> float:

@@ -1,7 +1,7 @@
 """Rows of text, stored by column in a few bytes a cell."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -17,9 +17,19 @@ _BLOCK_CELLS = 250_000
 
 
 @dataclass(frozen=True)
+class Parsed:
+    """A column that was parsed straight to numbers, so that its text takes another reading."""
+
+    numbers: pa.ChunkedArray
+    decimal: str
+    excerpt: Callable[[int, int], pa.Array]  # the text from one position to another
+
+
+@dataclass(frozen=True)
 class Cells:
     column: Callable[[int], pa.Array]
     rows: np.ndarray  # the number by which the user finds each
+    parsed: dict[int, Parsed] = field(default_factory=dict)
 
 
 def cells_of(origin: str, rows: Iterable[tuple[int, Sequence[str | None]]], width: int) -> Cells:

@@ -17,7 +17,7 @@ from .levels import categorical, settle_case
 from .missing import IN_TEXT
 from .names import tidy
 from .notation import Notation
-from .numerals import is_number
+from .numerals import are_within_precision, is_number
 from .prose import are_digits_of_dates, is_named_as_date, why_not_levels
 from .quantities import read_quantities
 
@@ -41,7 +41,8 @@ def read_column(
     if kind in (DATE, NESTED, NO_INPUT) and not (needed or as_levels):
         return kind
     kind = None if kind == NO_INPUT else kind
-    raw = grid.column(name)
+    parsed = None if as_levels else notation.parsed(name)
+    raw = grid.column(name) if parsed is None else parsed
     if isinstance(raw, pd.Categorical):
         return _declared_levels(raw, notation)
     if isinstance(raw, np.ndarray):
@@ -111,7 +112,7 @@ def _numbers(
 
 def _loses_digits(raw: pa.Array, numbers: np.ndarray) -> bool:
     """Whether the column holds ids so long that different ones become the same float."""
-    if max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)) < 2.0**53:
+    if are_within_precision(numbers):
         return False
     long = np.abs(numbers) >= 2.0**53
     ids = raw.filter(long).unique()

@@ -52,7 +52,7 @@ def read_delimited(path: Path, options: ReadOptions) -> Grid:
         if separator == "|" and any("|" in line and _MARKDOWN_RULE.match(line) for line in head):
             lines = (line.lstrip(" ").removeprefix("|") for line in lines)
         regular = separator in ",;\t" and options.encoding == "utf-8" and line_ends >= plain.FEWEST_LINES
-        at_once = partial(plain.plain_cells, path, separator) if regular else None
+        at_once = partial(plain.plain_cells, path, separator, options) if regular else None
         grid = lay_out(str(path), _rows(str(path), lines, separator), line_ends, options, separator, at_once)
     return replace(grid, quotes=partial(_quotes, path, options))
 
@@ -94,8 +94,10 @@ def _likeliest_separator(sample: list[str]) -> str:
         # Spaces and ampersands are common within cells too.
         return max(counts.values()) * (0.5 if separator in " &" else 1)
 
-    best = max(_SEPARATORS, key=agreement)
-    return best if agreement(best) else ","
+    written = "".join(sample)
+    written += " " * ("\t" in written)  # between spaces, a tab counts as one
+    agreements = {separator: agreement(separator) for separator in _SEPARATORS if separator in written}
+    return max(agreements, key=agreements.__getitem__) if any(agreements.values()) else ","
 
 
 def _without_markup(lines: Iterable[str], separator: str) -> Iterable[str]:

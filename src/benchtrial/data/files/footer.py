@@ -39,7 +39,7 @@ def without_footer(grid: Grid, *, totals: bool) -> Grid:
 def _footer(grid: Grid, totals: bool) -> Iterator[tuple[list[tuple[str, str]], str]]:
     """From the last row up: its filled cells with their columns, and what it seems to be."""
     start = max(len(grid.rows) - _MOST_ROWS, 1)
-    tails = [grid.column(name)[start:].tolist() for name in grid.names]
+    tails = [grid.excerpt(name, start, len(grid.rows)) for name in grid.names]
     for position, cells in reversed(list(enumerate(zip(*tails, strict=True), start))):
         filled = [(name, cell) for name, cell in zip(grid.names, cells, strict=True) if cell]
         if not filled:
@@ -95,11 +95,7 @@ def refuse_unlabelled_total(grid: Grid, columns: dict[str, Column]) -> None:
         column for column in columns.values() if isinstance(column, np.ndarray) and column[-1] == column[-1]
     ]
     with np.errstate(all="ignore"):
-        sums = [
-            c
-            for c in filled
-            if c[-1] > np.nanmax(c[:-1], initial=0) and np.isclose(np.nansum(c[:-1]), c[-1], atol=0)
-        ]
+        sums = [c for c in filled if _exceeds_all_above(c) and np.isclose(np.nansum(c[:-1]), c[-1], atol=0)]
     others_blank = all(
         column.codes[-1] < 0 for column in columns.values() if not isinstance(column, np.ndarray)
     )
@@ -107,3 +103,8 @@ def refuse_unlabelled_total(grid: Grid, columns: dict[str, Column]) -> None:
         raise BenchtrialError(
             f"{grid.origin}, row {grid.rows[-1]}: it is the total of the rows above. Delete it."
         )
+
+
+def _exceeds_all_above(column: np.ndarray) -> bool:
+    """The nearest rows go first, since they mostly settle it."""
+    return all(column[-1] > np.fmax.reduce(above, initial=0) for above in (column[-100:-1], column[:-1]))

@@ -13,6 +13,7 @@ import pyarrow as pa
 from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import Notice, option
 
+from .cells import Parsed
 from .names import find_column, shown
 
 # Trimmed text without nulls, or what the source declares to be numbers or levels.
@@ -40,6 +41,7 @@ class Grid:
     codes: dict[str, dict[str, str]] = field(default_factory=dict)  # by column, each value label's code
     frame: pd.DataFrame | None = None  # the source, if it is one
     quotes: Callable[[str], bool] = lambda text: False  # whether the source marks this cell as text
+    parsed: dict[str, Parsed] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -47,6 +49,13 @@ class Grid:
 
     def column(self, name: str) -> Raw:
         return self.loaders[name]()[: len(self.rows)]
+
+    def excerpt(self, name: str, start: int, stop: int) -> list[str]:
+        """Of a column of text, near its top or its bottom."""
+        if start >= (stop := min(stop, len(self.rows))):
+            return []
+        parsed = self.parsed.get(name)
+        return (parsed.excerpt(start, stop) if parsed else self.column(name)[start:stop]).tolist()
 
     def find(self, wanted: Iterable[str]) -> set[str]:
         return {find_column(self.names, name, self.origin) for name in wanted}
@@ -85,7 +94,7 @@ def distinct_texts(raw: Raw) -> tuple[list[str], np.ndarray]:
     """A column's different cells in order of appearance, and each row's index among them."""
     if isinstance(raw, pa.Array):
         encoded = raw.dictionary_encode()
-        return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+        return encoded.dictionary.to_pylist(), encoded.indices.to_numpy().astype(np.intp)
     codes, values = pd.factorize(raw, use_na_sentinel=False)
     return [cell_text(value) for value in values], codes
 

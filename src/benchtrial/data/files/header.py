@@ -1,6 +1,6 @@
 """Finding the row of column names among a sheet's first rows."""
 
-from itertools import pairwise
+from itertools import filterfalse, islice, pairwise
 
 from .missing import is_missing_number
 from .names import loose
@@ -48,11 +48,12 @@ def looks_like_data(names: list[str], body: list[list[str]]) -> bool:
         return False
     numeric, recurring = [], []
     for index, name in enumerate(names):
-        below = [cells[index] for cells in body if index < len(cells) and not is_missing_number(cells[index])]
-        if name and 2 * sum(map(is_number, below[:20])) > len(below[:20]):
+        below = filterfalse(is_missing_number, (cells[index] for cells in body if index < len(cells)))
+        first = list(islice(below, 20))
+        if name and 2 * sum(map(is_number, first)) > len(first):
             numeric.append(name)
         elif name:
-            recurring.append(name in below)
+            recurring.append(name in first or name in below)
     numbers = [name for name in numeric if not is_missing_number(name)]
     if not numbers:
         return 2 * sum(recurring) > len(recurring)

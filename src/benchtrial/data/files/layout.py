@@ -70,7 +70,10 @@ def lay_out(
         origin, filter(None, names), f", or give the row of the names with {option('header_row')}"
     )
     loaders = {name: partial(cells.column, index) for index, name in enumerate(names) if name}
-    grid = Grid(origin, dict(loaders), cells.rows, {}, False, separator, frozenset(short_rows), notes)
+    parsed = {names[index]: column for index, column in cells.parsed.items()}
+    grid = Grid(
+        origin, dict(loaders), cells.rows, {}, False, separator, frozenset(short_rows), notes, parsed=parsed
+    )
     if repeats:
         grid.notes.append(notice("header_recurs", rows=len(repeats)))
         grid.rows_left_out.append(f"{count_of(len(repeats), 'repeat')} of the header")

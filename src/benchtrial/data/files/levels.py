@@ -22,7 +22,9 @@ def categorical(labels: Sequence[str | None], codes: np.ndarray) -> pd.Categoric
     """Sorted levels, from each row's index among the labels. None is missing."""
     levels = sorted({label for label in labels if label is not None})
     position: dict[str | None, int] = {level: index for index, level in enumerate(levels)}
-    recoded = np.array([position.get(label, -1) for label in labels])[codes]
+    recoded = np.array([position.get(label, -1) for label in labels], np.min_scalar_type(-1 - len(levels)))[
+        codes
+    ]
     return pd.Categorical.from_codes(recoded, pd.Index(levels, dtype="str"), validate=False)
 
 

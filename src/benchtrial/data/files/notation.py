@@ -11,7 +11,7 @@ from benchtrial.notices import option
 from .grid import Grid, first_row
 from .missing import IN_NUMBERS, is_missing_number
 from .names import shown
-from .numerals import cast_numbers, decimal_marks, parse_number
+from .numerals import are_within_precision, cast_numbers, decimal_marks, parse_number
 from .options import ReadOptions
 
 _SAMPLE_COLUMNS, _SAMPLE_CELLS = 200, 10_000
@@ -37,8 +37,14 @@ class Notation:
 
     def cast(self, column: pa.Array) -> np.ndarray | None:
         """The column's numbers if they are plain and beyond doubt; otherwise None."""
-        decimal = self._decimal or ("," if self._marks == {","} else "." if self._trusts_points else None)
-        return cast_numbers(column, self._missing, decimal) if decimal else None
+        return cast_numbers(column, self._missing, self._plain_mark) if self._plain_mark else None
+
+    def parsed(self, name: str) -> np.ndarray | None:
+        """The same, if the reader has them already and none is so large that it may have lost digits."""
+        if (column := self._grid.parsed.get(name)) is None or column.decimal != self._plain_mark:
+            return None
+        numbers = np.require(column.numbers[: len(self._grid.rows)].to_numpy(), requirements="W")
+        return numbers if are_within_precision(numbers) else None
 
     def parse(self, name: str, texts: list[str], codes: np.ndarray) -> np.ndarray:
         """The value of each of a column's distinct texts, or NaN."""
@@ -73,6 +79,10 @@ class Notation:
         )
 
     @cached_property
+    def _plain_mark(self) -> str | None:
+        return self._decimal or ("," if self._marks == {","} else "." if self._trusts_points else None)
+
+    @cached_property
     def _trusts_points(self) -> bool:
         if self._grid.separator is None or "." in self._marks:
             return True
@@ -85,7 +95,7 @@ class Notation:
             return set()
         names, marks = self._grid.names[:_SAMPLE_COLUMNS], set()
         for name in names:
-            for text in set(self._grid.column(name)[: _SAMPLE_CELLS // len(names)].tolist()):
+            for text in set(self._grid.excerpt(name, 0, _SAMPLE_CELLS // len(names))):
                 written = "." * text.count(".") + "," * text.count(",")
                 if not written or written in marks:  # a single mark can speak only for itself
                     continue

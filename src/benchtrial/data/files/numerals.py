@@ -1,18 +1,15 @@
 """Numbers as people write them, with either decimal mark."""
 
 import re
-from contextlib import suppress
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .threads import each_of
-
 _PLAIN_SIGNS = str.maketrans("−–’\xa0\u202f\u2009０１２３４５６７８９．，－", "--'   0123456789.,-")
 _SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
-_CELLS_AT_ONCE = 100_000
-_NULL = pa.scalar(None, pa.string())
+_FIRST_CELLS = 500
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -44,38 +41,36 @@ def is_number(text: str) -> bool:
     return bool(decimal_marks(text))
 
 
+def are_within_precision(numbers: np.ndarray) -> bool:
+    """Whether some are known, and all so small that no two whole numbers can have become one float."""
+    return bool(np.fmax.reduce(numbers) < 2.0**53 and np.fmin.reduce(numbers) > -(2.0**53))
+
+
 def cast_numbers(column: pa.Array, missing: pa.Array, decimal: str = ".") -> np.ndarray | None:
     """The fast way for a column of nothing but plain numbers and missing values; otherwise None."""
-    # Arrow is slow to fail, so a few cells go first.
-    if len(column) > 1000 and cast_numbers(column[:100], missing, decimal) is None:
-        return None
-    numbers = np.empty(len(column))
+    if len(column) > _FIRST_CELLS:
+        # Arrow is slow to fail, and to look each cell up among all the spellings, so a few cells go first.
+        first = column[:_FIRST_CELLS]
+        absent = pc.is_in(first, missing)
+        if _cast(first, pc.invert(absent), decimal) is None:
+            return None
+        # A spelling that is itself a number would pass unnoticed.
+        spellings = {*first.filter(absent).tolist(), *filter(is_number, missing.tolist())}
+        unlike = [pc.not_equal(column, spelling) for spelling in spellings]
+        if (numbers := _cast(column, reduce(pc.and_, unlike) if unlike else None, decimal)) is not None:
+            return numbers
+    return _cast(column, pc.invert(pc.is_in(column, missing)), decimal)
 
-    def fill(start: int) -> bool:
-        if (part := _cast(column[start : start + _CELLS_AT_ONCE], missing, decimal)) is not None:
-            numbers[start : start + _CELLS_AT_ONCE] = part
-        return part is not None
 
-    return numbers if all(each_of(range(0, len(column), _CELLS_AT_ONCE), fill)) else None
-
-
-def _cast(column: pa.Array, missing: pa.Array, decimal: str) -> np.ndarray | None:
-    written = column
-    if decimal == ",":
-        column = _with_marks_swapped(column)
-    if len(column) > 1000 and not pc.any(pc.is_in(written[:1000], missing)).as_py():
-        with suppress(pa.ArrowInvalid):  # most columns have no missing value to look for
-            return column.cast(pa.float64()).to_numpy(zero_copy_only=False)
+def _cast(column: pa.Array, present: pa.Array | None, decimal: str) -> np.ndarray | None:
+    if column.offset or decimal == ",":
+        column = pa.concat_arrays([column])  # only its own bytes, if it is a slice
+    _, offsets, text = column.buffers()
+    if decimal == ",":  # points become commas, which no cast accepts
+        text = pa.py_buffer(bytes(text or b"").translate(_SWAPPED_MARKS))
+    valid = None if present is None else present.buffers()[1]
     try:
-        column = pc.if_else(pc.is_in(written, missing), _NULL, column)
-        return column.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        numbers = pa.Array.from_buffers(column.type, len(column), [valid, offsets, text]).cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-
-
-def _with_marks_swapped(column: pa.Array) -> pa.Array:
-    """Commas become points, and points become commas, which no cast accepts."""
-    column = pa.concat_arrays([column])  # only its own bytes, if it is a slice
-    valid, offsets, text = column.buffers()
-    swapped = pa.py_buffer(bytes(text or b"").translate(_SWAPPED_MARKS))
-    return pa.Array.from_buffers(column.type, len(column), [valid, offsets, swapped])
+    return numbers.to_numpy(zero_copy_only=False, writable=True)

@@ -62,7 +62,7 @@ def _without_sign(texts: list[str]) -> list[str]:
 
 def _mostly_numbers(texts: list[str], codes: np.ndarray, numeric: np.ndarray, words: np.ndarray) -> bool:
     """Tells measurements with stray words from levels such as 2, 4 and 'more'."""
-    number_rows, word_rows = numeric[codes].sum(), words[codes].sum()
+    number_rows, word_rows = (np.count_nonzero(flags[codes]) for flags in (numeric, words))
     if word_rows <= number_rows / 20 or word_rows == 1 < number_rows:
         return True
     fractions = any("." in text or "," in text for text, number in zip(texts, numeric, strict=True) if number)

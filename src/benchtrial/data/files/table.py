@@ -1,7 +1,7 @@
 """A dataset's table, with typed columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -17,6 +17,7 @@ from .names import find_column, loose
 from .notation import Notation
 from .options import DEFAULTS, ReadOptions
 from .sources import Source, read_grid
+from .threads import each_in_table
 
 IGNORED = "ignored on request"
 
@@ -62,11 +63,11 @@ def read_table(
         )
 
     notation = Notation(grid, options)
-    columns: dict[str, Column] = {}
-    left_out = dict.fromkeys(ignored, IGNORED)
-    for name in (name for name in grid.names if name not in ignored):
+
+    def read(name: str) -> tuple[Column | str, list[Notice]]:
+        own = replace(grid, notes=[])  # so that the notes stand in the columns' order
         column = read_column(
-            grid,
+            own,
             name,
             notation,
             as_levels=name in as_levels or name in ids,  # an id is text, so that 1.1 is not 1.10
@@ -74,14 +75,21 @@ def read_table(
             merge_case=name in joined if name in apart or name in joined else None,
             keep_na=name in keep_na,
         )
-        if isinstance(column, pd.Categorical) and name in unpunctuated:
-            columns[name] = merge_punctuation(column)
-        elif not isinstance(column, str):
-            columns[name] = column
-        elif name in needed:
+        if isinstance(column, str) and name in needed:
             raise BenchtrialError(f"In {grid.origin}, the column {name!r} has no values. Choose another.")
-        else:
+        if isinstance(column, pd.Categorical) and name in unpunctuated:
+            column = merge_punctuation(column)
+        return column, own.notes
+
+    columns: dict[str, Column] = {}
+    left_out = dict.fromkeys(ignored, IGNORED)
+    names = [name for name in grid.names if name not in ignored]
+    for name, (column, notes) in zip(names, each_in_table(len(grid.rows), names, read), strict=True):
+        grid.notes.extend(notes)
+        if isinstance(column, str):
             left_out[name] = column
+        else:
+            columns[name] = column
     refuse_unlabelled_total(grid, {name: column for name, column in columns.items() if name not in ids})
     return Table(
         origin=grid.origin,

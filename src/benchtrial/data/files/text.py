@@ -61,8 +61,9 @@ def _measure(origin: str, stream: io.BufferedIOBase) -> int:
     while block := stream.read(1 << 20):
         size += len(block)
         feeds += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-        returns += block.count(b"\r") if b"\r" in block else 0
-        last_end = max(block.rfind(b"\n"), block.rfind(b"\r"))
+        returns += 0 if feeds else block.count(b"\r")
+        last_feed = block.rfind(b"\n")
+        last_end = max(last_feed, block.rfind(b"\r", last_feed + 1))
         line = line + len(block) if last_end < 0 else len(block) - last_end
         limits.check_bytes(origin, size)
         limits.check_line(origin, line)
