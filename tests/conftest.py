@@ -9,9 +9,14 @@ from hypothesis import settings
 # The tests already run on every core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")  # a test that needs two workers asks for them
+# glibc otherwise returns freed memory to the system, and the next test pays for the page faults.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**28))
 gc.set_threshold(50_000)  # as the command does
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+TOGETHER = ("faults", "release_1", "reports")  # they share their studies, or keep ending their worker
 
 
 def pytest_configure(config):
@@ -23,6 +28,19 @@ def pytest_configure(config):
         assert [compiler.wait() for compiler in compilers] == [0, 0, 0]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests of a file run in one process, as do those of a folder in TOGETHER. The long folders go first."""
+    for item in items:
+        folder = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(folder if folder in TOGETHER else item.path.stem))
+    items.sort(key=lambda item: item.path.parent.name not in TOGETHER)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries are loaded, and no collection need walk through them again
+
+
 @pytest.fixture(autouse=True)
 def no_live_openml(monkeypatch, tmp_path, request):
     """A test that forgets its server fails on the address, and reaches nobody."""
@@ -31,10 +49,30 @@ def no_live_openml(monkeypatch, tmp_path, request):
         monkeypatch.setenv("BENCHTRIAL_CACHE", str(tmp_path / "cache"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_figures():
+    """Drawing takes longer than most tests, so figures are empty unless a test asks for `figures`."""
+    from helpers import undrawn
+
+    with undrawn():
+        yield
+
+
 @pytest.fixture
-def no_figures(monkeypatch):
-    """For a test that writes reports and never looks at their figures."""
-    monkeypatch.setattr("benchtrial.report.files.render", lambda figure, formats: dict.fromkeys(formats, b""))
+def figures():
+    from helpers import drawn
+
+    with drawn():
+        yield
+
+
+@pytest.fixture(scope="module")
+def bare_method():
+    from bare import BUILT_IN, Bare
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(BUILT_IN, "bare", Bare())
+        yield
 
 
 @pytest.fixture

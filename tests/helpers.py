@@ -1,9 +1,8 @@
 import contextlib
 import json
-import subprocess
-import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,9 @@ from typer.testing import CliRunner
 
 import benchtrial
 from benchtrial.cli.commands import app
+from benchtrial.report.rendering import render
 
 ROOT = Path(__file__).parent.parent
-COMMAND = [sys.executable, "-m", "benchtrial"]
 SMALL_FOREST = {"method": "forest", "params": {"n_estimators": 20}}
 FEW_SPLITS = {"folds": 3, "repeats": 2}
 
@@ -25,6 +24,14 @@ def shared(path):
     if not found.exists():
         pytest.skip("the papers' data are not beside the checkout")
     return found
+
+
+def undrawn():
+    return patch("benchtrial.report.files.render", lambda figure, formats: dict.fromkeys(formats, b""))
+
+
+def drawn():
+    return patch("benchtrial.report.files.render", render)
 
 
 def table(rows=90, seed=0, signal=2.0, features=3):
@@ -96,16 +103,6 @@ def cli(*arguments, cwd, status=0):
     with contextlib.chdir(cwd):
         done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert done.exit_code == status, done.stderr
-    return done
-
-
-def cli_process(*arguments, cwd, status=0):
-    """Slower, for what only a new process shows."""
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, text=True, timeout=200
-    )
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
     return done
 
 

@@ -5,10 +5,10 @@ from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from helpers import undrawn
 from lightgbm import LGBMClassifier
 from sklearn import ensemble, metrics
 from sklearn.calibration import CalibratedClassifierCV
@@ -143,8 +143,7 @@ def plain_scores(case, frame, tested):
 
 def compared(frame, **options):
     """The result, and the predictions that it wrote."""
-    undrawn = patch("benchtrial.report.files.render", lambda figure, formats: dict.fromkeys(formats, b""))
-    with TemporaryDirectory() as out, undrawn:
+    with TemporaryDirectory() as out, undrawn():
         result = benchtrial.compare(frame, target="y", repeats=1, jobs=1, out=out, **options)
         return result, pd.read_csv(Path(out, "predictions.csv"))
 

@@ -30,7 +30,7 @@ QUOTE_LONG_STUDIES = ("README.md", "tutorial-benchmark.md")  # only scripts/tuto
 
 
 @pytest.fixture
-def clone(tmp_path, monkeypatch, no_figures):
+def clone(tmp_path, monkeypatch):
     """Small files stand in for the reader's own, and the long studies run on those, with two folds."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for folder in ("data", "study-1-data", "study-2-data"):
@@ -41,7 +41,6 @@ def clone(tmp_path, monkeypatch, no_figures):
     for name, path in LONG_STUDIES.items():  # a file takes the place of the built-in study of its name
         write_protocol(tmp_path / name, tomllib.loads(path.read_text("utf-8")) | short)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # a worker is slow to start
 
 
 @pytest.mark.usefixtures("clone")

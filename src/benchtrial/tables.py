@@ -1,6 +1,9 @@
 """Tables: the form in which everything reaches the report."""
 
+from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, reduce
+from operator import and_
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -37,7 +40,13 @@ class Tables(Mapping[str, pd.DataFrame]):
 
 def table(columns: str, rows: Iterable[Mapping[str, Any] | tuple[Any, ...]]) -> pd.DataFrame:
     """With the same columns even when there is no row."""
-    return pd.DataFrame(list(rows), columns=columns.split())
+    return pd.DataFrame(listed, columns=columns.split()) if (listed := list(rows)) else _empty(columns).copy()
+
+
+@lru_cache(maxsize=1024)
+def _empty(columns: str) -> pd.DataFrame:
+    """Most of a study's tables do not apply to it, and a copy is far quicker than a new one."""
+    return pd.DataFrame([], columns=columns.split())
 
 
 def notices_table(notices: Iterable[Notice]) -> pd.DataFrame:
@@ -45,10 +54,20 @@ def notices_table(notices: Iterable[Notice]) -> pd.DataFrame:
 
 
 def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
-    for column, value in values.items():
-        frame = frame[frame[column] == value]
-    return frame
+    if not (values and len(frame)):
+        return frame
+    return frame[reduce(and_, (frame[column] == value for column, value in values.items()))]
 
 
 def rows_of(frame: pd.DataFrame, **values: object) -> list[Any]:
-    return list(where(frame, **values).itertuples(index=False))
+    """As `itertuples`, which takes milliseconds over the smallest table."""
+    if not len(frame):
+        return []
+    return list(
+        map(_row_type(*frame.columns.tolist())._make, where(frame, **values).to_numpy(object).tolist())
+    )
+
+
+@lru_cache(maxsize=1024)
+def _row_type(*columns: str) -> Any:
+    return namedtuple("Row", columns, rename=True)

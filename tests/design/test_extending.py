@@ -15,8 +15,6 @@ from benchtrial.notices import Notice
 from benchtrial.resampling import ways
 from benchtrial.resampling.base import Resampling
 
-pytestmark = pytest.mark.usefixtures("no_figures")
-
 
 @dataclass(frozen=True)
 class Strides(Resampling):

@@ -16,7 +16,6 @@ from benchtrial import BenchtrialError
 from benchtrial.api import register
 from benchtrial.store import format_1
 
-pytestmark = pytest.mark.usefixtures("no_figures")
 TINY = {"method": "forest", "params": {"n_estimators": 5}}
 
 

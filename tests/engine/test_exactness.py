@@ -34,14 +34,14 @@ def weights_of(settings, tree, rows):
 
 
 def impurity(outcomes, weights):
-    """Weighted Gini impurity of class indicators, or the sum of squares of a value."""
-    return (weights[:, None] * (outcomes - np.average(outcomes, axis=0, weights=weights)) ** 2).sum()
+    """Weighted Gini impurity of class indicators, or the sum of squares of a value, for each row of weights."""
+    means = weights @ outcomes / weights.sum(axis=-1, keepdims=True)
+    return (weights * ((outcomes - means[..., None, :]) ** 2).sum(axis=-1)).sum(axis=-1)
 
 
 def decrease(outcomes, weights, right):
-    return impurity(outcomes, weights) - sum(
-        impurity(outcomes[side], weights[side]) for side in (right, ~right)
-    )
+    """Of one split, or of each in a stack."""
+    return impurity(outcomes, weights) - sum(impurity(outcomes, weights * side) for side in (right, ~right))
 
 
 def best_decrease(matrix, levels, outcomes, weights):
@@ -56,7 +56,7 @@ def best_decrease(matrix, levels, outcomes, weights):
             ]
         else:
             splits += [column > value for value in seen[:-1]]
-    return max((decrease(outcomes, weights, right) for right in splits), default=None)
+    return decrease(outcomes, weights, np.array(splits)).max() if splits else None
 
 
 def goes_right(trees, node, levels, column):

@@ -73,6 +73,7 @@ def test_noise_has_no_permutation_importance():
     assert "relies most on x0" in result.answer
 
 
+@pytest.mark.usefixtures("figures")
 def test_the_curves_name_their_class_in_full(tmp_path):
     benchtrial.explain(
         table().replace("yes", "tested_positive"), "y", positive="tested_positive", jobs=1, out=tmp_path

@@ -52,11 +52,10 @@ def cluster(tmp_path):
                 worker.wait()
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_cluster_that_loses_a_worker_gives_the_local_scores(cluster, data, tmp_path):
     (client, workers), out = cluster, tmp_path / "out"
     keys = protocol(
-        data, learners={"slow": Faulty(pause=0.08), "rf": SMALL_FOREST}, resampling={"repeats": 5}
+        data, learners={"slow": Faulty(pause=0.04), "rf": SMALL_FOREST}, resampling={"repeats": 5}
     )
     with ThreadPoolExecutor(1) as background:
         running = background.submit(run, keys, out=out, scheduler=client.scheduler.address)

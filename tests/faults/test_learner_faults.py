@@ -1,7 +1,9 @@
 import pytest
+from bare import bare
 from faulty import Faulty
 from helpers import protocol, row, run, table, write_datasets
 
+pytestmark = pytest.mark.usefixtures("bare_method")
 CAUSES = {
     "raise": "RuntimeError: no luck",
     "some folds": "RuntimeError: an outlier",
@@ -25,8 +27,8 @@ def uneven(data):
 
 
 def test_each_fault_is_a_recorded_failure_and_the_study_goes_on(uneven, daemons):
-    learners = {"lr": "logistic"} | {fault: Faulty(fault, width=4) for fault in CAUSES}
-    learners |= {fault: Faulty(fault, 4, daemons=daemons.file) for fault in ("vanish", "kill", "hang")}
+    fatal = {fault: bare(fault, width=4, daemons=daemons.file) for fault in ("vanish", "kill", "hang")}
+    learners = {"lr": "logistic"} | {fault: Faulty(fault, width=4) for fault in CAUSES} | fatal
     result = run(
         protocol(uneven, learners=learners, limits={"seconds": 2}, analysis={"baseline": "lr"}),
         jobs=1,
@@ -41,7 +43,7 @@ def test_each_fault_is_a_recorded_failure_and_the_study_goes_on(uneven, daemons)
 
 
 def test_the_memory_limit_counts_children_and_shared_pages_once(tmp_path):
-    learners = {fault: Faulty(fault) for fault in ("sharing children", "memory", "hungry children")}
+    learners = {fault: bare(fault) for fault in ("sharing children", "memory", "hungry children")}
     limits, splits = {"seconds": 40, "memory_mb": 600}, {"folds": 2, "repeats": 1}
     data = write_datasets(tmp_path / "data", 1)
     failures = run(protocol(data, learners=learners, limits=limits, resampling=splits)).tables["failures"]
@@ -50,6 +52,6 @@ def test_the_memory_limit_counts_children_and_shared_pages_once(tmp_path):
 
 
 def test_only_a_second_death_is_a_failure(data, tmp_path):
-    result = run(protocol(data, learners={"f": Faulty("kill", cure=str(tmp_path / "died"), once=True)}))
+    result = run(protocol(data, learners={"f": bare("kill", cure=str(tmp_path / "died"), once=True)}))
     assert (tmp_path / "died").exists()
     assert result.tables["failures"].empty

@@ -1,15 +1,15 @@
 import os
 import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing, suppress
 
 import psutil
 import pytest
+from bare import bare
 from helpers import (
-    COMMAND,
     ROOT,
     SMALL_FOREST,
     cli,
@@ -25,24 +25,27 @@ from pandas.testing import assert_frame_equal
 import benchtrial
 from benchtrial import api as directory
 
+pytestmark = pytest.mark.usefixtures("bare_method")
+
 
 def set_up(folder, **faults):
     write_datasets(folder / "data")
-    shutil.copy(ROOT / "tests" / "faulty.py", folder)
-    learners = {"slow": {"method": "faulty.Faulty", "params": {"pause": 0.03} | faults}, "rf": SMALL_FOREST}
+    learners = {"slow": bare(**{"pause": 0.03} | faults), "rf": SMALL_FOREST}
     return write_protocol(
         folder / "study.toml", protocol("data", learners=learners, resampling={"repeats": 8})
     )
 
 
 @pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    return scores_of(benchtrial.run(set_up(tmp_path_factory.mktemp("undisturbed"), pause=0), jobs=1))
+def undisturbed(tmp_path_factory, bare_method):
+    scores = scores_of(benchtrial.run(set_up(tmp_path_factory.mktemp("undisturbed"), pause=0), jobs=1))
+    assert scores["accuracy"].notna().sum() == 240
+    return scores
 
 
 def start(folder, jobs=1, **how):
     return subprocess.Popen(
-        [*COMMAND, "run", "study.toml", "--jobs", str(jobs)],
+        [sys.executable, ROOT / "tests" / "bare.py", "run", "study.toml", "--jobs", str(jobs)],
         cwd=folder,
         stderr=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
@@ -58,7 +61,6 @@ def alive(process):
     return False
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_signals_lose_no_job_and_leave_no_orphan(tmp_path, undisturbed, daemons):
     study, out = set_up(tmp_path, daemons=daemons.file), tmp_path / "study-results"
     for number, status in ((signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)):
@@ -85,21 +87,8 @@ def test_signals_lose_no_job_and_leave_no_orphan(tmp_path, undisturbed, daemons)
     assert stored_jobs(out) == 2 * 120 + 3
 
 
-def of_the_forest(scores):
-    return scores.query("learner == 'rf'").reset_index(drop=True)
-
-
-def set_up_built_in(folder, trees):
-    """Its processes start sooner, since they need no scikit-learn."""
-    write_datasets(folder / "data")
-    rival = {"method": "forest", "params": {"n_estimators": trees}}
-    keys = protocol("data", learners={"rival": rival, "rf": SMALL_FOREST}, resampling={"repeats": 8})
-    return write_protocol(folder / "study.toml", keys)
-
-
-@pytest.mark.usefixtures("no_figures")
 def test_a_killed_worker_and_a_second_run_disturb_nothing(tmp_path, undisturbed):
-    study = set_up_built_in(tmp_path, 2000)
+    study = set_up(tmp_path, pause=0.01)
     out, coordinator = tmp_path / "study-results", start(tmp_path)
     wait_until(lambda: stored_jobs(out))
     coordinator.send_signal(signal.SIGSTOP)  # so that it cannot finish meanwhile
@@ -111,22 +100,18 @@ def test_a_killed_worker_and_a_second_run_disturb_nothing(tmp_path, undisturbed)
         coordinator.send_signal(signal.SIGCONT)
     coordinator.communicate(timeout=100)
     assert coordinator.returncode == 0
-    assert scores_of(out)["accuracy"].notna().sum() == 240
-    assert_frame_equal(of_the_forest(scores_of(out)), of_the_forest(undisturbed), check_exact=True)
+    assert_frame_equal(scores_of(out), undisturbed, check_exact=True)
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_full_disk_is_an_interruption(tmp_path, undisturbed):
-    study, out = set_up_built_in(tmp_path, 1500), tmp_path / "study-results"
+    study, out = set_up(tmp_path, pause=0.01), tmp_path / "study-results"
     coordinator = start(
         tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
     )
     said = coordinator.communicate(timeout=100)[1]
     assert (coordinator.returncode, "Traceback" in said, "Free some" in said) == (3, False, True)
     assert 0 < stored_jobs(out) < 243
-    resumed = scores_of(benchtrial.run(study, out=out, jobs=1))
-    assert resumed["accuracy"].notna().sum() == 240
-    assert_frame_equal(of_the_forest(resumed), of_the_forest(undisturbed), check_exact=True)
+    assert_frame_equal(scores_of(benchtrial.run(study, out=out, jobs=1)), undisturbed, check_exact=True)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,6 @@ from benchtrial.learners.command import CommandMethod
 from benchtrial.learners.features import Features, Sample
 from benchtrial.tasks import Quantity
 
-pytestmark = pytest.mark.usefixtures("no_figures")
 FRAMES = {
     "two": table(),
     "three": table(seed=1).assign(

@@ -72,7 +72,7 @@ def test_the_order_of_rows_changes_nothing_and_an_unbeaten_learner_is_finite():
     assert benchtrial.analyze(score_table(a=SCORES["a"], b=SCORES["b"])).tables["leaderboard"].empty
 
 
-def test_it_leads_only_without_a_baseline(data, tmp_path, no_figures):
+def test_it_leads_only_without_a_baseline(data, tmp_path):
     keys = protocol(data)
     keys["learners"] = keys["learners"] | {"bayes": "sklearn.naive_bayes.GaussianNB"}
     result = run(keys, out=tmp_path / "out")

@@ -11,7 +11,6 @@ import benchtrial
 from benchtrial import BenchtrialError
 from benchtrial.api import register, splits
 
-pytestmark = pytest.mark.usefixtures("no_figures")
 LOGISTIC = {"lr": "logistic"}
 
 

@@ -152,7 +152,6 @@ def test_subgroups_keep_their_rows_where_targets_and_levels_are_missing():
         assert row(result, "by_subgroup", level=level, measure="brier").score == pytest.approx(expected)
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_new_questions_refit_nothing_and_are_read_from_the_store(tmp_path):
     compare(patients(), learners="logistic", out=tmp_path)
     jobs = stored_jobs(tmp_path)

@@ -15,7 +15,7 @@ def reruns():
 
 
 @pytest.fixture
-def rerun(reruns, tmp_path_factory, no_figures, monkeypatch):
+def rerun(reruns, tmp_path_factory, monkeypatch):
     """Gives a stored study's command again, on its inputs, into a new directory, under release 1's defaults."""
     from release_1.studies import command, unpack
 

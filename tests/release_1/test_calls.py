@@ -10,8 +10,6 @@ from release_1.studies import command, count_jobs
 
 import benchtrial
 
-pytestmark = pytest.mark.usefixtures("no_figures")
-
 READING = {"encoding": "latin-1", "separator": ";", "decimal": ",", "header_row": 2, "missing": ["ungültig"]}
 COLUMNS = {"group": "site", "positive": "no", "task": "classification", "ignore": ["x2"], "keep": ["id"]}
 COLUMNS |= {"categorical": ["grade"], "keep_case": ["allele"], "merge_case": ["ward"]}

@@ -23,7 +23,6 @@ REFITTED = {
 STORED_WITH = {"scikit-learn": "1.9.1", "scipy": "1.17.1", "lightgbm": "4.7.0"}
 
 
-@pytest.mark.usefixtures("no_figures")
 @pytest.mark.skipif(
     any(version(name) != number for name, number in STORED_WITH.items()),
     reason="another version of a library is a change of the user's",

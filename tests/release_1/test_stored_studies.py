@@ -18,8 +18,6 @@ from release_1.studies import (
 
 import benchtrial
 
-pytestmark = pytest.mark.usefixtures("no_figures")
-
 
 def contents(directory):
     return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import SMALL_FOREST, compare, protocol, run, score_table, table
+from helpers import SMALL_FOREST, compare, drawn, protocol, run, score_table, table
 from release_1.studies import unpack
 
 import benchtrial
@@ -24,7 +24,8 @@ def _hostile(folder):
     learners = {HOSTILE[0]: "logistic", HOSTILE[3]: SMALL_FOREST, HOSTILE[1]: SMALL_FOREST}
     analysis = {"baseline": HOSTILE[0], "dependence": True, "measures": ["accuracy"]}
     keys = protocol("", title=HOSTILE[0], datasets=files, learners=learners, analysis=analysis)
-    return run(keys | {"resampling": {"folds": 3, "repeats": 1}}, out=folder / "out")
+    with drawn():
+        return run(keys | {"resampling": {"folds": 3, "repeats": 1}}, out=folder / "out")
 
 
 def _scores(count, datasets):

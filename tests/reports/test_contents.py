@@ -163,7 +163,6 @@ def test_names_stay_text_in_every_file(study):
     assert "=1+1" in set(benchtrial.analyze(out / "scores.csv").tables["flow"]["dataset"])
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_names_stay_text_on_the_terminal(tmp_path, hostile_names):
     scores = score_table(**{"a": [0.5, 0.6, 0.7], hostile_names[4]: [0.6, 0.5, 0.9]})
     scores.to_csv(tmp_path / "scores.csv", index=False)

@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 from playwright.sync_api import sync_playwright
 
+pytestmark = pytest.mark.usefixtures("figures")
 QUIET_BROWSER = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -18,7 +18,6 @@ from benchtrial.report.paper.references import bibtex, works
 from benchtrial.report.paper.sheet import Sheet
 from benchtrial.report.sections import methods
 
-pytestmark = pytest.mark.usefixtures("no_figures")
 needs_latex = pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("bibtex")), reason="there is no pdflatex on PATH"
 )

@@ -58,7 +58,6 @@ def test_a_claim_that_fails_names_only_the_wins_that_survive_adjustment():
     assert ("adjustment_mattered" in codes, "fragile" in codes) == (True, False)
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_study_keeps_the_test_and_the_rule_with_which_it_began(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.setattr(planning, "present_defaults", lambda: DEFAULTS)

@@ -65,7 +65,6 @@ def test_the_splits_decide_the_test():
     assert "error rate (lower is better)" in result.answer
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_bootstrap_samples_get_no_verdict_even_when_read_again(tmp_path):
     result = analyze(REAL / "tidymodels-bootstrap.csv", margin=0.01, out=tmp_path)
     for one in (result, load(tmp_path)):
@@ -147,7 +146,6 @@ def test_any_column_is_a_measure_by_its_written_name(name):
     assert (found.difference, found.losses) == (3, 12)
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_our_own_scores_keep_their_primary_measure(tmp_path):
     frame = score_table(a=BASE, b=BASE + 0.1).assign(brier=np.r_[BASE, BASE + 0.1] / 4)
     analyze(frame, measure="brier", out=tmp_path)
@@ -156,7 +154,6 @@ def test_our_own_scores_keep_their_primary_measure(tmp_path):
     assert (analyze(as_run.assign(seconds=1.5)).verdict, analyze(frame).verdict) == ("worse", "better")
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_the_command_takes_several_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, lead in (("old", 0), ("new", 0.1), ("other", 0.2)):

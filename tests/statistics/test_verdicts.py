@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import row, score_table
+from helpers import drawn, row, score_table
 
 from benchtrial import BenchtrialError, analyze
 
@@ -12,7 +12,8 @@ NOISE = np.random.default_rng(1).normal(0, 0.01, (6, 30))
 
 
 def report_of(result, tmp_path):
-    result.write_report(tmp_path / "report.html")
+    with drawn():
+        result.write_report(tmp_path / "report.html")
     return (tmp_path / "report.html").read_text()
 
 

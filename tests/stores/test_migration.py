@@ -8,7 +8,6 @@ import subprocess
 import sys
 from contextlib import closing
 
-import pytest
 from helpers import ROOT, protocol, run
 from release_1.studies import assert_cells, count_jobs, is_value, unpack
 
@@ -70,7 +69,6 @@ def test_a_comment_in_every_source_file_changes_no_job(tmp_path):
     assert digests == stored
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_registered_study_keeps_its_defaults(data, monkeypatch, tmp_path):
     register(benchtrial.Protocol(**protocol(data)), out := tmp_path / "out")
     later = Analysis.model_construct(set(), alpha=0.2)

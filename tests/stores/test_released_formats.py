@@ -18,7 +18,6 @@ STORED = {
 
 
 @pytest.mark.parametrize("name", STORED)
-@pytest.mark.usefixtures("no_figures")
 def test_a_released_store_opens_whole(name, tmp_path):
     packed = Path(__file__).with_name(f"{name}.sqlite.gz")
     (tmp_path / "study.sqlite").write_bytes(gzip.decompress(packed.read_bytes()))

@@ -3,12 +3,11 @@ import fcntl
 import os
 
 import pytest
+from bare import bare
 from faulty import Faulty
 from helpers import protocol, run, stored_jobs, write_datasets
 
 import benchtrial
-
-pytestmark = pytest.mark.usefixtures("no_figures")
 
 
 def test_a_cause_with_a_lone_surrogate_is_stored(data, tmp_path):
@@ -47,16 +46,17 @@ def test_failures_are_tried_again_only_on_request(tmp_path):
     assert stored_jobs(out) == before + 6
 
 
+@pytest.mark.usefixtures("bare_method")
 def test_raising_a_limit_tries_again_what_failed_by_it(tmp_path):
     data, out = write_datasets(tmp_path / "data", 1), tmp_path / "out"
-    learners = {"lr": "logistic", "broken": Faulty("raise")}
+    learners = {"lr": "logistic", "broken": bare("raise")}
 
     def failing(**limits):
         keys = protocol(data, learners=learners, limits=limits, resampling={"folds": 2, "repeats": 1})
         return set(run(keys, out=out).tables["failures"]["learner"])
 
     assert failing() == {"broken"}  # first, so that a slow machine cannot fail these two by the limit
-    learners["slow"] = Faulty(pause=0.3)
+    learners["slow"] = bare(pause=0.3)
     assert failing(seconds=0.02, memory_mb=5000) == {"slow", "broken"}
     before = stored_jobs(out)
     assert failing(seconds=0.01, memory_mb=9000) == {"slow", "broken"}

@@ -138,7 +138,6 @@ def test_an_estimator_that_needs_class_numbers_gets_them_and_that_is_said(visits
     assert list(remarks["remark"]) == ["had to be given class numbers"]
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_the_report_says_what_each_learner_was_given(tmp_path):
     light = LGBMClassifier(n_estimators=2, verbose=-1)
     learners = {

@@ -97,7 +97,6 @@ def test_the_answer_is_printed_before_any_figure_is_drawn(tmp_path, monkeypatch)
     )
 
 
-@pytest.mark.usefixtures("no_figures")
 @pytest.mark.parametrize(("old", "new"), [("> 0", "<= 0"), ("cut=0", "cut=-9")])
 def test_code_that_was_edited_after_its_import_is_not_stored_as_the_edit(beside, monkeypatch, old, new):
     source = LEARNER.replace("self, X)", "self, X, cut=0)").replace("X[:, 0]", "(X[:, 0] - cut)")

@@ -22,7 +22,6 @@ def errors(truth, predicted):
 """
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_factory_and_a_measure_beside_the_protocol(data, tmp_path, capsys):
     analysis = {"measures": ["mine.errors", "accuracy"], "lower_is_better": ["mine.errors"]}
     study = write_protocol(

@@ -33,7 +33,6 @@ def server(monkeypatch, tmp_path):
         yield server
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_an_outage_excludes_nothing_and_a_filled_cache_works_offline(server, tmp_path):
     table(seed=7).to_excel(workbook := io.BytesIO(), index=False)
     datasets = {"openml": "all", "files": [server.serve_file("/sheet.xlsx", workbook.getvalue())]}
@@ -57,7 +56,6 @@ def test_an_outage_excludes_nothing_and_a_filled_cache_works_offline(server, tmp
     assert "not those of an OpenML task" in (out / "report.html").read_text()
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_dead_file_is_unavailable_until_a_run_gets_it(server, tmp_path):
     keys, out = protocol("", datasets={"openml": [1, 2, 3]}, inclusion={"max": {"n": 100}}), tmp_path / "out"
     server.fail("download/2/", DOWN)

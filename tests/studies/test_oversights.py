@@ -34,7 +34,6 @@ def test_contradictions_are_refused(data, analysis, message):
         run(protocol(data, analysis=analysis))
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_the_report_says_what_an_object_is_and_what_it_lacks(data, tmp_path):
     learners = {"stump": DecisionTreeClassifier(max_depth=1), "svm": LinearSVC()}
     result = run(protocol(data, learners=learners, analysis={"measures": ["brier"]}))

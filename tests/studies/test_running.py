@@ -9,6 +9,7 @@ from helpers import (
     SMALL_FOREST,
     cli,
     cli_json,
+    drawn,
     protocol,
     row,
     run,
@@ -49,7 +50,8 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     write_datasets(folder / "data")
     write_protocol(folder / "study.toml", protocol("data"))
-    return folder, cli_json("run", "study.toml", "--jobs", 2, cwd=folder)
+    with drawn():
+        return folder, cli_json("run", "study.toml", "--jobs", 2, cwd=folder)
 
 
 @pytest.fixture
@@ -103,6 +105,7 @@ def test_scores_csv_gives_the_same_analysis(finished):
     assert (set(given["test"]), (given["p_value"] <= own["p_value"] + 1e-12).all()) == ({"corrected-t"}, True)
 
 
+@pytest.mark.usefixtures("figures")
 def test_report_needs_nothing_but_the_store(finished, tmp_path):
     out = finished[0] / "study-results"
     shutil.copy(out / "study.sqlite", tmp_path)
@@ -111,7 +114,6 @@ def test_report_needs_nothing_but_the_store(finished, tmp_path):
     assert "complete, with 39 of 39 jobs" in cli("status", ".", cwd=tmp_path).stdout
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_only_what_changed_is_fitted_again(copy, capsys):
     out, keys = copy / "study-results", protocol(copy / "data")
     before = scores_of(out)
@@ -282,8 +284,6 @@ def test_init_writes_a_valid_protocol_and_overwrites_nothing(tmp_path):
     assert "exists already" in cli("init", "starter", cwd=tmp_path, status=2).stderr
 
 
-@pytest.mark.usefixtures("no_figures")
-@pytest.mark.usefixtures("no_figures")
 def test_reading_a_study_imports_nothing_that_it_names(copy, monkeypatch):
     out = copy / "study-results"
     (copy / "planted.py").write_text("open('imported', 'w')")

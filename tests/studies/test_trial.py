@@ -24,7 +24,6 @@ def first_screen(out):
     return re.search(r"<header>.*</header>", (out / "report.html").read_text(), re.S)[0]
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_departures_reach_the_first_screen(tmp_path):
     data, out = write_datasets(tmp_path / "data", 4), tmp_path / "study-results"
     keys = protocol(data)
@@ -48,7 +47,6 @@ def test_departures_reach_the_first_screen(tmp_path):
     assert "datasets.d2" in set(benchtrial.load(out).tables["deviations"]["key"])
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_study_with_results_is_never_called_registered(data, tmp_path):
     run(protocol(data), out=tmp_path / "out")
     assert "does not count" in register(benchtrial.Protocol(**protocol(data)), tmp_path / "out").cautions[0]
@@ -57,7 +55,6 @@ def test_a_study_with_results_is_never_called_registered(data, tmp_path):
     )
 
 
-@pytest.mark.usefixtures("no_figures")
 def test_a_changed_setting_is_a_departure_and_its_registered_fits_were_never_made(data, tmp_path):
     register(benchtrial.Protocol(**protocol(data)), tmp_path / "out")
     result = run(
@@ -68,7 +65,7 @@ def test_a_changed_setting_is_a_departure_and_its_registered_fits_were_never_mad
     assert result.tables["registered"].empty
 
 
-def test_a_sequential_study_stops_early_and_a_change_voids_that(tmp_path, request):
+def test_a_sequential_study_stops_early_and_a_change_voids_that(tmp_path):
     frames = [table(120, seed).assign(y=lambda own: own["x0"].abs() > 0.7) for seed in range(20)]
     files = [{"file": frame, "name": f"d{i}"} for i, frame in enumerate(frames)]
     keys, out = protocol("", datasets=files, analysis={"looks": 4}), tmp_path / "out"
@@ -85,7 +82,6 @@ def test_a_sequential_study_stops_early_and_a_change_voids_that(tmp_path, reques
     assert found.low < row(plain, "comparisons", measure="accuracy").low
     assert benchtrial.load(out).answer == result.answer
 
-    request.getfixturevalue("no_figures")
     voided = run(keys | {"datasets": files[1:]}, out=out)
     assert row(voided, "comparisons", measure="accuracy").datasets == 19
     assert "void" in voided.cautions[0]

@@ -7,9 +7,8 @@ from pkgutil import resolve_name
 
 from ..learners.importing import is_users_own
 
-_loaded: dict[
-    str, tuple[int, int] | None
-] = {}  # each file that it has imported, as it was after the last study
+# Each library file that it has imported, as it was after the study that did so.
+_loaded: dict[str, tuple[int, int] | None] = {}
 
 
 def load(names: tuple[str, ...]) -> None:
@@ -30,12 +29,12 @@ def forget_study() -> bool:
     own = [
         name
         for name, file in files.items()
-        if "site-packages" not in file and is_users_own(sys.modules[name])
+        if file not in _loaded and "site-packages" not in file and is_users_own(sys.modules[name])
     ]
     packages = {name.partition(".")[0] for name in own}
     for name in own:
         del sys.modules[name], files[name]
-    _loaded.update({file: _stamp(file) for file in files.values()})
+    _loaded.update({file: _stamp(file) for file in files.values() if file not in _loaded})
     # Compiled code cannot be imported twice.
     return not any(name.partition(".")[0] in packages for name in files)
 
