@@ -16,7 +16,7 @@ from benchtrial.execution.progress import Progress
 from benchtrial.protocol.protocol import Protocol
 from benchtrial.study.planning import screen_datasets
 
-ROWS, TRIES = 400_000, 3
+ROWS, TRIES = 400_000, 15
 WORDS = ["north", "south", "east", "west", "inner city", "abroad"]
 
 

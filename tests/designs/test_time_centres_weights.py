@@ -176,7 +176,6 @@ def test_a_group_at_two_centres_never_trains_the_fit_that_it_tests():
     assert [part.training_rows for part in dataset.centres.parts] == [159, 159, 160, 160, 160]
 
 
-@pytest.mark.usefixtures("figures")
 def test_the_figures_of_centres_and_periods_are_drawn():
     from benchtrial.report.drawing import Figure
     from benchtrial.report.rendering import render

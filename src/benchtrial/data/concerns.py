@@ -28,9 +28,10 @@ def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iter
     yield from _missing_codes(sample)
     if times := list(follow_up_times(sample, target)):
         yield notice("follow_up", column=times[0], columns=times)
+    repeats = _copied_rows(whole)  # first, since it uses one core and the checksum has the other
     if leaks := find_leaks(sample):
         yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
-    if repeats := _copied_rows(whole):
+    if repeats:
         yield notice("duplicated_rows", rows=repeats)
     if classes and (counts := np.bincount(sample.target)).min() < _FEWEST_EVENTS_PER_FEATURE * design_columns:
         rows, label = int(counts.min()), classes[counts.argmin()]

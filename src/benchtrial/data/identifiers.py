@@ -89,7 +89,8 @@ def _judge(sample: Sample, by_content: bool, feature: int) -> tuple[str | None, 
     whole = not numeric or _are_whole(column)
     if len(column) < _FEWEST_ROWS or not (whole or named):
         return None, 0
-    values, sizes = np.unique(column, return_counts=True)
+    ties = Ties(sample, ids, feature)
+    values, sizes = ties.tally
     if (distinct := len(sizes)) == len(column):
         steps = np.diff(column)
         if whole and numeric and ((steps > 0).all() or (steps < 0).all() or np.ptp(column) + 1 == distinct):
@@ -97,7 +98,6 @@ def _judge(sample: Sample, by_content: bool, feature: int) -> tuple[str | None, 
         return "a unique id" if whole and (named or not numeric or "id" in words_of(name)) else None, 0
     if named and whole and distinct >= 0.99 * len(column):  # a namesake or two cannot flatter a learner
         return "a unique id", 0
-    ties = Ties(sample, ids, feature)
     examined = by_content and _could_be_ids(sizes, len(ids))
     if examined and "id" not in words_of(name):
         examined = not (_OCCASION_WORDS.issuperset(words_of(name) or [""]))

@@ -1,26 +1,30 @@
 """Find the features that give the target away, each on its own."""
 
 from functools import partial
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 
 from ..learners.features import Sample
 from ..stats.ranks import spearman
+from .files.threads import each_in_table
+from .tally import tally
 
 _ALMOST_PERFECT = 0.98
 _ROWS_FOR_A_GLANCE = 10_000  # in a long table, a part of the rows clears most features
 
 
 def find_leaks(sample: Sample) -> list[str]:
+    rows = len(sample.target)
     if sample.n_classes:
-        rows = len(sample.target)
         shuffled = _shuffled(rows)
         glances = [shuffled[: rows // share] for share in (8, 3) if rows > _ROWS_FOR_A_GLANCE]
         gives_away = partial(_tells_the_class, sample, np.bincount(sample.target), glances)
     else:
         gives_away = partial(_tells_the_quantity, sample)
-    return [name for feature, name in enumerate(sample.features.names) if gives_away(feature)]
+    names = sample.features.names
+    return list(compress(names, each_in_table(rows, range(len(names)), gives_away)))
 
 
 def _tells_the_quantity(sample: Sample, feature: int) -> bool:
@@ -85,7 +89,7 @@ def _levels_tell_the_quantity(levels: np.ndarray, target: np.ndarray) -> bool:
 
 def _levels_tell_the_class(levels: np.ndarray, target: np.ndarray, n_classes: int) -> bool:
     """Each row gets the class of most of the other rows of its level."""
-    cells, sizes = np.unique(levels * n_classes + target, return_counts=True)
+    cells, sizes = tally(levels * n_classes + target)
     level, label = np.divmod(cells, n_classes)
     right = sizes * (2 * (sizes - 1) > np.bincount(level, sizes)[level] - 1)
     return bool(np.mean(np.bincount(label, right) / np.bincount(label, sizes)) >= 2 * _ALMOST_PERFECT - 1)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..learners.features import Sample
+from .tally import tally
 
 _MOST_COLUMNS_COMPARED, _MOST_ROWS_COMPARED = 40, 20_000
 FEWEST_SUBJECTS = 10
@@ -24,11 +25,15 @@ class Ties:
     feature: int | None = None  # the position of the ids among the features, if they are there
 
     @cached_property
+    def tally(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ids in order, and how many rows have each."""
+        return tally(without_gaps(self.ids))
+
+    @cached_property
     def _rows(self) -> np.ndarray:
         """In the order of their ids, and within an id at random."""
-        known, last = without_gaps(self.ids), np.inf
-        if len(known) > _MOST_ROWS_COMPARED:
-            last = np.partition(known, _MOST_ROWS_COMPARED)[_MOST_ROWS_COMPARED]
+        values, sizes = self.tally
+        last = values[sizes[:-1].cumsum().searchsorted(_MOST_ROWS_COMPARED, "right")]
         rows = np.random.RandomState(0).permutation(np.flatnonzero(self.ids <= last))
         return rows[np.argsort(self.ids[rows], kind="stable")][:_MOST_ROWS_COMPARED]
 

@@ -82,10 +82,12 @@ class Parser:
 
 def _quotes_enclose_cells(lines: bytes, separator: str) -> bool:
     """Whether each opens a cell, closes it on the same line, or is doubled within it. Then a row is a line."""
-    text = np.frombuffer(b"\n" + lines + b"\n", np.uint8)
+    text = np.frombuffer(lines, np.uint8)
     marks = np.flatnonzero(text <= _QUOTE)
-    quotes, ends = marks[text[marks] == _QUOTE], marks[np.isin(text[marks], list(b"\r\n"))]
-    if (quotes.searchsorted(ends) % 2).any():
+    found = text[marks]
+    quotes, ends = marks[found == _QUOTE], marks[(found == ord("\r")) | (found == ord("\n"))]
+    if len(quotes) % 2 or (quotes.searchsorted(ends) % 2).any():
         return False
-    beside = np.concatenate([text[quotes[::2] - 1], text[quotes[1::2] + 1]])
+    # At either end of the text, a quote stands in for its own neighbour.
+    beside = text.take(np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]), mode="clip")
     return not beside.tobytes().translate(None, f'"\r\n{separator}'.encode())
