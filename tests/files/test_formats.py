@@ -137,9 +137,10 @@ def test_keel_declares_its_target_and_inputs(write):
         load(write(KEEL.replace("@output Class", "@outputs Class, Spare"), "toy.dat"))
 
 
-def test_polars_and_arrow_tables_read_as_pandas_does():
+def test_polars_and_arrow_tables_read_as_pandas_does(tmp_path):
     polars = pytest.importorskip("polars")
     columns = {"x": [1, None, 3, 4], "arm": ["a", "b", None, "a"], "y": [True, False, True, False]}
     enum = polars.DataFrame(columns, schema_overrides={"arm": polars.Enum(["a", "b"])})
-    tables = [pd.DataFrame(columns), pa.table(columns), polars.DataFrame(columns), enum]
+    enum.write_parquet(saved := tmp_path / "enum.parquet")
+    tables = [pd.DataFrame(columns), pa.table(columns), polars.DataFrame(columns), enum, saved]
     assert len({load(table).checksum for table in tables}) == 1

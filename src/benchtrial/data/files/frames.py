@@ -16,8 +16,8 @@ from .names import UNNAMED, loose, tidy
 
 
 def is_frame(source: object) -> bool:
-    """True of pandas, polars, Arrow and any other table that offers Arrow's interface."""
-    return isinstance(source, pd.DataFrame) or hasattr(source, "__arrow_c_stream__")
+    """True of pandas, polars, Arrow and any other table that offers Arrow's interface. `as_frame` refuses a Series."""
+    return isinstance(source, pd.DataFrame | pd.Series) or hasattr(source, "__arrow_c_stream__")
 
 
 def as_frame(source: object) -> pd.DataFrame:
@@ -28,9 +28,18 @@ def as_frame(source: object) -> pd.DataFrame:
             "A Series is no table. For one row of a DataFrame, write frame.iloc[[0]]; for one column, frame[[name]]."
         )
     try:
-        return pa.table(source).to_pandas()
+        return with_signed_codes(pa.table(source)).to_pandas()
     except (pa.ArrowException, TypeError, ValueError) as error:
         raise BenchtrialError(f"This {type(source).__name__} cannot be read as a table: {error}") from None
+
+
+def with_signed_codes(table: pa.Table) -> pa.Table:
+    """Polars numbers its levels without a sign, which older versions of Arrow cannot give to pandas."""
+    for j, field in enumerate(table.schema):
+        if pa.types.is_dictionary(kind := field.type) and pa.types.is_unsigned_integer(kind.index_type):
+            signed = pa.dictionary(pa.int32(), kind.value_type, kind.ordered)
+            table = table.set_column(j, field.with_type(signed), table.column(j).cast(signed))
+    return table
 
 
 def frame_grid(
