@@ -98,7 +98,7 @@ def markdown(table):
 
 
 def watched(command):
-    """Run a command. `while_fitting` is the coordinator's memory early and late in the life of its workers."""
+    """Run a command, for its time and the peak memory of its coordinator and of any one worker."""
     started, samples = time.perf_counter(), []
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -109,13 +109,8 @@ def watched(command):
     if process.returncode:
         raise SystemExit(f"{command} ended with status {process.returncode}")
     own, worker = np.array(samples).T
-    fitting = own[worker > 100]
-    early_and_late = fitting[[len(fitting) // 4, -1]] if len(fitting) else []
     return SimpleNamespace(
-        seconds=time.perf_counter() - started,
-        coordinator_mb=own.max(),
-        worker_mb=worker.max(),
-        while_fitting=early_and_late,
+        seconds=time.perf_counter() - started, coordinator_mb=own.max(), worker_mb=worker.max()
     )
 
 

@@ -62,7 +62,6 @@ COLUMNS = [
     "Input",
     "Seconds",
     "Coordinator, peak MB",
-    "Coordinator, through the fits",
     "Worker, peak MB",
     "Growth in time",
     "In the coordinator's memory",
@@ -85,7 +84,6 @@ def measure(make, grown, size, label):
             label.format(count),
             f"{found.seconds:.1f}",
             f"{found.coordinator_mb:.0f}",
-            " to ".join(f"{mb:.0f}" for mb in found.while_fitting),
             f"{found.worker_mb:.0f}",
             *growth,
         ]

@@ -4,8 +4,6 @@ python benchmarks/study.py small STUDY_1_FOLDER      against a scikit-learn loop
 python benchmarks/study.py workers STUDY_1_FOLDER    two workers against one
 python benchmarks/study.py full STUDY_1_FOLDER OUT   all of study 1: time, overhead and memory
 python benchmarks/study.py auto STUDY_1_FOLDER OUT   study 1 with repeats = "auto", against its ten repeats
-python benchmarks/study.py auto-estimate STUDY_1_FOLDER OUT
-    runs only "auto", and estimates the time of ten repeats from its jobs
 """
 
 import sqlite3
@@ -13,8 +11,6 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from contextlib import closing
-from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -123,16 +119,7 @@ def spread(directory):
     return f"The differences have an sd of {first.sd:.5f}, and an interval {first.high - first.low:.5f} wide."
 
 
-def seconds_of_more_repeats(directory, repeats):
-    """Of one core: what the fits that are missing would take, at each learner's mean on each dataset."""
-    with closing(sqlite3.connect(directory / "study.sqlite")) as store:
-        jobs = pd.read_sql("SELECT series, repeat, elapsed FROM jobs", store).groupby("series")
-    own = jobs.agg(jobs=("elapsed", "size"), seconds=("elapsed", "sum"), repeats=("repeat", "nunique"))
-    scored = own[own["jobs"] > 1]  # an inspection is one job, whatever the repeats
-    return (scored["seconds"] * (repeats / scored["repeats"] - 1)).sum()
-
-
-def auto(folder, out, estimate=False):
+def auto(folder, out):
     def seconds_with(repeats, directory):
         keys = tomllib.loads((BUILT_IN_FOLDER / "forest-vs-logistic.toml").read_text(encoding="utf-8"))
         keys["resampling"]["repeats"] = repeats
@@ -147,12 +134,8 @@ def auto(folder, out, estimate=False):
     warm_up(2**17, 2, inspection=True)  # so that neither run compiles
     few = seconds_with("auto", out / "auto")
     print(f"auto: {few:.0f} s. {spread(out / 'auto')}", flush=True)
-    if estimate:
-        many = few + seconds_of_more_repeats(out / "auto", 10) / 2
-        print(f"Ten repeats, from auto's job times on two workers: {many:.0f} s. Ratio {few / many:.3f}.")
-    else:
-        many = seconds_with(10, out / "ten")
-        print(f"Ten repeats: {many:.0f} s. {spread(out / 'ten')} Ratio of the times {few / many:.3f}.")
+    many = seconds_with(10, out / "ten")
+    print(f"Ten repeats: {many:.0f} s. {spread(out / 'ten')} Ratio of the times {few / many:.3f}.")
 
 
 if __name__ == "__main__":
@@ -160,4 +143,4 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     print(hardware())
     modes = {"small": small, "workers": workers, "full": full, "auto": auto}
-    (modes | {"auto-estimate": partial(auto, estimate=True)})[sys.argv[1]](*map(Path, sys.argv[2:]))
+    modes[sys.argv[1]](*map(Path, sys.argv[2:]))
