@@ -49,6 +49,15 @@ def test_cautions_and_remarks_are_views_of_the_notices():
     assert row(result, "notices", level="remark").learner == row(result, "remarks").learner == "logistic"
 
 
+def test_among_several_datasets_a_caution_names_its_own(tmp_path):
+    for seed, name in enumerate(["first", "plain", "third"]):
+        labels = {} if name == "plain" else {"yes": "yes", "no": "yes."}
+        table(seed=seed).replace({"y": labels}).to_csv(tmp_path / f"{name}.csv", index=False)
+    result = run(protocol(tmp_path, learners={"lr": "logistic"}))
+    (caution,) = (text for text in result.cautions if "only in punctuation" in text)
+    assert caution.startswith("first and third: The classes")
+
+
 def test_a_notice_keeps_its_values():
     assert notice("duplicated_rows", rows=1).values == {"rows": 1}
     assert "1 duplicated row." in notice("duplicated_rows", rows=1).text

@@ -11,6 +11,7 @@ import pandas as pd
 from ..analysis.evidence import Evidence
 from ..analysis.pairs import variants_of
 from ..data.dataset import Dataset
+from ..errors import name_some
 from ..learners.identity import Identity
 from ..learners.methods import BUILT_IN
 from ..notices import Choice, Notice, notice, option
@@ -108,8 +109,14 @@ def _described(study: Study, dataset: Dataset) -> dict[str, Any]:
 
 
 def input_notices(study: Study) -> Iterator[Notice]:
+    places = defaultdict(list)  # among several datasets, a caution must say which of them it is about
+    for name, dataset in study.datasets.items() if len(study.datasets) > 1 else ():
+        for text in {one.text for one in dataset.notices if one.level == "caution" and not one.dataset}:
+            places[text].append(name)
     for name, dataset in study.datasets.items():
-        yield from (one.about(name) for one in dataset.notices)
+        for one in dataset.notices:
+            text = f"{name_some(places[one.text], 3)}: {one.text}" if one.text in places else one.text
+            yield replace(one, dataset=name, text=text)
         if dataset.rows_without_target:
             yield notice("rows_without_target", dataset=name, rows=dataset.rows_without_target)
         if len(study.datasets) == 1 and (cells := sum(column.missing for column in dataset.columns)):
