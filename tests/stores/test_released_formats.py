@@ -14,6 +14,12 @@ STORED = {
         [-0.059375, -0.025, -0.021875],
     ),
     "format-1-scores": ({"scores": 10, "flow": 5, "failures": 1, "meta_features": 5}, [0.045]),
+    "format-2-study": (
+        {"scores": 80, "importance": 18, "partial_dependence": 120, "reading": 8},
+        [-0.01916667],
+    ),
+    "format-2-validation": ({"scores": 2, "two_tables": 4, "roc": 202, "coefficients": 4}, [-0.05]),
+    "format-2-scores": ({"scores": 10, "flow": 5, "reading": 4}, [0.04]),
 }
 
 
