@@ -138,6 +138,15 @@ def test_a_missing_code_with_a_decimal_comma_is_missing_however_late_it_comes(wr
     assert np.isnan(read_table(path, ReadOptions(missing=["-9,9"])).columns["a"][-1])
 
 
+@pytest.mark.parametrize("rows", [3, 1500])
+@pytest.mark.parametrize("decimal", [None, ","])
+@pytest.mark.parametrize("code", ["-99,9", "-99.9", "-99,90", "-99,900"])
+def test_a_missing_code_is_known_by_its_value_beside_decimal_commas(write, code, decimal, rows):
+    path = write("a;b\n" + "1,50;0\n2,50;1\n" * rows + "-99900;0\n-99,90;1\n")
+    column = read_table(path, ReadOptions(missing=[code], decimal=decimal)).columns["a"]
+    np.testing.assert_array_equal(column[-3:], [2.5, -99900, np.nan])
+
+
 ARFF_CELLS = [
     "",
     "?",

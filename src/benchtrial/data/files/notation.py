@@ -24,7 +24,6 @@ class Notation:
         self._decimal = options.decimal
         self.also_missing = {text.strip() for text in options.missing}
         self._missing = pa.array(IN_NUMBERS | self.also_missing, pa.string())
-        self._missing_codes = [parse_number(text, options.decimal or ".") for text in self.also_missing]
 
     def is_missing(self, text: str) -> bool:
         return text in self.also_missing or is_missing_number(text)
@@ -77,6 +76,16 @@ class Notation:
             f"the mark in {shown(texts[codes[row]])} may set off decimals or thousands. "
             f"Name the decimal mark with {option('decimal', '.')} or {option('decimal', ',')}",
         )
+
+    @cached_property
+    def _missing_codes(self) -> list[float]:
+        """A code may be typed with a decimal point, or with the table's decimal comma."""
+
+        def value(text: str) -> float:
+            mark = self._decimal or ("," if "," in text and self._plain_mark != "." else ".")
+            return parse_number(text, mark if mark in decimal_marks(text) else ".")
+
+        return list(map(value, self.also_missing))
 
     @cached_property
     def _plain_mark(self) -> str | None:
