@@ -110,7 +110,7 @@ def _described(study: Study, dataset: Dataset) -> dict[str, Any]:
 
 def input_notices(study: Study) -> Iterator[Notice]:
     places = defaultdict(list)  # among several datasets, a caution must say which of them it is about
-    for name, dataset in study.datasets.items() if len(study.datasets) > 1 else ():
+    for name, dataset in study.datasets.items() if len(study.flow) > 1 else ():
         for text in {one.text for one in dataset.notices if one.level == "caution" and not one.dataset}:
             places[text].append(name)
     for name, dataset in study.datasets.items():
