@@ -10,6 +10,9 @@ import pytest
 from helpers import ROOT, cli, compare, row, table
 
 from benchtrial.execution import local, sharing
+from benchtrial.learners.importing import expect_edits, import_object
+from benchtrial.learners.provenance import Provenance
+from benchtrial.learners.state import State
 
 LEARNER = """
 import numpy as np
@@ -29,9 +32,9 @@ def processes():
     return {child.pid for child in psutil.Process().children(recursive=True)}
 
 
-def accuracy():
+def accuracy(path="own.Learner"):
     frame = table().assign(y=lambda own: (own["x0"] > 0).astype(int))
-    result = compare(frame, learners={"own": "own.Learner"}, measure="accuracy", repeats=1)
+    result = compare(frame, learners={"own": path}, measure="accuracy", repeats=1)
     return row(result, "performance", measure="accuracy").mean
 
 
@@ -54,6 +57,59 @@ def test_a_second_call_starts_no_worker_and_sees_every_edit(beside, monkeypatch)
     (beside / "own.py").write_text(LEARNER.replace("> 0", "<= 0"))
     assert accuracy() == 0
     assert processes() == first
+
+
+@pytest.mark.parametrize("place", ["work", "elsewhere"])
+@pytest.mark.parametrize("when", ["imported", "fitted"])
+def test_an_edit_is_seen_in_a_plain_folder_anywhere(tmp_path, monkeypatch, place, when):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    package = f"plain_{place}_{when}"
+    (folder := tmp_path / place / package).mkdir(parents=True)
+    (tmp_path / "work").mkdir(exist_ok=True)
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.syspath_prepend(folder.parent)
+    line = f"from {package} import side"
+    if when == "imported":
+        (folder / "own.py").write_text(line + LEARNER.replace("os, side", "os"))
+    else:
+        (folder / "own.py").write_text(LEARNER.replace("os, side", f"os; {line}"))
+    for sign, expected in [(1, 1), (-1, 0)]:
+        (folder / "side.py").write_text(f"SIGN = {sign}")
+        assert accuracy(f"{package}.own.Learner") == expected
+
+
+def test_an_unedited_library_elsewhere_is_imported_once(tmp_path, monkeypatch):
+    (tmp_path / "developed.py").write_text("class Learner: ...")
+    monkeypatch.syspath_prepend(tmp_path)
+    first = import_object("developed.Learner", tmp_path / "work", [])
+    expect_edits()
+    assert import_object("developed.Learner", tmp_path / "work", []) is first
+
+
+@pytest.mark.parametrize(
+    ("imported", "now", "outdated"),
+    [
+        ("SIGN = 1", "SIGN = -1", True),
+        ("SIGN = {'a': 1}\nSIGN.get('a')", "SIGN = {'a': 2}\nSIGN.get('a')", True),
+        ("class Own:\n    SIGN = 1", "class Own:\n    SIGN = 2", True),
+        ("SIGN = 1", "SIGN = 1  # as before", False),
+        ("SIGN = 1\nif SIGN:\n    SIGN = 2", None, False),
+        ("SIGN = {}\nSIGN['a'] = 1", None, False),
+        ("SIGN = [[]]\nSIGN[0].append(1)", None, False),
+        ("SIGN = 1\nfrom math import pi as SIGN", None, False),
+    ],
+)
+def test_a_constant_that_was_edited_after_its_import(beside, monkeypatch, imported, now, outdated):
+    monkeypatch.syspath_prepend(beside)
+    (beside / "constants.py").write_text(imported)
+    state = State(Provenance())
+    try:
+        state.look_into(importlib.import_module("constants"))
+        (beside / "constants.py").write_text(now or imported)
+        state.digests()
+    finally:
+        del sys.modules["constants"]
+    assert state.outdated_files == ["constants.py"] * outdated
 
 
 def test_an_upgraded_library_needs_a_new_worker(beside, monkeypatch):

@@ -5,7 +5,7 @@ import os
 import sys
 from pkgutil import resolve_name
 
-from ..learners.importing import is_users_own
+from ..learners.importing import forget, is_users_folder, is_users_own
 
 # Each library file that it has imported, as it was after the study that did so.
 _loaded: dict[str, tuple[int, int] | None] = {}
@@ -32,8 +32,12 @@ def forget_study() -> bool:
         if file not in _loaded and "site-packages" not in file and is_users_own(sys.modules[name])
     ]
     packages = {name.partition(".")[0] for name in own}
+    folders = [
+        name for name, module in list(sys.modules.items()) if name not in files and is_users_folder(module)
+    ]
+    forget(own + folders)
     for name in own:
-        del sys.modules[name], files[name]
+        del files[name]
     _loaded.update({file: _stamp(file) for file in files.values() if file not in _loaded})
     # Compiled code cannot be imported twice.
     return not any(name.partition(".")[0] in packages for name in files)

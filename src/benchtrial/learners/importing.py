@@ -3,7 +3,9 @@
 import importlib
 import sys
 import sysconfig
+from collections.abc import Iterable
 from contextlib import redirect_stdout
+from importlib.machinery import NamespaceLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,6 +14,8 @@ from ..errors import BenchtrialError, suggest
 
 _INSTALLED = tuple(str(Path(sysconfig.get_path(name)).resolve()) for name in ("stdlib", "purelib", "platlib"))
 _imported_beside_protocols: dict[str, ModuleType] = {}
+# Each with its source. It may be a library under development, which need not bear a second import.
+_imported_elsewhere: dict[str, tuple[ModuleType, bytes | None]] = {}
 _maybe_edited: dict[str, ModuleType] = {}  # those of earlier studies
 
 
@@ -25,17 +29,56 @@ def is_users_own(module: ModuleType | None) -> bool:
 
 def is_users_file(file: str) -> bool:
     path = Path(file).resolve()
-    return (
-        path.suffix == ".py"
-        and not str(path).startswith(_INSTALLED)
-        and not {"site-packages", "dist-packages"} & set(path.parts)
-    )
+    return path.suffix == ".py" and not _is_installed(path)
+
+
+def _is_installed(path: Path) -> bool:
+    return str(path).startswith(_INSTALLED) or bool({"site-packages", "dist-packages"} & set(path.parts))
+
+
+def is_users_folder(module: ModuleType | None) -> bool:
+    """Whether it is a package of the user's with no `__init__.py`, and so with no file."""
+    if not isinstance(getattr(module, "__loader__", None), NamespaceLoader):
+        return False
+    return not any(_is_installed(Path(folder).resolve()) for folder in vars(module)["__path__"])
+
+
+def forget(names: Iterable[str]) -> None:
+    """So that these modules are next imported anew, by `from package import module` too."""
+    for name, module in {name: sys.modules.pop(name) for name in names}.items():
+        package, _, member = name.rpartition(".")
+        if (members := getattr(sys.modules.get(package), "__dict__", {})).get(member) is module:
+            del members[member]
 
 
 def expect_edits() -> None:
     """So that a long-lived process, such as a notebook's, sees edits when it is next given a path."""
     _maybe_edited.update(_imported_beside_protocols)
     _imported_beside_protocols.clear()
+    if any(_source_of(module) != source for module, source in _imported_elsewhere.values()):
+        _maybe_edited.update({name: module for name, (module, _) in _imported_elsewhere.items()})
+        _imported_elsewhere.clear()
+
+
+def _source_of(module: ModuleType) -> bytes | None:
+    try:
+        return Path(str(module.__file__)).read_bytes()
+    except OSError:
+        return None
+
+
+def _remember(names: set[str], folder: Path) -> None:
+    for name, module in ((name, sys.modules[name]) for name in names):
+        if is_users_folder(module):
+            beside = any(Path(place).is_relative_to(folder) for place in module.__path__)
+        elif is_users_own(module):
+            beside = Path(str(module.__file__)).is_relative_to(folder)
+        else:
+            continue
+        if beside:
+            _imported_beside_protocols[name] = module
+        else:
+            _imported_elsewhere[name] = module, _source_of(module)
 
 
 def _forget_for(module_name: str) -> None:
@@ -43,8 +86,7 @@ def _forget_for(module_name: str) -> None:
     package = module_name.partition(".")[0]
     ours = {name for name, module in _maybe_edited.items() if sys.modules.get(name) is module}
     if package not in sys.modules or {package, module_name} & ours:
-        for name in ours:
-            del sys.modules[name]
+        forget(ours)
         _maybe_edited.clear()
     importlib.invalidate_caches()
 
@@ -71,11 +113,7 @@ def import_object(path: str, folder: Path, known: list[str]) -> Any:
     finally:
         sys.path.remove(str(folder))
         sys.dont_write_bytecode = wrote_bytecode
-        _imported_beside_protocols.update(
-            (new, sys.modules[new])
-            for new in set(sys.modules) - before
-            if is_users_own(sys.modules[new]) and Path(str(sys.modules[new].__file__)).is_relative_to(folder)
-        )
+        _remember(set(sys.modules) - before, folder)
     try:
         return getattr(module, name)
     except (AttributeError, ImportError) as error:

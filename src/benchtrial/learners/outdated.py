@@ -1,14 +1,16 @@
-"""Functions that their file no longer holds, because it was edited after it was imported."""
+"""Functions and constants that their file no longer holds, because it was edited after it was imported."""
 
 import ast
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from inspect import unwrap
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, MappingProxyType
 from typing import Any
 
 from .content import content_digest
 from .provenance import Provenance
+
+_CHANGING = {*dir(list), *dir(dict), *dir(set)} - {*dir(tuple), *dir(frozenset), *dir(MappingProxyType)}
 
 
 def outdated_code(
@@ -29,6 +31,28 @@ def outdated_code(
         if describe(code) not in written or not same_defaults:
             found.add(repr([code.co_qualname, describe(code), content_digest(defaults)]))
     return sorted(found)
+
+
+def is_constant(name: str, tree: ast.Module) -> bool:
+    """Whether the file assigns it once, and has no way to change it afterwards."""
+    assignments = 0
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(own, ast.Store()) | ast.Attribute(_, own, ast.Store()) if own == name:
+                assignments += 1
+            case ast.alias(own, other) if (other or own) in (name, "*"):
+                return False
+            case ast.Subscript(holder, _, ast.Store() | ast.Del()) if _mentions(holder, name):
+                return False
+            case ast.Attribute(holder, method) if method in _CHANGING and _mentions(holder, name):
+                return False
+    return assignments == 1
+
+
+def _mentions(expression: ast.expr, name: str) -> bool:
+    return any(
+        name in (getattr(node, "id", None), getattr(node, "attr", None)) for node in ast.walk(expression)
+    )
 
 
 def _code_in(code: CodeType) -> Iterator[CodeType]:

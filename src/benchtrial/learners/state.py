@@ -15,7 +15,7 @@ import numpy as np
 
 from .content import content_digest
 from .importing import is_users_file, is_users_own
-from .outdated import outdated_code
+from .outdated import is_constant, outdated_code
 from .provenance import Provenance, names_in, short_digest
 
 _PLAIN = (bool, int, float, str, bytes, list, tuple, dict, set, frozenset, np.generic, np.ndarray)
@@ -54,7 +54,9 @@ class State:
                 self._add_imports(code, module.__package__ or "", _root_of(module))
                 self._add_outdated(module, tree, code)
             for module, tree in trees.items():
-                self._add_values(module, module.__name__, tree.body, names)
+                unlike_the_file = self._add_values(module, module.__name__, tree.body, names)
+                if any(is_constant(name, tree) for name in unlike_the_file):
+                    self.outdated_files.append(Path(str(module.__file__)).name)
         for code in (code for thing in self._notebook_code for code in _code_of(thing)):
             self._add_imports(code, "", "")
         found = self._reached.code | self._found
@@ -93,15 +95,20 @@ class State:
                 except SyntaxError:  # the fit will say so, if it does import this
                     continue
 
-    def _add_values(self, holder: Any, prefix: str, body: list[ast.stmt], used: set[str]) -> None:
-        """Values that the file does not spell out: imported, read from elsewhere, or changed since."""
-        spelled = dict(_literals(body))
+    def _add_values(self, holder: Any, prefix: str, body: list[ast.stmt], used: set[str]) -> list[str]:
+        """Values that the file does not spell out: imported, read from elsewhere, or changed since.
+
+        It returns the names of those changed.
+        """
+        spelled, changed = dict(_literals(body)), []
         classes = {node.name: node.body for node in body if isinstance(node, ast.ClassDef)}
         for name, value in list(vars(holder).items()):
             if name in classes and isinstance(value, type):
-                self._add_values(value, f"{prefix}.{name}", classes[name], used)
+                changed += self._add_values(value, f"{prefix}.{name}", classes[name], used)
             elif name in used and _is_data(name, value) and spelled.get(name) != content_digest(value):
                 self.add(f"{prefix}.{name}", value)
+                changed += [name] if name in spelled else []
+        return changed
 
 
 def _is_data(name: str, value: Any) -> bool:
