@@ -7,6 +7,8 @@ import numpy as np
 
 from ..drawing import FAINT, SMALL
 
+_LEAST_GAP = 0.35  # between long numbers, as a share of the axis
+
 
 def floats(values: Any) -> np.ndarray:
     return np.array(values, float)
@@ -48,7 +50,7 @@ def few_ticks(axis: Any, most: int = 5, whole: bool = False) -> None:
 
 def log_scale(axes: Any, which: str = "x", most: int = 6) -> None:
     """With plain numbers at the ticks, since powers of ten would need mathematical text."""
-    from matplotlib.ticker import FixedLocator, NullLocator
+    from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator
 
     axes.set(**{f"{which}scale": "log"})
     axis, (low, high) = getattr(axes, f"{which}axis"), getattr(axes, f"get_{which}lim")()
@@ -58,9 +60,13 @@ def log_scale(axes: Any, which: str = "x", most: int = 6) -> None:
     )
     ticks = fine if len(fine) <= most or len(coarse) < 2 else coarse
     if len(ticks) > 1:
-        axis.set_major_locator(FixedLocator(ticks[:: -(-len(ticks) // most)]))
-    else:
-        few_ticks(axis, 3)
+        ticks = ticks[:: -(-len(ticks) // most)]
+    else:  # even steps, which crowd together towards the top
+        ticks = []
+        for tick in MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high):
+            if low <= tick <= high and (not ticks or tick / ticks[-1] >= (high / low) ** _LEAST_GAP):
+                ticks.append(tick)
+    axis.set_major_locator(FixedLocator(ticks))
     axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     axis.set_minor_locator(NullLocator())
 
