@@ -111,7 +111,7 @@ def test_parsing_straight_to_numbers_on_threads_changes_nothing(write, monkeypat
         {"decimal": decimal},
         {"ignore": ["b"]},
     ]
-    for cell in NUMBER_CELLS:
+    for cell in NUMBER_CELLS * 2:
         first = draw.choice([range(40), ["u", "v"]])
         rows = [
             [str(draw.choice(first)), f"{draw.randrange(-9, 9)}{decimal}25", str(i % 2)] for i in range(30)
@@ -130,7 +130,7 @@ def test_parsing_straight_to_numbers_on_threads_changes_nothing(write, monkeypat
             monkeypatch.setattr(numerals, "_FIRST_CELLS", max(long_from, 3))
             outcomes.append(table_or_error(path, options))
         assert outcomes[1] == outcomes[0], text
-    assert sum(cells is not None for cells in taken) > 12
+    assert sum(cells is not None for cells in taken) > 30
 
 
 def test_a_missing_code_with_a_decimal_comma_is_missing_however_late_it_comes(write):

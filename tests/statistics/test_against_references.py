@@ -11,7 +11,6 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.weightstats import ttost_paired
 
 import benchtrial
-from benchtrial.analysis.comparisons import _estimate
 from benchtrial.measures import MEASURES
 from benchtrial.stats import paired, risk_curves
 from benchtrial.stats.bootstrap import bca_from_replicates
@@ -96,7 +95,9 @@ def test_an_interval_never_contradicts_its_p_value(test):
     random = np.random.default_rng(0)
     for _ in range(25):
         gaps = (random.exponential(0.03, 14) - 0.015).round(2)
-        found = _estimate(test, paired.differences(BASE[:14] + gaps, BASE[:14]), None, 0.05, 0)
+        found = row(
+            benchtrial.analyze(score_table(a=BASE[:14], b=BASE[:14] + gaps), test=test), "comparisons"
+        )
         assert (found.p_value <= 0.05) == (found.low > 0 or found.high < 0)
 
 
