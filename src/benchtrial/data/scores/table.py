@@ -38,6 +38,7 @@ class Declared(Section):
     columns_are: Literal["learners", "measures", "datasets", "repeats", "folds"] | None = None
     files_are: Literal["learners", "datasets"] | None = None
     common_learners: Literal["first", "apart"] | None = None  # those that two sources score differently
+    blanks_are: Literal["failures", "unreported"] | None = None
     learners: Annotated[list[str], BeforeValidator(_listed)] = Field(default=[])
     compared_with: str | None = None  # the baseline or the claim, which is therefore a learner
     measure: str | None = None
