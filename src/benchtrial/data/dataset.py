@@ -17,6 +17,8 @@ from .files.threads import each_in_table
 from .subgroups import Subgroups
 
 _CELLS_AT_ONCE = 250_000
+RULES = 2
+"""The version of the rules that make a dataset of a table. Raise it when they give the same table another checksum."""
 
 
 class Column(BaseModel):
@@ -64,6 +66,8 @@ class Dataset(BaseModel):
     second_table: SecondTable | None = None
     timing: Timing | None = None
     centres: Centres | None = None
+    rules: int = 1
+    former_checksums: list[str] = []  # those that earlier rules may have given the same table
     rows: Callable[[], Sample] = Field(default=_not_stored, exclude=True)
 
     @property

@@ -1,14 +1,14 @@
 """Find columns that name a row or a subject, and say nothing about it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ..learners.features import Sample
+from ..learners.features import Features, Sample
 from ..stats.ranks import spearman
 from .files.threads import each_in_table
 from .ties import FEWEST_SUBJECTS, Ties, without_gaps
@@ -36,6 +36,7 @@ _SUBJECT_WORDS = {
 _OCCASION_WORDS = {"time", "day", "days", "week", "month", "year", "age", "visit", "wave", "period"}
 _FEWEST_ROWS, _MOST_ROWS_PER_SUBJECT = 12, 30
 _FEWEST_NAMED_SUBJECTS, _FEWEST_UNNAMED_SUBJECTS = 5, 20
+_FEW_HOLDERS = 5
 
 
 @dataclass
@@ -77,6 +78,27 @@ def find_identifiers(sample: Sample, index: Mapping[str, pd.Index], by_content: 
         subjects = list(filter(_names_a_subject, in_index)) or _with_most_values(in_index | repeated)
     ids_found = {name: what for name, what in found.items() if name not in repeated or name in subjects}
     return Identifiers(ids_found, subjects, [] if subjects else _with_most_values(clusters))
+
+
+def near_identifiers(features: Features, subjects: np.ndarray | None) -> Iterator[tuple[str, str]]:
+    """The text columns, such as a surname or a postcode, in which most subjects share their level with few others.
+
+    `subjects` numbers each row's; without it, the rows are the subjects.
+    """
+    for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
+        if len(levels or ()) < _FEWEST_NAMED_SUBJECTS or (known := ~np.isnan(values)).sum() < _FEWEST_ROWS:
+            continue
+        held, count = values[known].astype(np.int64), int(known.sum())
+        if subjects is not None:
+            width, count = subjects.max() + 1, len(pd.unique(subjects[known]))
+            held = pd.unique(held * width + subjects[known]) // width
+        holders = np.bincount(held)
+        distinct, rare = np.count_nonzero(holders), holders[holders < _FEW_HOLDERS].sum()
+        # Among a dozen subjects any level is rare, so a short list must name them one by one.
+        many = distinct >= _FEWEST_UNNAMED_SUBJECTS or (distinct >= 0.9 * count and count >= _FEW_HOLDERS)
+        if many and 3 * rare >= 2 * holders.sum():
+            noun = "rows" if subjects is None else "subjects"
+            yield name, f"nearly an id, with {distinct:,} values for {count:,} {noun}"
 
 
 def _judge(sample: Sample, by_content: bool, feature: int) -> tuple[str | None, int]:

@@ -14,12 +14,13 @@ from ..protocol.sections import DatasetFile
 from ..tasks import Family
 from .choices import choices_of
 from .concerns import find_concerns, reversed_baselines
-from .dataset import Column, Dataset, checksum, meta_features
+from .dataset import RULES, Column, Dataset, checksum, meta_features
 from .files import ReadOptions, Table, find_column, read_table
 from .files.frames import own_values
 from .files.sources import Source
 from .files.threads import each_in_table
-from .identifiers import Identifiers, find_identifiers, words_of
+from .former import former_checksums
+from .identifiers import Identifiers, find_identifiers, near_identifiers, words_of
 from .marked_rows import encode_like
 from .plan import Plan
 from .role_columns import Roles, Rows, role_choices, with_roles
@@ -95,9 +96,16 @@ def load_dataset(
     found = _identifiers(sample, rows, plan, {*roles.columns, *wanted}, needs.examine)
     ids = {column: what for column, what in found.features.items() if column not in wanted}
     subjects = [column for column in found.subjects if column not in wanted]
+    subject_of = _subject_of(rows, subjects[-1]) if subjects else sample.groups
+    meant = wanted | {find_column(table.names, column, table.origin) for column in entry.categorical}
+    near = {
+        column: what
+        for column, what in near_identifiers(sample.features, subject_of)
+        if column not in meant and column not in ids
+    }
     left_out, with_ids = dict(table.left_out), sample.features
-    if needs.leave_out_ids and ids:
-        left_out |= ids
+    if needs.leave_out_ids and (ids or near):
+        left_out |= ids | near
         kept = [j for j, column in enumerate(sample.features.names) if column not in left_out]
         if needs.fitted and not kept:
             raise Unsuitable("no feature is left, once ids are left out")
@@ -143,7 +151,7 @@ def load_dataset(
         left_out=left_out,
         group=roles.group,
         n_groups=None if sample.groups is None else sample.groups.max() + 1,
-        row_ids=[column for column in ids if column not in subjects and column in in_use],
+        row_ids=[column for column in ids | near if column not in subjects and column in in_use],
         subject_ids=subjects,
         gaps=list(zip(edges[::2], edges[1::2], strict=True)),
         by=[Subgroups.of(column, values[rows.positions]) for column, values in by.items()],
@@ -155,6 +163,8 @@ def load_dataset(
         second_table=design.second_table,
         timing=design.timing,
         centres=design.centres,
+        rules=RULES,
+        former_checksums=former_checksums(design.sample, summed.result(), with_ids, ids, entry),
         rows=lambda: by_row,
     )
     usual = list(choices_of(dataset, table, entry))
@@ -200,6 +210,14 @@ def _identifiers(sample: Sample, rows: Rows, plan: Plan, spared: set[str], exami
         found.subjects = tested.subjects
         found.features |= {name: what for name, what in tested.features.items() if name in tested.subjects}
     return found
+
+
+def _subject_of(rows: Rows, name: str) -> np.ndarray:
+    """By a column or a level of the index. A row with a blank is a subject of its own."""
+    codes = pd.factorize(
+        rows[name] if name in rows.table.columns else rows.table.index[name][rows.positions]
+    )[0]
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
 
 
 def _id_values(features: Features, ids: Collection[str]) -> dict[str, np.ndarray]:

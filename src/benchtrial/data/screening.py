@@ -32,6 +32,7 @@ class FlowEntry(BaseModel):
     dataset: str
     step: str | None = None  # at which it was left out
     reason: str | None = None
+    former_checksums: list[str] = []  # of one that earlier rules would have kept
 
 
 @dataclass

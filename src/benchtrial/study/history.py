@@ -7,7 +7,9 @@ from ..analysis.evidence import Looks
 from ..learners.identity import count_versions
 from ..notices import Notice, notice
 from ..store.store import Store
-from .registration import deviations
+from .corrected_data import corrected_data, read_anew
+from .corrected_defaults import corrected_defaults
+from .registration import deviations, registration_of
 from .series import TIMING_FOREST
 from .study import Study
 
@@ -33,9 +35,9 @@ def explain_refits(earlier: Study, study: Study) -> Iterator[Notice]:
             for parts, names in by_cause.items()
             if parts
         )
-        if changed := [
-            name for name in both if earlier.datasets[name].checksum != study.datasets[name].checksum
-        ]:
+        ours = read_anew(earlier, study)
+        changed = [name for name in both if earlier.datasets[name].checksum != study.datasets[name].checksum]
+        if changed := [name for name in changed if name not in ours]:
             yield notice("refit_datasets", datasets=changed)
         yield from corrections(earlier, study)
 
@@ -55,6 +57,15 @@ def corrections(earlier: Study, study: Study) -> Iterator[Notice]:
             datasets[series.learner].add(series.dataset)
     for name in parts:
         yield notice("corrected", learner=name, parts=sorted(parts[name]), datasets=len(datasets[name]))
+    yield from corrected_data(earlier, study)
+
+
+def all_corrections(store: Store, study: Study) -> list[Notice]:
+    """Since the directory began. Of those about one learner or one rule, the last stands."""
+    registration = registration_of(store)[0]
+    earlier = [*([Study.of(registration)] if registration else []), *studies_with_jobs(store)]
+    found = [*(one for before in earlier for one in corrections(before, study)), *corrected_defaults(study)]
+    return list({(one.learner, one.values.get("what")): one for one in found}.values())
 
 
 def _same_rows(earlier: Study, study: Study, dataset: str) -> bool:

@@ -27,10 +27,12 @@ from ..stats.seeds import derive_seed
 from ..store.directory import open_store
 from ..tasks import Family, Task
 from .contest import unequal_tuning
+from .corrected_defaults import KNOWN, for_directory_of, for_new_directory
 from .mixed import measure_choices, measures_and_learners
 from .named_learners import find_method, make_learner
 from .named_measures import find_measure, measure_reading
 from .questions import QUESTIONS
+from .registration import registration_of
 from .series import list_series
 from .study import Question, Study
 from .table_questions import check_questions
@@ -39,17 +41,17 @@ _STUDY_INSPECTION = Inspection(points=10)
 
 
 def defaults_in(directory: Path | None, question: Question) -> Defaults:
-    """Those with which the directory's study began, so that a new default never changes it."""
+    """Those with which the directory's study began, so that only a correction changes it."""
     with open_store(directory) as store:
         if (run := store.latest() or store.latest("registration")) is None:
-            return present_defaults()
-        earlier = Study.of(run)
+            return for_new_directory(present_defaults())
+        earlier, fixed = Study.of(run), bool(registration_of(store)[0] or store.events("look"))
     if earlier.question != question:
         raise BenchtrialError(
             f"{directory} holds the results of {QUESTIONS[earlier.question].commands}. Choose another "
             f"directory with {option('out')}."
         )
-    return earlier.defaults
+    return for_directory_of(earlier, fixed)
 
 
 def find_methods(protocol: Protocol) -> dict[str, Method]:
@@ -98,7 +100,9 @@ def plan_study(
     question: Question = "study",
     inspection: Inspection | None = None,
 ) -> Study:
-    tables = {name: with_defaults(getattr(protocol, name), own) for name, own in defaults.items()}
+    tables = {
+        name: with_defaults(getattr(protocol, name), own) for name, own in defaults.items() if name != KNOWN
+    }
     protocol, folder, methods = (
         protocol.model_copy(update=tables),
         folder_of(protocol),

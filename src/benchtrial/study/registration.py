@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..store.store import Run, Store
+from .corrected_data import read_anew
+from .corrected_defaults import left_open
 from .study import Study
 
 Key = tuple[str, ...]
@@ -87,9 +89,12 @@ def deviations(registered: Study, actual: Study) -> list[Deviation]:
         if ("analysis", key) in after:
             before.setdefault(("analysis", key), _text(value))
 
+    ours = {("analysis", key) for key in left_open(registered, actual)}
+    ours |= {("datasets", name) for name in read_anew(registered, actual)}
+
     def counts(key: Key) -> bool:
         owner = ("datasets", key[1]) if key[0] in ("families", "splits", "by") else key[:2]
-        return key == owner or (owner in before and owner in after)
+        return key not in ours and (key == owner or (owner in before and owner in after))
 
     keys = [key for key in before | after if before.get(key) != after.get(key) and counts(key)]
     keys.sort(key=lambda key: not (key[0] == "datasets" or key == ("analysis", "primary_measure")))

@@ -1,0 +1,30 @@
+"""The checksums that earlier rules gave a table, by which a stored study tells our corrections from changed data."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from ..learners.features import Features, Sample
+from ..protocol.sections import DatasetFile
+from ..tasks import classes_task
+from .dataset import checksum
+
+_ALWAYS_POSITIVE = ("1", "yes", "true")
+
+
+def former_checksums(
+    sample: Sample, present: str, with_ids: Features, ids: Collection[str], entry: DatasetFile
+) -> list[str]:
+    """They kept all `ids` or none, tied only a declared group's rows, and may have had the other positive class."""
+    if entry.group is None and sample.groups is not None:
+        sample, present = replace(sample, groups=None), ""
+    without = [j for j, name in enumerate(with_ids.names) if name not in ids]
+    forms = [
+        sample
+        if len(kept) == len(sample.features.names)
+        else replace(sample, features=with_ids.select(list(kept)))
+        for kept in dict.fromkeys([tuple(range(len(with_ids.names))), tuple(without)])
+    ]
+    classes = sample.task.classes
+    if len(classes) == 2 and entry.positive is None and str(classes[1]).casefold() not in _ALWAYS_POSITIVE:
+        forms += [replace(one, target=1 - one.target, task=classes_task(classes[::-1])) for one in forms]
+    return [checksum(one) for one in forms if not (one is sample and present)]

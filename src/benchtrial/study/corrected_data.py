@@ -1,0 +1,40 @@
+"""Where an unchanged table makes another dataset than it did, because we corrected a rule."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..data.dataset import RULES, Dataset
+from ..notices import Notice, notice
+from .study import Study
+
+
+def read_anew(earlier: Study, study: Study) -> dict[str, list[str]]:
+    """By dataset, what was corrected."""
+    left_out, found = {entry.dataset: entry for entry in study.flow if entry.step}, {}
+    for name, before in earlier.datasets.items():
+        if before.rules == RULES:
+            continue
+        if name in left_out and before.checksum in left_out[name].former_checksums:
+            found[name] = ["its handling of repeated ids"]
+        elif (now := study.datasets.get(name)) and before.checksum in now.former_checksums:
+            named = any(one.option == "positive" and one.source == "declared" for one in before.reading)
+            if not named or before.task.classes == now.task.classes:
+                found[name] = list(_rules(before, now))
+    return found
+
+
+def _rules(before: Dataset, now: Dataset) -> Iterator[str]:
+    if len(before.columns) != len(now.columns):
+        yield "which columns it leaves out as ids"
+    if before.task.classes != now.task.classes:
+        yield "its choice of the positive class"
+    if before.n_groups != now.n_groups:
+        yield "which rows it keeps in one fold"
+
+
+def corrected_data(earlier: Study, study: Study) -> Iterator[Notice]:
+    by_rule = defaultdict(list)
+    for name, rules in read_anew(earlier, study).items():
+        for rule in rules:
+            by_rule[rule].append(name)
+    return (notice("corrected_data", what=rule, datasets=names) for rule, names in by_rule.items())
