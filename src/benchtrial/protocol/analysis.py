@@ -25,6 +25,8 @@ class Analysis(Section):
     margin: Annotated[float, Field(gt=0)] | None = None
     on_failure: Policy = "drop"
     test: TestName = "guarded-t"
+    stand_in_test: TestName = "sign"  # in place of `test`, where a failure is given a score
+    independent_datasets: bool = False
     dataset_test: Literal["corrected-t", "folds-and-rows"] = "folds-and-rows"
     claim_rule: Literal["each", "adjusted"] = "each"
     alpha: Annotated[float, Field(ge=0.001, le=0.25)] = 0.05
@@ -41,6 +43,17 @@ class Analysis(Section):
                 "it takes one risk, such as 0.2. For another, run again into the same directory, which fits nothing."
             )
         return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_named_test_holds_throughout(cls, given: object) -> object:
+        if isinstance(given, dict) and "test" in given:
+            return {"stand_in_test": given["test"]} | given
+        return given
+
+    def test_under(self, policy: Policy | None = None) -> TestName:
+        """A stand-in is a rare and huge value, and a sample that met none misleads any test of a mean."""
+        return self.test if (policy or self.on_failure) == "drop" else self.stand_in_test
 
     @property
     def deciding_column(self) -> str:
