@@ -43,11 +43,14 @@ def _blank_evidence(study: Study, meta: pd.DataFrame) -> Evidence:
     )
 
 
-def given_evidence(study: Study, scores: pd.DataFrame, meta: pd.DataFrame) -> Evidence:
+def given_evidence(
+    study: Study, scores: pd.DataFrame, meta: pd.DataFrame, unreported: pd.DataFrame | None = None
+) -> Evidence:
     """`meta` has a column `dataset`. Splits that were not declared are taken as cross-validation."""
     datasets, meta = [entry.dataset for entry in study.flow], meta.set_index("dataset")
     evidence = _blank_evidence(study, meta.drop(columns="family", errors="ignore").reindex(datasets))
     evidence.scores, evidence.datasets, evidence.replay = scores, datasets, True
+    evidence.unreported = [] if unreported is None else list(unreported.itertuples(index=False, name=None))
     evidence.families = meta["family"].dropna().to_dict() if "family" in meta else {}
     counts = scores.reindex(columns=["dataset", "fold", "repeat"]).groupby("dataset").nunique().clip(lower=1)
     for name, folds, repeats in counts.itertuples():
