@@ -1,14 +1,16 @@
 """How often a verdict over datasets is wrong, by simulation.
 
-    python benchmarks/error_rates.py FOLDER [--studies N] [--designs datasets looks families]
+    python benchmarks/error_rates.py FOLDER [--studies N] [--designs NAME...] [--sources NAME...] [--comparisons N...]
 
-The folder holds forest-vs-logistic-scores.csv, tabarena-results.csv and time-series-accuracies.csv. The rates
-replace those of the same designs in the package's error_rates.csv, and the tables in docs/.
+The folder holds forest-vs-logistic-scores.csv, tabarena-results.csv, time-series-accuracies.csv and
+survival-means.csv. The rates replace those of the same settings in the package's error_rates.csv,
+and the tables in docs/.
 """
 
 import argparse
 from collections import defaultdict
 from functools import partial
+from itertools import product
 from pathlib import Path
 from zlib import crc32
 
@@ -19,18 +21,23 @@ from loky import get_reusable_executor
 from rate_tables import record
 from scipy.special import stdtr
 
+from benchtrial.analysis.scoreboard import with_stand_ins
+from benchtrial.analysis.units import by_unit
+from benchtrial.measures import MEASURES
 from benchtrial.stats import family, guarded, paired
+from benchtrial.stats.bootstrap import bca_interval
 from benchtrial.stats.paired import HIGHER, LOWER
 from benchtrial.stats.sequential import nominal_levels
 
 ALPHA, EFFECT = 0.05, 0.45
 SIZES = (8, 12, 16, 24, 50, 100)
+MANY = {"TabArena": (40, 77), "time series": (39,)}  # comparisons, up to all that a source allows
 DEFAULT, FORMER = guarded.NAME, "t-and-bootstrap"
 
 
-def run_test(name, gaps, seed, level=ALPHA, families=None):
+def run_test(name, gaps, seed, level=ALPHA):
     if name == DEFAULT:
-        return guarded.guarded_t_test(gaps, level, seed, families)
+        return guarded.guarded_t_test(gaps, level, seed)
     gaps = gaps[~np.isnan(gaps)]
     return paired.t_test(gaps, level) if name == "t" else paired.t_and_bootstrap_test(gaps, level, seed)
 
@@ -52,12 +59,24 @@ def from_one_pair(gaps, random, comparisons, size):
 
 
 def from_table(scores, random, comparisons, size):
-    """A random baseline and random rivals, on the same random rows."""
+    """A random baseline and random rivals, on the same random rows. A failure is NaN.
+
+    One comparison draws only rows that it has, so that `size` is the number that it tests.
+    """
     baseline, *rivals = random.permutation(scores.shape[1])[: comparisons + 1]
     gaps = scores[:, rivals] - scores[:, [baseline]]
-    gaps = (gaps - gaps.mean(axis=0)) / gaps.std(axis=0)
-    side = -1 if (gaps**3).sum() < 0 else 1
+    gaps = gaps[~np.isnan(gaps).all(axis=1)]
+    gaps = (gaps - np.nanmean(gaps, axis=0)) / np.nanstd(gaps, axis=0)
+    side = -1 if np.nansum(gaps**3) < 0 else 1
     return side * gaps[random.integers(len(gaps), size=size)].T
+
+
+def survival(folder):
+    """Harrell's C as it was published, with a fallback's score for each failed fit; and where those are."""
+    # NEL scores 0.5 everywhere, as KM does, so the two have no difference to standardise.
+    means = pd.read_csv(folder / "survival-means.csv").query("harrell_c.notna() and learner_id != 'NEL'")
+    wide = means.pivot(index="task_id", columns="learner_id")
+    return wide["harrell_c"].to_numpy(), wide["errors_cnt"].to_numpy() > 0
 
 
 def sources(folder):
@@ -67,12 +86,14 @@ def sources(folder):
     arena = pd.read_csv(folder / "tabarena-results.csv").query("metric == 'roc_auc'")
     arena = arena.pivot(index="dataset", columns="method", values="metric_error")
     series = pd.read_csv(folder / "time-series-accuracies.csv", index_col="dataset")
+    published, failed = survival(folder)
     return {
         "symmetric": symmetric,
         "skewed": skewed,
         "study 1": partial(from_one_pair, study.to_numpy()),
         "TabArena": partial(from_table, arena.to_numpy()),
         "time series": partial(from_table, series.to_numpy()),
+        "survival": partial(from_table, np.where(failed, np.nan, published)),
     }
 
 
@@ -94,11 +115,12 @@ def one_comparison(draw, random, seed, size, _):
 def several(draw, random, seed, size, comparisons, missing=0.0):
     gaps = draw(random, comparisons, size)
     gaps[random.random(gaps.shape) < missing] = np.nan
+    gaps = gaps[np.sum(~np.isnan(gaps), axis=1) >= guarded.FEWEST]  # the others get no verdict
     counts = np.sum(~np.isnan(gaps), axis=1)
     with np.errstate(divide="ignore"):
         t = np.nanmean(gaps, axis=1) * np.sqrt(counts) / np.nanstd(gaps, axis=1, ddof=1)
     # No test is bolder than Holm's adjustment of the t-test, so most studies need no bootstrap.
-    possible = comparisons * 2 * stdtr(counts - 1, -np.abs(t)).min() <= ALPHA
+    possible = len(gaps) * 2 * stdtr(counts - 1, -np.abs(t)).min(initial=1) <= ALPHA
     for name in (DEFAULT, FORMER, "t"):
         tests = [run_test(name, own, seed) for own in gaps] if possible else []
         yield name, "false verdict", any(family.adjusted_difference(tests) <= ALPHA)
@@ -133,23 +155,63 @@ def in_families(draw, random, seed, size, _, counted):
     labels = np.repeat(np.arange(size), np.resize([1, 1, 2, 4], size))[:size]
     both = draw(random, 1, 2 * size)[0]
     gaps = 0.8**0.5 * both[labels] + 0.2**0.5 * both[size:]
-    test = run_test(DEFAULT, gaps, seed, families=labels if counted else None)
+    test = run_test(DEFAULT, by_unit(gaps, labels) if counted else gaps, seed)
     yield DEFAULT, "false verdict", test.p_value <= ALPHA
     yield DEFAULT, "power", test.low > -EFFECT
 
 
-def settings(source):
+def with_failures(scores, draw, random, seed, size, comparisons):
+    """The truth is each test's own: the mean or the median difference over all the datasets."""
+    baseline, *rivals = random.permutation(scores.shape[1])[: comparisons + 1]
+    every = (scores[:, rivals] - scores[:, [baseline]]).T
+    every = every[np.nanstd(every, axis=1) > 0]
+    drawn = every[:, random.integers(every.shape[1], size=size)]
+    for name, centre in ((DEFAULT, np.nanmean), ("sign", np.nanmedian)):
+        tests = [
+            run_test(name, own, seed) if name == DEFAULT else paired.sign_test(own[~np.isnan(own)], ALPHA)
+            for own in drawn - centre(every, axis=1)[:, None]
+            if np.sum(~np.isnan(own)) >= guarded.FEWEST
+        ]
+        yield name, "false verdict", any(family.adjusted_difference(tests) <= ALPHA)
+
+
+def own_mean(draw, random, seed, size, _):
+    """One learner's scores, from a source that is a table of them."""
+    scores = draw.args[0][:, random.integers(draw.args[0].shape[1])]
+    drawn = random.choice(scores := scores[~np.isnan(scores)], size)
+    test, bca = run_test(DEFAULT, drawn, seed), bca_interval(drawn, ALPHA, seed)
+    yield DEFAULT, "coverage", test.low <= scores.mean() <= test.high
+    yield "bca", "coverage", bca[0] <= scores.mean() <= bca[1]
+
+
+def failure_settings(folder):
+    published, failed = survival(folder)
+    scores = {
+        policy: with_stand_ins(np.where(failed, np.nan, published), failed, MEASURES["auc"], policy)
+        for policy in ("drop", "worst-learner", "worst-possible")
+    }
+    for (setting, own), size, comparisons in product(
+        (scores | {"the source's fallback": published}).items(), (12, 24, 50), (1, 5)
+    ):
+        yield "failures", setting, partial(with_failures, own), size, comparisons
+
+
+def settings(source, folder):
     """The design, its setting, the simulation, the datasets and the comparisons."""
+    most = 19 if source == "survival" else 20  # it has 20 learners
     for size in (3, 5, *SIZES, 260):
         yield "datasets", "complete", one_comparison, size, 1
     for size in SIZES:
-        for comparisons in (2, 5, 20):
+        for comparisons in (2, 5, most, *MANY.get(source, ())):
             yield "datasets", "complete", several, size, comparisons
-    for size, comparisons in ((24, 5), (24, 20), (50, 5)):
+    for size, comparisons in ((24, 5), (24, most), (50, 5)):
         yield "datasets", "complete", power_of_several, size, comparisons
     yield "datasets", "a fifth missing", partial(several, missing=0.2), 30, 5
-    if source == "TabArena":
-        yield "datasets", "complete", several, 24, 77
+    if source == "survival":
+        yield from failure_settings(folder)
+    if source in ("TabArena", "time series", "survival"):
+        for size in (8, 12, 24, 50):
+            yield "own mean", "a learner's mean", own_mean, size, 1
     for size in (50, 100):
         yield "looks", "five looks", five_looks, size, 1
     yield "families", "families ignored", partial(in_families, counted=False), 60, 1
@@ -174,17 +236,22 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--studies", type=int, default=2000)
-    parser.add_argument("--designs", nargs="+", default=["datasets", "looks", "families"])
+    parser.add_argument("--designs", nargs="+")
+    parser.add_argument("--sources", nargs="+")
+    parser.add_argument("--comparisons", nargs="+", type=int)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     submit = get_reusable_executor(options.jobs, env=ONE_THREAD).submit
     running = [
         submit(measure, source, draw, *setting, options.studies)
         for source, draw in sources(options.folder).items()
-        for setting in settings(source)
-        if setting[0] in options.designs
+        for setting in settings(source, options.folder)
+        if source in (options.sources or [source])
+        and setting[0] in (options.designs or [setting[0]])
+        and setting[-1] in (options.comparisons or [setting[-1]])
     ]
-    record(pd.DataFrame([row for job in running for row in job.result()]))
+    measured = pd.DataFrame([row for job in running for row in job.result()])
+    record(measured, by=("design", "source", "setting", "size", "comparisons"))
 
 
 if __name__ == "__main__":

@@ -11,15 +11,15 @@ import sys
 import numpy as np
 import pandas as pd
 
-from benchtrial.stats.elo import elo, outcomes, possible_ranks, ratings
+from benchtrial.stats.elo import elo, fit_ratings, outcomes, possible_ranks
 
-STUDIES, WITH_ELO = 2000, 200
+STUDIES = 2000
 
 
 def measure(name: str, goods: np.ndarray, learners: int, datasets: int) -> None:
     random, covered, widths, elo_covered = np.random.default_rng(1), [], [], []
     population = outcomes(goods)
-    for study in range(STUDIES):
+    for _ in range(STUDIES):
         chosen = random.permutation(goods.shape[1])[:learners]
         every = population[:, chosen][:, :, chosen]
         points = every.sum(axis=(0, 2))
@@ -28,11 +28,10 @@ def measure(name: str, goods: np.ndarray, learners: int, datasets: int) -> None:
         low, high = possible_ranks(drawn, 0.05)
         covered.append(((low <= worst) & (high >= best)).all())
         widths.append((high - low + 1).mean())
-        if study < WITH_ELO and learners <= 10:
-            truth = ratings(1e3 * (every + 1).sum(axis=0)[None] / 2)[0]
-            _, below, above = elo(drawn, 0.05, study)
-            elo_covered += list((below <= truth) & (truth <= above))
-    of_elo = f"{100 * np.mean(elo_covered):.0f}" if elo_covered else ""
+        truth, _ = fit_ratings(every.mean(axis=0), 10**5)
+        _, below, above = elo(drawn, 0.05)
+        elo_covered += list((below <= truth) & (truth <= above))
+    of_elo = f"{100 * np.mean(elo_covered):.1f}"
     print(
         f"| {name} | {learners} | {datasets} | {100 * np.mean(covered):.1f} | {np.mean(widths):.1f} | {of_elo} |"
     )
@@ -42,5 +41,14 @@ if __name__ == "__main__":
     series = pd.read_csv(sys.argv[1], index_col=0).to_numpy()
     arena = -pd.read_csv(sys.argv[2]).pivot_table("metric_error", "dataset", "method").to_numpy()
     for name, goods in (("Time series", series), ("TabArena", arena)):
-        for learners, datasets in ((5, 12), (5, 50), (10, 50), (goods.shape[1], 50)):
+        for learners, datasets in (
+            (3, 5),
+            (3, 12),
+            (5, 8),
+            (5, 12),
+            (10, 24),
+            (5, 50),
+            (10, 50),
+            (goods.shape[1], 50),
+        ):
             measure(name, goods, learners, datasets)

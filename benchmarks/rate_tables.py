@@ -19,10 +19,10 @@ DEFAULT, FORMER = "guarded-t", "t-and-bootstrap"
 ON_ONE_TABLE = ["corrected-t", "folds-and-rows"]
 
 
-def record(measured):
-    """Replace the rows of the designs that were measured, and leave the others."""
+def record(measured, by=("design",)):
+    """Replace the rows of the designs, or whatever else `by` names, that were measured, and leave the others."""
     known = pd.read_csv(RATES) if RATES.exists() else measured[:0]
-    rates = pd.concat([known[~known["design"].isin(measured["design"])], measured])
+    rates = pd.concat([known[~known.set_index([*by]).index.isin(measured.set_index([*by]).index)], measured])
     rates.sort_values("design", kind="stable")[COLUMNS].to_csv(RATES, index=False)
     write_docs()
 

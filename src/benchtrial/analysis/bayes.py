@@ -1,6 +1,5 @@
 """The probabilities of better, equivalent and worse, where a margin is set."""
 
-import numpy as np
 import pandas as pd
 
 from ..stats.bayes import signed_rank_posterior
@@ -24,8 +23,8 @@ def bayes(evidence: Evidence) -> pd.DataFrame:
                 continue
             test, chances = _READ_AS[estimate.test], _posterior(estimate, margin)
         else:
-            gaps = evidence.gaps(pair, measure)
-            if len(gaps := gaps[~np.isnan(gaps)]) < FEWEST_DATASETS or not measure.averages:
+            gaps = evidence.unit_gaps(pair, measure)
+            if len(gaps) < FEWEST_DATASETS or not measure.averages:
                 continue
             test, chances = "signed-rank", signed_rank_posterior(gaps, margin, evidence.seed)
         rows.append((*pair, measure.name, test, margin, *chances[:: -measure.sign]))

@@ -1,4 +1,4 @@
-"""Learner against baseline, with the datasets as the observations."""
+"""Learner against baseline, with the independent datasets or families as the observations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from ..tables import table
 from . import verdicts
 from .evidence import FEWEST_DATASETS, Evidence
 from .pairs import Pair
+from .units import by_unit
 
 NO_VARIANCE = "the difference is the same everywhere, so there is no variance"
 UNFINISHED = "the study is unfinished"
@@ -35,46 +36,45 @@ def run_test(
     measure: Measure,
     level: float,
     test: str | None = None,
-    families: np.ndarray | None = None,
+    units: np.ndarray | None = None,
     among: np.ndarray | None = None,
 ) -> Estimate | str:
     """The protocol's test, or the reason why there is none.
 
-    `gaps` and `families` have an entry for every dataset. `among` are the positions of those that count.
+    `gaps` and `units` have an entry for every dataset. `among` are the positions of those that count.
     """
     if evidence.unfinished:
         return UNFINISHED
-    rows = evidence.get(_by_name)
-    rows = rows if among is None else rows[np.isin(rows, among)]
-    gaps, families = gaps[rows], None if families is None else families[rows]
-    test = (test or evidence.analysis.test) if measure.averages else "sign"
-    usable = ~np.isnan(gaps)
-    identical = usable.sum() >= FEWEST_DATASETS and not gaps[usable].any()
-    count = int(usable.sum()) if families is None else len(np.unique(families[usable]))
-    if count < (fewest := guarded.FEWEST if test == guarded.NAME else FEWEST_DATASETS):
-        have = count_of(count, "dataset") if count else "no dataset"
-        why = f"{have} can be compared, and a verdict over datasets needs at least {fewest}"
+    rows = slice(None) if among is None else among
+    gaps, units = gaps[rows], (evidence.units if units is None else units)[rows]
+    datasets, gaps = int(np.sum(~np.isnan(gaps))), by_unit(gaps, units, measure.averages)
+    test, usable = _test_for(evidence, measure, test), gaps[~np.isnan(gaps)]
+    identical = len(usable) >= FEWEST_DATASETS and not usable.any()
+    if len(usable) < (fewest := guarded.FEWEST if test == guarded.NAME else FEWEST_DATASETS):
+        have = count_of(datasets, "dataset") if datasets else "no dataset"
+        joined = f", but related ones count as one, which leaves {len(usable)}" * (len(usable) < datasets)
+        why = f"{have} can be compared{joined}, and a verdict over datasets needs at least {fewest}"
         return f"the scores are identical, but only {why}" if identical else why
-    estimate = _estimate(test, gaps, families, level, evidence.seed)
+    estimate = _estimate(test, gaps, level, evidence.seed)
     return replace(estimate, low=0.0, high=0.0) if identical else estimate
 
 
-def _by_name(evidence: Evidence) -> np.ndarray:
-    """Rows are resampled in this order, so that their order in a file or a run changes nothing."""
-    return np.argsort(evidence.datasets)
+def _test_for(evidence: Evidence, measure: Measure, test: str | None = None) -> str:
+    return (test or evidence.analysis.test_under()) if measure.averages else "sign"
 
 
-def _estimate(test: str, gaps: np.ndarray, families: np.ndarray | None, level: float, seed: int) -> Estimate:
+def typical_gap(evidence: Evidence, measure: Measure, unit_gaps: np.ndarray) -> float:
+    """The difference that is given where no test can be made."""
+    return paired.median(unit_gaps) if _test_for(evidence, measure) == "sign" else float(unit_gaps.mean())
+
+
+def _estimate(test: str, gaps: np.ndarray, level: float, seed: int) -> Estimate:
     if test == guarded.NAME:
-        return guarded.guarded_t_test(gaps, level, seed, families)
-    usable = ~np.isnan(gaps)
-    gaps, families = gaps[usable], None if families is None else families[usable]
-    if test in ("sign", "wilcoxon"):
-        gaps = gaps if families is None else pd.Series(gaps).groupby(families).median().to_numpy()
-        return paired.sign_test(gaps, level) if test == "sign" else wilcoxon_test(gaps, level)
-    if test == "t":
-        return paired.t_test(gaps, level, families)
-    return paired.t_and_bootstrap_test(gaps, level, seed, families)
+        return guarded.guarded_t_test(gaps, level, seed)
+    gaps = gaps[~np.isnan(gaps)]
+    if test == "t-and-bootstrap":
+        return paired.t_and_bootstrap_test(gaps, level, seed)
+    return {"t": paired.t_test, "sign": paired.sign_test, "wilcoxon": wilcoxon_test}[test](gaps, level)
 
 
 def judge_family(
@@ -106,8 +106,8 @@ def comparisons(evidence: Evidence) -> pd.DataFrame:
                 for pair, own in zip(family, gaps, strict=True)
             ]
             judged = judge_family(evidence, family, tests, measure, level)
-            for pair, own, row in zip(family, gaps, judged, strict=True):
-                by_pair[pair] = _describe(own[~np.isnan(own)], measure, level, evidence.seed) | row
+            for pair, row in zip(family, judged, strict=True):
+                by_pair[pair] = _describe(evidence, pair, measure, level) | row
                 if measure.name == SECONDS.name:
                     by_pair[pair] |= _ratio(evidence, pair, measure, level)
         rows += [by_pair[pair] for pair in evidence.pairs]
@@ -115,7 +115,7 @@ def comparisons(evidence: Evidence) -> pd.DataFrame:
         f"learner baseline measure datasets difference sd low high bca_low bca_high {verdicts.COLUMNS} "
         "wins ties losses verdict"
     )
-    return table(f"{columns} {verdicts.MORE_COLUMNS} ratio ratio_low ratio_high", rows)
+    return table(f"{columns} {verdicts.MORE_COLUMNS} ratio ratio_low ratio_high families", rows)
 
 
 def _ratio(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> dict[str, float]:
@@ -125,7 +125,8 @@ def _ratio(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> di
     gaps = paired.differences(logs[:, 0], logs[:, 1])
     if np.isnan(gaps).all():
         return {}
-    found = {"ratio": paired.median(gaps[~np.isnan(gaps)])}
+    own = by_unit(gaps, evidence.units, measure.averages)
+    found = {"ratio": paired.median(own[~np.isnan(own)])}
     if isinstance(test := run_test(evidence, gaps, measure, level, "sign"), Estimate):
         found |= {"ratio_low": test.low, "ratio_high": test.high}
     return {column: float(np.exp(value)) for column, value in found.items()}
@@ -144,19 +145,20 @@ def _never_scored(evidence: Evidence, pair: Pair, measure: Measure) -> str | Non
     return None
 
 
-def _describe(gaps: np.ndarray, measure: Measure, level: float, seed: int) -> dict[str, Any]:
-    signed = measure.sign * gaps
-    row = {
-        "datasets": len(gaps),
+def _describe(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> dict[str, Any]:
+    signed, gaps = measure.sign * evidence.gaps(pair, measure), evidence.unit_gaps(pair, measure)
+    row: dict[str, Any] = {
+        "datasets": np.sum(~np.isnan(signed)),
+        "families": len(gaps),
         "wins": np.sum(signed > 0),
         "ties": np.sum(signed == 0),
         "losses": np.sum(signed < 0),
     }
     if len(gaps):
-        row["difference"] = gaps.mean() if measure.averages else paired.median(gaps)
+        row["difference"] = typical_gap(evidence, measure, gaps)
     if len(gaps) >= FEWEST_DATASETS and measure.averages:
         row["sd"] = gaps.std(ddof=1) if paired.has_variance(gaps) else 0.0
-        row["bca_low"], row["bca_high"] = bca_interval(gaps, level, seed)
+        row["bca_low"], row["bca_high"] = bca_interval(gaps, level, evidence.seed)
         if gaps.any() and not row["sd"]:
             row["note"] = NO_VARIANCE
     return row

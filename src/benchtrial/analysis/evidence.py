@@ -16,6 +16,7 @@ from ..resampling.base import Resampling, Tested, pooled_scores
 from ..stats.paired import differences
 from .pairs import Pair, families_of_pairs
 from .scoreboard import Scoreboard
+from .units import Link, by_unit, declared_links, units_of
 
 T = TypeVar("T")
 Draw = tuple[str, int, int]
@@ -67,6 +68,7 @@ class Evidence:
     )  # those with scores, in the order in which they were run
     not_run: dict[str, str] = field(default_factory=dict)  # included, and why it has no scores
     failures: list[tuple[str, str, str]] | None = None  # None where only blank scores tell
+    unreported: list[tuple[str, str, str]] = field(default_factory=list)  # dataset, learner and measure
     families: dict[str, str] = field(default_factory=dict)
     test_to_train: dict[str, float | None] = field(default_factory=dict)
     tested: Callable[[str, str], list[Tested]] = lambda dataset, learner: []
@@ -100,7 +102,9 @@ class Evidence:
 
     @cached_property
     def board(self) -> Scoreboard:
-        board = Scoreboard(self.scores, self.datasets, self.learners, self.measures, self.failures)
+        board = Scoreboard(
+            self.scores, self.datasets, self.learners, self.measures, self.failures, self.unreported
+        )
         for position, dataset in enumerate(self.datasets):
             if dataset in self.described:
                 for measure in self.measures:
@@ -137,6 +141,16 @@ class Evidence:
         """A row for each dataset that has scores."""
         return self.all_meta.reindex(self.datasets).astype(float).replace([np.inf, -np.inf], np.nan)
 
+    @property
+    def links(self) -> list[Link]:
+        """The datasets that are of one declared family, or near-duplicates."""
+        return [*declared_links(self.families), *(pair[:2] for pair in self.related)]
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """For each dataset, the number of the independent unit in which it counts."""
+        return units_of(self.datasets, [] if self.analysis.independent_datasets else self.links)
+
     def means(self, measure: Measure, policy: Policy | None = None) -> np.ndarray:
         return self.board.means(measure, policy or self.analysis.on_failure)
 
@@ -145,13 +159,32 @@ class Evidence:
         means = self.means(measure, policy)
         return differences(*(means[:, self.board.column[name]] for name in pair))
 
+    def unit_gaps(self, pair: Pair, measure: Measure) -> np.ndarray:
+        """Learner minus baseline in each unit where the pair can be compared."""
+        gaps = by_unit(self.gaps(pair, measure), self.units, measure.averages)
+        return gaps[~np.isnan(gaps)]
+
+    def ranked(self, measure: Measure) -> np.ndarray:
+        """A mask of the learners that have this measure. Unreported scores cost the complete ones no dataset."""
+        scored = ~np.isnan(self.means(measure))
+        offered = scored.any(axis=0)
+        whole = offered & ~self.board.unreported[measure.name][scored.any(axis=1)].any(axis=0)
+        few_shared = scored[:, offered].all(axis=1).sum() < FEWEST_DATASETS
+        return whole if whole.sum() >= (2 if few_shared else 3) else offered
+
     def complete(self, measure: Measure) -> tuple[list[str], np.ndarray]:
-        """The learners that have this measure, and their scores on the datasets that all of them have."""
-        means = self.means(measure)
-        offered = ~np.isnan(means).all(axis=0)
-        means = means[:, offered]
+        """The learners that are ranked, and their scores on the datasets that all of them have."""
+        offered = self.ranked(measure)
         learners = [name for name, has in zip(self.learners, offered, strict=True) if has]
-        return learners, means[~np.isnan(means).any(axis=1) & offered.any()]
+        return learners, self.means(measure)[self._shared(measure)][:, offered]
+
+    def complete_units(self, measure: Measure) -> np.ndarray:
+        """The unit of each row of `complete`."""
+        return self.units[self._shared(measure)]
+
+    def _shared(self, measure: Measure) -> np.ndarray:
+        offered = self.ranked(measure)
+        return ~np.isnan(self.means(measure)[:, offered]).any(axis=1) & offered.any()
 
     def margin(self, measure: Measure) -> float | None:
         return self.analysis.margin if measure is self.primary else None

@@ -9,32 +9,30 @@ from ..measures import PREDICT_SECONDS, SECONDS, Measure
 from ..stats.elo import elo, outcomes, possible_ranks
 from ..tables import table
 from .evidence import FEWEST_DATASETS, Evidence
+from .units import rows_by_unit
 
 _COLUMNS = (
     "learner elo elo_low elo_high mean_rank rank_low rank_high win_rate improvability failures seconds "
-    "predict_seconds imputed datasets"
+    "predict_seconds imputed datasets families"
 )
 _FEWEST_LEARNERS = 3
 
 
 def leaderboard(evidence: Evidence) -> pd.DataFrame:
     measure, alpha = evidence.primary, evidence.analysis.alpha
-    learners, _ = evidence.complete(measure)
-    columns = [evidence.board.column[name] for name in learners]
-    # By name, so that the order of a file's rows changes nothing.
-    scores = evidence.means(measure)[np.argsort(evidence.datasets, kind="stable")][:, columns]
-    scores = scores[~np.isnan(scores).any(axis=1)]
+    (learners, scores), units = evidence.complete(measure), evidence.complete_units(measure)
     if len(learners) < _FEWEST_LEARNERS or not len(scores) or evidence.unfinished:
         return table(_COLUMNS, [])
-    results = outcomes(measure.sign * scores)
+    results = rows_by_unit(outcomes(measure.sign * scores), units)
     win_rate = 0.5 + results.sum(axis=2).mean(axis=0) / (2 * (len(learners) - 1))
     board = pd.DataFrame({"learner": learners, "win_rate": win_rate, "datasets": len(scores)})
-    board["elo"], board["elo_low"], board["elo_high"] = elo(results, alpha, evidence.seed)
-    if len(scores) < FEWEST_DATASETS:
+    board["families"] = len(results)
+    board["elo"], board["elo_low"], board["elo_high"] = elo(results, alpha)
+    if len(results) < FEWEST_DATASETS:
         board["elo_low"] = board["elo_high"] = np.nan
     board["mean_rank"] = 1 + (1 - win_rate) * (len(learners) - 1)
     board["rank_low"], board["rank_high"] = possible_ranks(results, alpha)
-    board["improvability"] = _improvability(measure, scores)
+    board["improvability"] = _improvability(measure, scores, units)
     failed = Counter(learner for _, learner, _ in evidence.board.failures)
     board["failures"] = [failed[name] for name in learners]
     for time in (SECONDS.name, PREDICT_SECONDS.name):
@@ -49,7 +47,7 @@ def leaderboard(evidence: Evidence) -> pd.DataFrame:
     return board.iloc[order][_COLUMNS.split()].reset_index(drop=True)
 
 
-def _improvability(measure: Measure, scores: np.ndarray) -> np.ndarray:
+def _improvability(measure: Measure, scores: np.ndarray, units: np.ndarray) -> np.ndarray:
     """The mean of 1 − the best error / the learner's own. NaN where it is not known what a perfect score is."""
     perfect = measure.perfect
     if perfect is None:
@@ -58,7 +56,8 @@ def _improvability(measure: Measure, scores: np.ndarray) -> np.ndarray:
     if not (errors >= 0).all():
         return np.full(scores.shape[1], np.nan)
     best = errors.min(axis=1, keepdims=True)
-    return 1 - np.divide(best, errors, out=np.ones_like(errors), where=errors > best).mean(axis=0)
+    shares = np.divide(best, errors, out=np.ones_like(errors), where=errors > best)
+    return 1 - rows_by_unit(shares, units).mean(axis=0)
 
 
 def _typical(evidence: Evidence, time: str) -> pd.Series:

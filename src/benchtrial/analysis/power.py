@@ -15,8 +15,8 @@ def observed_spread(evidence: Evidence) -> tuple[int, float] | None:
     """The datasets and the sd of the pair whose differences vary most, since that pair needs the largest study."""
     found = []
     for pair in evidence.headline if evidence.primary.averages else []:
-        gaps = evidence.gaps(pair, evidence.primary)
-        if len(gaps := gaps[~np.isnan(gaps)]) >= FEWEST_DATASETS and has_variance(gaps):
+        gaps = evidence.unit_gaps(pair, evidence.primary)
+        if len(gaps) >= FEWEST_DATASETS and has_variance(gaps):
             found.append((len(gaps), float(gaps.std(ddof=1))))
     return max(found, key=lambda one: one[1], default=None)
 

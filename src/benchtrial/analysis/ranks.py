@@ -9,32 +9,36 @@ from ..stats.paired import differences, holm, sign_test
 from ..stats.ranks import average_ranks, cover_by_cliques, friedman_test, signed_rank_p
 from ..tables import table, where
 from .evidence import FEWEST_DATASETS, Evidence
+from .units import by_unit, rows_by_unit
 
 
-def _ranked(evidence: Evidence) -> list[tuple[str, list[str], np.ndarray]]:
-    """Per measure: the learners, and their ranks on each dataset, from 1 for the best."""
+def _ranked(evidence: Evidence) -> list[tuple[str, list[str], int, np.ndarray]]:
+    """Per measure: the learners, the number of datasets, and the ranks in each unit, from 1 for the best."""
     found = []
     for measure in evidence.measures:
         learners, scores = evidence.complete(measure)
         if len(scores):
             finite = np.clip(-measure.sign * scores, -1e300, 1e300)
-            found.append((measure.name, learners, np.array([average_ranks(row) for row in finite])))
+            own = np.array([average_ranks(row) for row in finite])
+            found.append(
+                (measure.name, learners, len(own), rows_by_unit(own, evidence.complete_units(measure)))
+            )
     return found
 
 
 def ranks(evidence: Evidence) -> pd.DataFrame:
     rows = [
-        (learner, measure, mean, len(own))
-        for measure, learners, own in evidence.get(_ranked)
+        (learner, measure, mean, datasets, len(own))
+        for measure, learners, datasets, own in evidence.get(_ranked)
         for learner, mean in zip(learners, own.mean(axis=0), strict=True)
     ]
-    return table("learner measure mean_rank datasets", rows)
+    return table("learner measure mean_rank datasets families", rows)
 
 
 def omnibus(evidence: Evidence) -> pd.DataFrame:
     rows = [
-        (measure, *friedman_test(own), len(own))
-        for measure, learners, own in evidence.get(_ranked)
+        (measure, *friedman_test(own), datasets)
+        for measure, learners, datasets, own in evidence.get(_ranked)
         if len(own) >= FEWEST_DATASETS and len(learners) > 1
     ]
     return table("measure statistic p_value datasets", rows)
@@ -43,13 +47,14 @@ def omnibus(evidence: Evidence) -> pd.DataFrame:
 def pairwise(evidence: Evidence) -> pd.DataFrame:
     """Every pair on the primary measure, with Holm's correction over all of them."""
     measure, rows = evidence.primary, []
-    learners, scores = evidence.complete(measure)
-    for i, j in combinations(range(len(learners) if len(scores) >= FEWEST_DATASETS else 0), 2):
+    (learners, scores), units = evidence.complete(measure), evidence.complete_units(measure)
+    for i, j in combinations(range(len(learners) if len(set(units)) >= FEWEST_DATASETS else 0), 2):
         gaps = measure.sign * differences(scores[:, i], scores[:, j])
         # Wilcoxon's test ranks the sizes of the gaps, which mean nothing across datasets with different
         # units.
         test = "wilcoxon" if measure.averages else "sign"
-        p_value = signed_rank_p(gaps) if measure.averages else sign_test(gaps, 0.05).p_value
+        own = by_unit(gaps, units, measure.averages)
+        p_value = signed_rank_p(own) if measure.averages else sign_test(own, 0.05).p_value
         counts = np.sum(gaps > 0), np.sum(gaps == 0), np.sum(gaps < 0)
         rows.append((learners[i], learners[j], measure.name, *counts, test, p_value))
     found = table("learner other measure wins ties losses test p_value", rows)
@@ -61,8 +66,9 @@ def cliques(evidence: Evidence) -> pd.DataFrame:
 
     There is none where even a learner that won on every dataset would not be separated from another.
     """
-    (learners, scores), pairs = evidence.complete(evidence.primary), evidence.get(pairwise)
-    if pairs.empty or len(pairs) * 2 * 0.5 ** len(scores) > evidence.analysis.alpha:
+    (learners, _), pairs = evidence.complete(evidence.primary), evidence.get(pairwise)
+    units = len(set(evidence.complete_units(evidence.primary)))
+    if pairs.empty or len(pairs) * 2 * 0.5**units > evidence.analysis.alpha:
         return table("members", [])
     mean_ranks = where(evidence.get(ranks), measure=evidence.primary.name)["mean_rank"]
     names, joined = (

@@ -12,6 +12,7 @@ from ..protocol.analysis import Policy
 from ..tables import table
 from .comparisons import judge_family, level_of, run_test
 from .evidence import FEWEST_DATASETS, Evidence
+from .units import declared_links, units_of
 from .verdicts import EQUIVALENT, INCONCLUSIVE, NOT_ASSESSABLE
 
 Row = dict[str, Any]
@@ -35,7 +36,9 @@ def robustness(evidence: Evidence) -> pd.DataFrame:
             rows += checks.of_all("Wilcoxon's rank test", "test", test="wilcoxon")
         for policy in get_args(Policy):
             if policy != "worst-possible" or measure.worst is not None or not measure.averages:
-                rows += checks.of_all(f"failures: {policy}", "failures", policy=policy)
+                rows += checks.of_all(
+                    f"failures: {policy}", "failures", policy, evidence.analysis.test_under(policy)
+                )
         for check, families in _groupings(evidence):
             rows += checks.of_all(check, "families", families=families)
     order = {tuple(pair): i for i, pair in enumerate(evidence.headline)}
@@ -119,20 +122,11 @@ class _Checks:
 
 def _groupings(evidence: Evidence) -> Iterator[tuple[str, np.ndarray]]:
     """The stated families, and then those joined further by the datasets' content."""
-    if not evidence.families and not evidence.related:
-        return
-    from scipy.cluster.hierarchy import DisjointSet
-
-    sets, first_of = DisjointSet(evidence.datasets), dict[str, str]()
-    stated = [
-        (name, first_of.setdefault(evidence.families[name].casefold(), name))
-        for name in evidence.datasets
-        if name in evidence.families
-    ]
+    count = len(evidence.datasets)
     for check, links in (
-        ("families as one", stated),
-        ("near-duplicates as one", [pair[:2] for pair in evidence.related]),
+        ("families as one", declared_links(evidence.families)),
+        ("near-duplicates as one", evidence.links),
     ):
-        merged = [sets.merge(*link) for link in links if link[0] in sets and link[1] in sets]
-        if any(merged):
-            yield check, np.unique([sets[name] for name in evidence.datasets], return_inverse=True)[1]
+        if len(set(units := units_of(evidence.datasets, links))) < count:
+            count = len(set(units))
+            yield check, units

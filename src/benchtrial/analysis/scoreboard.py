@@ -8,6 +8,15 @@ from ..measures import TIMES, UNDEFINED_ON_SOME_ROWS, Measure
 from ..protocol.analysis import Policy
 
 
+def with_stand_ins(means: np.ndarray, failed: np.ndarray, measure: Measure, policy: Policy) -> np.ndarray:
+    """The worst possible score is infinite where the measure has no bound."""
+    if policy == "drop" or measure.name in TIMES or not failed.any():
+        return means
+    if policy == "worst-possible":
+        return np.where(failed, -measure.sign * np.inf if measure.worst is None else measure.worst, means)
+    return np.where(failed, measure.sign * np.fmin.reduce(measure.sign * means, axis=1)[:, None], means)
+
+
 class Scoreboard:
     def __init__(
         self,
@@ -63,13 +72,8 @@ class Scoreboard:
         return np.where(self.failed[measure.name][dataset], np.nan, own)
 
     def means(self, measure: Measure, policy: Policy = "drop") -> np.ndarray:
-        """Datasets by learners. The worst possible score is infinite where the measure has no bound."""
-        means, failed = self._means[measure.name], self.failed[measure.name]
-        if policy == "drop" or measure.name in TIMES or not failed.any():
-            return means
-        if policy == "worst-possible":
-            return np.where(failed, -measure.sign * np.inf if measure.worst is None else measure.worst, means)
-        return np.where(failed, measure.sign * np.fmin.reduce(measure.sign * means, axis=1)[:, None], means)
+        """Datasets by learners."""
+        return with_stand_ins(self._means[measure.name], self.failed[measure.name], measure, policy)
 
     def _sum_by_dataset(self, values: np.ndarray) -> np.ndarray:
         if not len(values):  # nothing was scored, as in an explanation

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..measures import TIMES, Measure
-from ..stats.paired import median
 from ..tables import table
-from .comparisons import run_test
+from .comparisons import run_test, typical_gap
 from .evidence import MOST_PAIRS_EXPLORED, Evidence
 from .meta_features import leading, varying
 from .pairs import Pair
+from .units import by_unit
 from .verdicts import estimate_columns
 
 _COLUMNS = "meta_feature cut side learner baseline measure datasets difference low high"
@@ -84,5 +84,6 @@ def _either_side(
         if not isinstance(test, str):
             row |= estimate_columns(test, measure)
         elif len(gaps):
-            row["difference"] = gaps.mean() if measure.averages else median(gaps)
+            own = by_unit(every[inside], evidence.units[inside], measure.averages)
+            row["difference"] = typical_gap(evidence, measure, own[~np.isnan(own)])
         yield row | {"datasets": len(gaps), "gaps": gaps}

@@ -3,21 +3,26 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..errors import name_some
 from ..measures import TIMES
 from ..notices import Notice, notice
+from ..notices.numbers import interval, number
 from ..stats import guarded
 from ..tables import rows_of, where
 from . import cautions, reliability
 from .accounting import undefined_folds
 from .evidence import Evidence
+from .pairs import Pair
 from .per_dataset import headline, verdicts_shown
 from .robustness import robustness
+from .units import by_unit, members
 from .verdicts import BETTER, EQUIVALENT, NOT_ASSESSABLE, WORSE
 
 _FRAGILE = 0.1  # of the datasets
+_MOST_OF_THE_VARIANCE = 0.75  # without it, the standard deviation would be about half
 
 
 def failures(evidence: Evidence) -> Iterator[Notice]:
@@ -57,7 +62,7 @@ def of_the_test(evidence: Evidence) -> Iterator[Notice]:
 
 
 def _of_the_error_rate(evidence: Evidence, tested: list[Any]) -> Iterator[Notice]:
-    datasets, test = min(row.datasets for row in tested), tested[0].test
+    datasets, test = min(row.families for row in tested), tested[0].test
     within_margin = any(row.non_inferior is True and row.verdict != BETTER for row in tested)
     comparisons = 1 if evidence.analysis.claim else len(tested)
     if within_margin and (found := reliability.excess(test, "false equivalence", datasets)):
@@ -101,7 +106,9 @@ def of_robustness(evidence: Evidence) -> Iterator[Notice]:
         names = dict.fromkeys(row.baseline if evidence.analysis.claim else row.learner for row in rows)
         return f" on {name_some(names, 3)}" if len(evidence.headline) > 1 else ""
 
-    if rows := [row for row in changed if row.kind == "families"]:
+    if evidence.analysis.independent_datasets and (
+        rows := [row for row in changed if row.kind == "families"]
+    ):
         yield notice("families_matter", whose=whose(rows))
     favourable = [row for row in changed if row.kind == "favourable" and row.verdict != NOT_ASSESSABLE]
     if rows := [row for row in favourable if row.removed <= max(1, _FRAGILE * (row.datasets + row.removed))]:
@@ -112,10 +119,37 @@ def of_robustness(evidence: Evidence) -> Iterator[Notice]:
         if row.kind == "test" and _opposed(_deciding(evidence, row), firm[row.learner, row.baseline])
     ]:
         yield notice("mean_against_median", whose=whose(rows))
-    if twins := [
-        f"{first} = {second}" for first, second, relation in evidence.related if relation == "identical"
-    ]:
+
+
+def of_related_datasets(evidence: Evidence) -> Iterator[Notice]:
+    joined = [own for own in members(evidence.units) if len(own) > 1]
+    if joined:
+        names = [" + ".join(sorted(evidence.datasets[i] for i in own)) for own in joined]
+        yield notice("counted_as_one", datasets=sum(map(len, joined)), count=len(joined), families=names)
+    twins = [f"{first} = {second}" for first, second, relation in evidence.related if relation == "identical"]
+    if twins and evidence.analysis.independent_datasets:
         yield notice("identical_datasets", pairs=twins)
+
+
+def of_the_width(evidence: Evidence) -> Iterator[Notice]:
+    """One far value stretches the interval of a mean, even past every difference that was seen."""
+    places = []
+    for row in rows_of(headline(evidence)) if not evidence.alone else ():
+        if row.verdict == NOT_ASSESSABLE or row.test in ("sign", "wilcoxon") or not row.sd:
+            continue
+        gaps = by_unit(evidence.gaps(Pair(row.learner, row.baseline), evidence.primary), evidence.units)
+        squares = (gaps - np.nanmean(gaps)) ** 2
+        if squares[far := np.nanargmax(squares)] > _MOST_OF_THE_VARIANCE * np.nansum(squares):
+            name = " + ".join(evidence.datasets[i] for i in np.flatnonzero(evidence.units == far))
+            others = np.delete(gaps, far)
+            places.append(
+                f"{name}, where {row.learner} minus {row.baseline} is {number(gaps[far], True)} against "
+                f"{interval(np.nanmin(others), np.nanmax(others))} elsewhere"
+            )
+    if places:
+        yield notice(
+            "one_dataset_widens", whose="the" if len(evidence.headline) == 1 else "an", places=places
+        )
 
 
 def _opposed(*verdicts: str) -> bool:
@@ -140,4 +174,4 @@ def of_other_measures(evidence: Evidence) -> Iterator[Notice]:
             yield notice("measures_disagree", learner=own.learner, baseline=own.baseline, measures=measures)
 
 
-OF_THE_VERDICT = (of_the_test, of_robustness, of_other_measures)
+OF_THE_VERDICT = (of_the_test, of_robustness, of_related_datasets, of_the_width, of_other_measures)

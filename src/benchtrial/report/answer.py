@@ -60,24 +60,28 @@ def deciding_field(report: Report) -> str:
 
 
 def shown_verdicts(report: Report) -> list[str]:
-    """Of the headline's rows. Short of a supported claim, each is a statement of its own, and so is adjusted."""
+    """Of the headline's rows: those on which the answer rests."""
     rows = report.headline
     if len(rows) == 1:
         return [rows[0].verdict]
-    all_hold = all(getattr(row, deciding_field(report)) == "better" for row in rows)
     return [
-        "identical" if _is_identical(report, row) else "better" if all_hold else row.verdict for row in rows
+        "identical" if _is_identical(report, row) else getattr(row, deciding_field(report)) for row in rows
     ]
 
 
-def _scope(report: Report, counts: list[int]) -> str:
+def _scope(report: Report, shown: list[Any]) -> str:
     if report.alone:
         return f"on {report.design.done[0]}{tested_how(report)}"
     used = report.tables["flow"].query("analysed")["dataset"]
     rows = report.tables["meta_features"].set_index("dataset")["n"].reindex(used).dropna()
     sizes = f" of {rows.min():,.0f} to {rows.max():,.0f} rows" if rows.nunique() > 1 else ""
-    least = "" if min(counts) == max(counts) else f"{min(counts):,} to "
-    return f"over {least}{count_of(max(counts), 'dataset')}{sizes}"
+    datasets, families = [row.datasets for row in shown], [row.families for row in shown]
+    joined = f" in {_span(families)} famil{'y' if max(families) == 1 else 'ies'}" * (families != datasets)
+    return f"over {_span(datasets)} dataset{'s' * (max(datasets) != 1)}{sizes}{joined}"
+
+
+def _span(counts: list[int]) -> str:
+    return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
 
 
 def _unit(report: Report) -> str:
@@ -92,11 +96,17 @@ def has_ratio(row: Any) -> bool:
     return pd.notna(getattr(row, "ratio", None))
 
 
+def _tests_the_mean(report: Report) -> bool:
+    design = report.design
+    test = design.test if design.on_failure == "drop" else design.stand_in_test
+    return bool(report.primary.averages and test != "sign")
+
+
 def _size(report: Report, row: Any) -> str:
     if has_ratio(row) and not report.design.margin:
         size, ends = f"median ratio is {rounded(row.ratio)}", _ratio_interval(row)
     else:
-        usual = "mean" if report.alone or report.primary.averages else "median"
+        usual = "mean" if report.alone or _tests_the_mean(report) else "median"
         kind = {"sign": "median", "wilcoxon": "typical"}.get(row.test, usual)
         size = f"{kind} difference is {number(row.difference, True)}{_unit(report)}"
         ends = interval(row.low, row.high)
@@ -160,7 +170,7 @@ def _of_one_pair(report: Report, row: Any) -> str:
     if row.verdict == "not assessable":
         refusal = f"Whether {learner} is better than {baseline} is not assessable: {row.note}."
         return refusal + _without_a_verdict(report, [row])
-    scope, size = _scope(report, [row.datasets]), _size(report, row)
+    scope, size = _scope(report, [row]), _size(report, row)
     if row.verdict == "equivalent":
         ahead = row.learner if report.primary.sign * row.difference > 0 else row.baseline
         direction = f", with {ahead} slightly ahead" if row.p_adjusted <= report.design.alpha else ""
@@ -181,16 +191,13 @@ def _of_one_pair(report: Report, row: Any) -> str:
 
 def _of_several(report: Report) -> tuple[str, str | None]:
     rows, claim, by_verdict = report.headline, report.design.claim, defaultdict(list)
-    tested = sorted(
-        (row for row in rows if row.verdict != "not assessable"),
-        key=lambda row: report.primary.sign * row.difference,
-    )
+    tested, quoted = [row for row in rows if row.verdict != "not assessable"], report.leading_pair
     if not tested:
         refusal = f"The comparison is not assessable: {rows[0].note}."
         return refusal + _without_a_verdict(report, rows), "not assessable"
     for row, verdict in zip(rows, shown_verdicts(report), strict=True):
         by_verdict[verdict].append(row.baseline if claim else row.learner)
-    scope = _scope(report, [row.datasets for row in tested])
+    scope = _scope(report, tested)
     if claim:
         supported = set(by_verdict) == {"better"}
         parts = "; ".join(
@@ -198,11 +205,13 @@ def _of_several(report: Report) -> tuple[str, str | None]:
             for verdict, words in _OF_CLAIM.items()
             if verdict in by_verdict
         )
+        differs = any(row.verdict != getattr(row, deciding_field(report)) for row in rows)
+        each = ", taking each comparison on its own" if differs and not supported else ""
         return (
             f"The claim that {report.described(rows[0].learner)} is better than every other learner "
             f"in {_measure(report)} is "
-            f"{'supported' if supported else 'not supported'}: {scope}, it is {parts}; against its "
-            f"strongest rival, {tested[0].baseline}, the {_size(report, tested[0])}."
+            f"{'supported' if supported else 'not supported'}: {scope}{each}, it is {parts}; against its "
+            f"strongest rival, {quoted.baseline}, the {_size(report, quoted)}."
         ), "supported" if supported else "not supported"
     parts = "; ".join(
         f"{name_some(names, 4)} {'is' if len(names) == 1 else 'are'} {words}"
@@ -211,7 +220,7 @@ def _of_several(report: Report) -> tuple[str, str | None]:
     )
     return (
         f"Against {report.described(rows[0].baseline)} in {_measure(report)}, {scope}: {parts}; for "
-        f"the best of these, {tested[-1].learner}, the {_size(report, tested[-1])}.",
+        f"the best of these, {quoted.learner}, the {_size(report, quoted)}.",
         None,
     )
 
@@ -225,11 +234,11 @@ def _without_pairs(report: Report) -> str:
         kind, score = ("median", own.median) if pd.isna(own.mean) else ("mean", own.mean)
         return (
             f"With one learner there is no verdict: {report.described(own.learner)} has a {kind} "
-            f"{report.primary.label} of {number(score)} {_scope(report, [own.datasets])}."
+            f"{report.primary.label} of {number(score)} {_scope(report, report.ranked[:1])}."
         )
     best = [row.learner for row in ranked if row.mean_rank == ranked[0].mean_rank]
     return (
-        f"The best mean rank in {report.primary.label} {_scope(report, [ranked[0].datasets])} is "
+        f"The best mean rank in {report.primary.label} {_scope(report, ranked[:1])} is "
         f"{rounded(ranked[0].mean_rank)} of {len(ranked)}, "
         f"for {name_some(best)}; for a verdict, name a learner with {option('claim')} or {option('baseline')}."
     )

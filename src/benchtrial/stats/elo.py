@@ -1,14 +1,12 @@
 """Ratings and ranks from the wins on each dataset."""
 
 import numpy as np
-from scipy.special import bdtr, expit
+from scipy.special import bdtr, expit, stdtrit
 
 from .paired import differences, holm
 
-RESAMPLES = 499
 _POINTS_PER_LOG_ODDS = 400 / np.log(10)
 _CENTRE = 1000
-_CELLS_AT_ONCE = 2**21
 _MOST_STEPS = 100
 
 
@@ -17,38 +15,40 @@ def outcomes(goods: np.ndarray) -> np.ndarray:
     return np.array([np.sign(differences(row[:, None], row[None, :])) for row in goods], np.int8)
 
 
-def ratings(wins: np.ndarray) -> np.ndarray:
-    """Bradley and Terry's strengths in Elo points, for each matrix of wins in a stack.
+def fit_ratings(mean_results: np.ndarray, games: int) -> tuple[np.ndarray, np.ndarray]:
+    """Bradley and Terry's strengths in Elo points, from the mean of so many `outcomes`; and their information.
 
     Each learner also has one tie with an average rival, which keeps an unbeaten one finite.
     """
-    games, strengths = wins + wins.swapaxes(1, 2), np.zeros(wins.shape[:2])
-    diagonal = np.arange(wins.shape[1])
+    points, strengths = games * (mean_results + 1).sum(axis=1) / 2, np.zeros(len(mean_results))
     for _ in range(_MOST_STEPS):
-        chances, virtual = expit(strengths[:, :, None] - strengths[:, None, :]), expit(strengths)
-        slope = (wins - games * chances).sum(axis=2) + 0.5 - virtual
-        curvature = -games * chances * (1 - chances)
-        curvature[:, diagonal, diagonal] += virtual * (1 - virtual) - curvature.sum(axis=2)
-        step = np.linalg.solve(curvature, slope[:, :, None])[:, :, 0]
-        strengths += step / np.maximum(
-            np.abs(step).max(axis=1, keepdims=True), 1
-        )  # far from the top, it overshoots
+        chances, virtual = expit(strengths[:, None] - strengths), expit(strengths)
+        slope = points - games * chances.sum(axis=1) + 0.5 - virtual
+        weights = games * chances * (1 - chances)
+        information = np.diag(virtual * (1 - virtual) + weights.sum(axis=1)) - weights
+        step = np.linalg.solve(information, slope)
+        strengths += step / max(np.abs(step).max(), 1)  # far from the top, it overshoots
         if np.abs(step).max() < 1e-8:
             break
-    return _CENTRE + _POINTS_PER_LOG_ODDS * (strengths - strengths.mean(axis=1, keepdims=True))
+    return _CENTRE + _POINTS_PER_LOG_ODDS * (strengths - strengths.mean()), information
 
 
-def elo(results: np.ndarray, alpha: float, seed: int) -> np.ndarray:
-    """From `outcomes`: the ratings, and the ends of their intervals from resampling datasets."""
-    datasets, learners, _ = results.shape
-    points = ((results + 1) / np.float32(2)).reshape(datasets, -1)
-    drawn = np.random.default_rng(seed).multinomial(datasets, np.full(datasets, 1 / datasets), RESAMPLES)
-    counts = np.vstack([np.ones(datasets), drawn]).astype(np.float32)
-    batches = np.array_split(counts, min(len(counts), 1 + len(counts) * learners**2 // _CELLS_AT_ONCE))
-    found = np.vstack(
-        [ratings((own @ points).reshape(-1, learners, learners).astype(float)) for own in batches]
-    )
-    return np.vstack([found[0], np.quantile(found[1:], [alpha / 2, 1 - alpha / 2], axis=0)])
+def elo(results: np.ndarray, alpha: float) -> np.ndarray:
+    """From the `outcomes` of independent units: the ratings, and the ends of their t intervals.
+
+    A unit's games depend on one another, so the variance comes from each unit's influence. That is nil for a
+    learner that never lost, so it is taken to be at least what independent games would give.
+    """
+    units = len(results)
+    found, information = fit_ratings(results.mean(axis=0), units)
+    inverse = np.linalg.inv(information)
+    inverse -= inverse.mean(axis=0)  # the ratings are centred
+    points = results.sum(axis=2) / 2
+    influence = (points - points.mean(axis=0)) @ inverse.T
+    by_units = (influence**2).sum(axis=0) * units / max(units - 1, 1)
+    by_games = np.diag(inverse) - inverse.mean(axis=1)
+    reach = -_POINTS_PER_LOG_ODDS * stdtrit(units - 1, alpha / 2) * np.sqrt(np.maximum(by_units, by_games))
+    return np.array([found, found - reach, found + reach])
 
 
 def possible_ranks(results: np.ndarray, alpha: float) -> tuple[np.ndarray, np.ndarray]:

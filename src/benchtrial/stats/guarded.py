@@ -3,7 +3,7 @@
 Differences between learners are skewed: most are small, and a few datasets carry the mean. A small sample
 often lacks those few, and then looks both shifted and precise. Three things guard against that.
 
-- The standard error is widened, the more so the fewer the datasets.
+- The standard error is widened, the more so the fewer the datasets, and again among very many comparisons.
 - The t-test and the studentised bootstrap must agree.
 - Among several comparisons, each must also beat the largest t in resamples of whole datasets. The
   comparisons that did meet a rare large difference thereby raise the bar for those that missed theirs.
@@ -14,22 +14,26 @@ The constants were chosen by simulation; benchmarks/error_rates.py measures what
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtri, stdtr
 
 from .bootstrap import aligned_replicates
-from .paired import HIGHER, LOWER, Clusters, Estimate, agreeing_with_bootstrap
+from .paired import HIGHER, LOWER, Estimate, Mean, agreeing_with_bootstrap
+
+Numbers = TypeVar("Numbers", float, np.ndarray)
 
 NAME = "guarded-t"
 FEWEST = 8
 _DOUBLED_AT = 5.5  # datasets, at which the standard error would be doubled
 _MOST_RAISED = 2  # times the t that Holm's adjustment asks for
+_CHOSEN_FOR = 20  # comparisons at most, when those two were chosen
 
 
 @dataclass(frozen=True)
 class GuardedEstimate(Estimate):
-    clusters: Clusters = field(repr=False)
+    sample: Mean = field(repr=False)
     seed: int
 
     def p_beyond(self, bound: float, side: int) -> float:
@@ -38,21 +42,28 @@ class GuardedEstimate(Estimate):
 
     @cached_property
     def replicates(self) -> np.ndarray:
-        return aligned_replicates(self.clusters.sums, self.clusters.sizes, self.seed)
+        return aligned_replicates(self.sample.values, self.seed)
 
 
-def widening(datasets: float) -> float:
-    return float(1 + (_DOUBLED_AT / datasets) ** 1.5)
+def widening(datasets: Numbers) -> Numbers:
+    return 1 + (_DOUBLED_AT / datasets) ** 1.5
 
 
-def guarded_t_test(
-    values: np.ndarray, alpha: float, seed: int, families: np.ndarray | None = None
-) -> GuardedEstimate:
+def further_widening(datasets: np.ndarray, comparisons: np.ndarray) -> np.ndarray:
+    """More comparisons put the bar z further out in the tail, where skew does more harm.
+
+    The relative error of a t-test's tail grows as z³/√n, so the datasets count for less in proportion to z⁶.
+    """
+    usual, own = ndtri(0.025 / _CHOSEN_FOR), ndtri(0.025 / np.maximum(comparisons, _CHOSEN_FOR))
+    return widening(datasets * (usual / own) ** 6) / widening(datasets)
+
+
+def guarded_t_test(values: np.ndarray, alpha: float, seed: int) -> GuardedEstimate:
     """`values` is NaN where a dataset is missing, so that the comparisons of one family share their rows."""
-    clusters = Clusters.of(values, families)
-    clusters = replace(clusters, error=clusters.error * widening(clusters.freedom + 1))
-    own = agreeing_with_bootstrap(NAME, clusters, alpha, seed)
-    return GuardedEstimate(NAME, own.difference, own.low, own.high, own.tails, clusters, seed)
+    sample = Mean.of(values)
+    sample = replace(sample, error=sample.error * widening(sample.count))
+    own = agreeing_with_bootstrap(NAME, sample, alpha, seed)
+    return GuardedEstimate(NAME, own.difference, own.low, own.high, own.tails, sample, seed)
 
 
 def adjust_together(
@@ -68,11 +79,12 @@ def adjust_together(
     own = np.array([test.p_beyond(bound, towards) for test, towards in zip(tests, sides, strict=True)])
     if len(tests) < 2:
         return own
-    errors = np.array([test.clusters.error for test in tests])
-    freedom = np.array([test.clusters.freedom for test in tests])
+    errors = np.array([test.sample.error for test in tests])
+    freedom = np.array([test.sample.count - 1 for test in tests])
     t = sides * gaps / np.where(errors > 0, errors, np.inf)
     order = np.lexsort([-t, own])
     remaining = len(tests) - np.argsort(order)
+    t /= further_widening(freedom + 1, remaining)
 
     by_holm = 2 * remaining * stdtr(freedom, -t)
     # One learner's outlier must not put every verdict on the others out of reach.
@@ -80,7 +92,7 @@ def adjust_together(
     by_largest = 2 * _share_with_larger(tests, order, sides, t)
     adjusted = np.max([own, by_holm, np.minimum(by_largest, at_most)], axis=0)
 
-    identical = np.array([not test.clusters.error and not test.difference for test in tests])
+    identical = np.array([not test.sample.error and not test.difference for test in tests])
     adjusted[identical] = (remaining * own)[identical]
     # A difference that never varies has no t, so it gets no verdict and must not hold up the others.
     stepping = order[(errors > 0)[order] | identical[order]]

@@ -19,11 +19,10 @@ _T_AND_BOOTSTRAP: Phrase = (
     " over datasets, which had to agree",
 )
 _CORRECTED_T: Phrase = ("the corrected resampled t-test", Cite("nadeau2003"))
+_WIDENED = ", with the standard error widened by a factor of 1 + √((5.5/n)³) for n datasets"
+_OWN_MEAN: Phrase = ("Student's t and a studentised bootstrap", Cite("efron1993"), _WIDENED)
 TESTS: dict[str, Phrase] = {
-    "guarded-t": (
-        *_T_AND_BOOTSTRAP,
-        ", with the standard error widened by a factor of 1 + √((5.5/n)³) for n datasets",
-    ),
+    "guarded-t": (*_T_AND_BOOTSTRAP, _WIDENED),
     "t-and-bootstrap": _T_AND_BOOTSTRAP,
     "t": ("a paired t-test over datasets",),
     "wilcoxon": ("Wilcoxon's signed-rank test", Cite("wilcoxon1945"), " over datasets"),
@@ -161,6 +160,11 @@ def _inference(report: Report) -> Iterator[Sentence]:
         measure = "the distance from a perfect score, in the measure of each dataset's task"
     others = "; results in any other measure are exploratory" if len(report.scoring_measures) > 1 else ""
     yield f"The primary measure was {measure}{others}."
+    if report.rows("notices", code="counted_as_one"):
+        yield (
+            "Datasets of one declared family, and near-duplicates, were averaged and counted as one dataset in "
+            "every test, interval and rank."
+        )
     tests = [row.test for row in report.headline if pd.notna(row.test)]
     if not tests:
         yield "No test could be made for a verdict." if report.headline else "No verdict was sought."
@@ -184,6 +188,8 @@ def _inference(report: Report) -> Iterator[Sentence]:
         method = ("a step-down bootstrap of the largest t", Cite("westfall1993")) if guarded else _HOLM
         which = "P-values" if deciding_field(report) == "verdict" else "For separate verdicts, p-values"
         yield (f"{which} were adjusted over {len(tests)} comparisons by ", *method, "; intervals were not.")
+    if guarded and len(tests) > 20:
+        yield "With more than 20 comparisons, that adjustment widened the standard errors further."
     if design.margin:
         yield (
             f"Equivalence within {margin_text(report)} was assessed by two one-sided tests",
@@ -217,7 +223,7 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
     if report.alone:
         return
     if report.where("performance", measure=name)["low"].notna().any():
-        yield ("Each learner's mean score has a BCa bootstrap interval", Cite("efron1987"), ".")
+        yield ("Each learner's mean score has an interval from ", *_OWN_MEAN, ".")
     if within := list(report.where("per_dataset", measure=name)["test"].dropna()):
         yield ("Within each dataset, differences were assessed by ", *_tests(within), ".")
     if len(report.learners) > 2 and report.rows("omnibus", measure=name):
@@ -236,7 +242,7 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
             "Elo ratings came from a Bradley-Terry model",
             Cite("bradley1952"),
             " of the wins on each dataset",
-            ", with intervals from resampling the datasets" if pd.notna(board[0].elo_low) else "",
+            ", with t intervals from each dataset's influence" if pd.notna(board[0].elo_low) else "",
             "; a learner's possible ranks are those that sign tests of all pairs, with ",
             *_HOLM,
             ", did not exclude.",

@@ -85,10 +85,10 @@ def _independent(report: Report) -> tuple[str, str]:
             return NO, "Some rows repeat or share a subject."
         return UNKNOWN, "No sign of repeated subjects was found."
     if grouped := report.rows("robustness", kind="families"):
-        return (
-            NO,
-            f"{grouped[-1].datasets} datasets form {grouped[-1].families:.0f} families; see Robustness.",
-        )
+        found = f"{grouped[-1].datasets} datasets form {grouped[-1].families:.0f} families"
+        if report.design.independent_datasets:
+            return NO, f"{found}; see Robustness."
+        return YES, f"{found}, and each family counts once."
     if report.design.families_stated:
         return YES, "No two are of one family."
     return (

@@ -143,7 +143,8 @@ def estimates(report: Report) -> Iterator[Figure]:
         caption = "These are the differences that were seen; none can be assessed."
     elif claim:
         caption = (
-            f"It is shown that {common} is better than {shown.get('better', 0)} of its {len(known)} rivals."
+            f"It is shown that {common} is better than {shown.get('better', 0)} of its {len(known)} rivals"
+            f"{'' if deciding_field(report) == 'verdict' else ', taking each comparison on its own'}."
         )
     else:
         counts = name_some(f"{count} {'is' if count == 1 else 'are'} {word}" for word, count in shown.items())
@@ -152,7 +153,7 @@ def estimates(report: Report) -> Iterator[Figure]:
         caption += f" These are the {len(rows)} strongest."
     if any(pd.notna(row.low) for row in rows):
         caption += f" A line is a {report.confidence} interval; where it crosses zero, either may be ahead."
-        if len(known) > 1 and not (deciding_field(report) != "verdict" and set(verdicts) == {"better"}):
+        if len(known) > 1 and deciding_field(report) == "verdict":
             caption += " The verdicts also allow for the number of comparisons, and the lines do not."
     dots = []
     if report.alone and len(values := report.tables["_values"].loc[measure.name]) > 1:

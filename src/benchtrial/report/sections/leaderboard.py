@@ -46,6 +46,8 @@ def main_table(report: Report) -> Table:
         "400 Elo points are odds of ten to one. Only the possible ranks allow for all the comparisons at once. "
         "Wins are the share of meetings with another learner on a dataset, with a tie as half."
     )
+    if (families := board["families"].iloc[0]) < board["datasets"].iloc[0]:
+        caption += f" Related datasets count as one, which leaves {families}."
     if board["improvability"].fillna(0).any():
         caption += (
             " Improvable is the mean share of a learner's error that each dataset's best learner avoids."
