@@ -1,5 +1,7 @@
 """The scores as arrays, with failures told apart from measures that are undefined."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -25,8 +27,9 @@ class Scoreboard:
         learners: list[str],
         measures: list[Measure],
         failures: list[tuple[str, str, str]] | None,
+        unreported: Iterable[tuple[str, str, str]] = (),
     ) -> None:
-        """Without `failures`, only blank scores tell of them."""
+        """Without `failures`, blank scores tell of them, except for those that are only `unreported`."""
         self._datasets, self._learners = datasets, learners
         self.column = {learner: j for j, learner in enumerate(self._learners)}
         key = dataset = pd.Index(self._datasets, dtype=object).get_indexer(scores["dataset"])
@@ -45,12 +48,17 @@ class Scoreboard:
             self._splits[measure.name] = np.full((len(first), len(self._learners)), np.nan)
             self._splits[measure.name][row, column] = np.where(np.isfinite(values), values, np.nan)
 
+        position = {name: i for i, name in enumerate(self._datasets)}
+        self.unreported = {name: np.zeros((len(datasets), len(learners)), bool) for name in self._splits}
+        for name, learner, blank in unreported:
+            self.unreported[blank][position[name], self.column[learner]] = True
         if failures is None:
-            self.failed = {measure.name: self._failed_by_blanks(measure) for measure in measures}
+            self.failed = {
+                own.name: self._failed_by_blanks(own) & ~self.unreported[own.name] for own in measures
+            }
             self.failures = self._describe_blanks()
         else:
             failed = np.zeros((len(self._datasets), len(self._learners)), bool)
-            position = {name: i for i, name in enumerate(self._datasets)}
             for name, learner, _ in failures:
                 failed[position[name], self.column[learner]] = True
             self.failed, self.failures = dict.fromkeys(self._splits, failed), failures
