@@ -38,7 +38,9 @@ def logistic(results, scores, meta):
     own_meta, cuts = rerun["meta_features"], {"n": [100, 500, 2000], "p": [5, 10, 20]}
     cuts |= {"p_over_n": [0.01, 0.03, 0.1], "c_max": [0.55, 0.65, 0.8]}
     analyses = {
-        "paper": benchtrial.analyze(published, meta=meta, baseline="lr", test="t", cuts=cuts).tables,
+        "paper": benchtrial.analyze(
+            published, meta=meta, baseline="lr", test="t", independent_datasets=True, cuts=cuts
+        ).tables,
         "paper, shared datasets": benchtrial.analyze(
             published[published["dataset"].isin(both)], test="t"
         ).tables,

@@ -11,6 +11,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.weightstats import ttost_paired
 
 import benchtrial
+from benchtrial.analysis.units import by_unit
 from benchtrial.measures import MEASURES
 from benchtrial.stats import paired, risk_curves
 from benchtrial.stats.bootstrap import bca_from_replicates
@@ -139,7 +140,7 @@ def test_families_give_the_cluster_robust_error():
 
     gaps, families = SCORES["d"] - SCORES["a"], np.arange(30) // 3
     theirs = sm.OLS(gaps, np.ones(30)).fit(cov_type="cluster", cov_kwds={"groups": families}, use_t=True)
-    ours = paired.t_test(gaps, 0.05, families)
+    ours = paired.t_test(by_unit(gaps, families), 0.05)
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs.conf_int()[0]))
 
 

@@ -50,10 +50,12 @@ def test_a_claim_needs_no_adjustment(test):
     assert "fragile" in set(result.tables["notices"]["code"])
 
 
-def test_a_claim_that_fails_names_only_the_wins_that_survive_adjustment():
+def test_a_claim_that_fails_names_the_verdicts_on_which_it_rests():
     scores = pd.concat([NARROW_WINS, score_table(equal=BASE + NOISE[0])])
     result = analyze(scores, claim="mine")
-    assert (result.verdict, "it is better" in result.answer) == ("not supported", False)
+    assert result.verdict == "not supported"
+    assert "taking each comparison on its own, it is better than r0" in result.answer
+    assert "; not shown to differ from equal; against its strongest rival, equal," in result.answer
     codes = set(result.tables["notices"]["code"])
     assert ("adjustment_mattered" in codes, "fragile" in codes) == (True, False)
 

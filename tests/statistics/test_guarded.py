@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchtrial.analysis.units import by_unit
 from benchtrial.stats import family, paired
 from benchtrial.stats.guarded import guarded_t_test, widening
 from benchtrial.stats.ranks import friedman_test, signed_rank_p, spearman
@@ -18,7 +19,9 @@ def family_of(gaps):
 def test_the_interval_holds_what_the_test_does_not_reject(seed, level):
     random = np.random.default_rng(seed)
     gaps = random.lognormal(size=8 + 9 * seed).round(seed % 3)
-    found = guarded_t_test(gaps, level, seed, random.integers(0, 20, len(gaps)) if seed > 3 else None)
+    found = guarded_t_test(
+        by_unit(gaps, random.integers(0, 20, len(gaps))) if seed > 3 else gaps, level, seed
+    )
     for end, side in ((found.low, paired.HIGHER), (found.high, paired.LOWER)):
         assert found.p_beyond(end - side * 1e-7, side) <= level < found.p_beyond(end + side * 1e-7, side)
 

@@ -8,7 +8,8 @@ import benchtrial
 
 def analyzed(**options):
     scores, meta = (shared(f"published/forest-vs-logistic-{name}.csv") for name in ("scores", "meta"))
-    return benchtrial.analyze(scores, meta=meta, baseline="lr", **{"test": "t-and-bootstrap"} | options)
+    as_published = {"test": "t-and-bootstrap", "independent_datasets": True}
+    return benchtrial.analyze(scores, meta=meta, baseline="lr", **as_published | options)
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +54,9 @@ def test_robustness(result):
     plain, families = (row(result, "robustness", kind=kind) for kind in ("as analysed", "families"))
     assert row(result, "robustness", kind="favourable").removed == pytest.approx(50, abs=2)
     assert families.families == 194
-    assert (families.high - families.low) / (plain.high - plain.low) == pytest.approx(1.15, abs=0.07)
+    joined = row(analyzed(independent_datasets=False), "comparisons", measure="accuracy")
+    assert (joined.low, joined.high, joined.verdict) == (families.low, families.high, "better")
+    assert families.high - families.low > plain.high - plain.low
 
 
 def test_a_replay_stops_early_and_leaves_the_answer_alone(result):

@@ -92,7 +92,7 @@ def test_a_fold_with_no_auc_for_anyone_is_not_a_failure():
 def test_blank_and_infinite_cells_follow_the_failure_policy(policy, datasets, imputed, tmp_path):
     better = BASE + 0.02 + NOISE[0]
     score_table(a=BASE, b=["", "NA", "inf", *better[3:]]).to_csv(tmp_path / "scores.csv", index=False)
-    result = analyze(tmp_path / "scores.csv", on_failure=policy)
+    result = analyze(tmp_path / "scores.csv", on_failure=policy, test="guarded-t")
     gaps = (better - BASE)[3:] if imputed is None else np.r_[imputed[:3], better[3:]] - BASE
     assert row(result, "comparisons")[4:6] == (datasets, pytest.approx(gaps.mean()))
     assert list(result.tables["failures"]["dataset"]) == ["d0", "d1", "d2"]
@@ -228,7 +228,8 @@ def test_removals_agree_with_trying_each():
 def test_copies_of_one_source_count_once_as_a_family():
     gaps = np.r_[0.05 + NOISE[0, :20], NOISE[1, :10] - NOISE[1, :10].mean()]
     meta = pd.DataFrame({"dataset": [f"d{i}" for i in range(30)], "family": ["one"] * 20 + [None] * 10})
-    result = analyze(score_table(a=BASE, b=BASE + gaps), meta=meta)
+    assert analyze(score_table(a=BASE, b=BASE + gaps), meta=meta).verdict == "inconclusive"
+    result = analyze(score_table(a=BASE, b=BASE + gaps), meta=meta, independent_datasets=True)
     assert (result.verdict, row(result, "robustness", kind="families").verdict) == ("better", "inconclusive")
     assert "related datasets" in result.cautions[0]
 

@@ -65,7 +65,9 @@ def _of_the_error_rate(evidence: Evidence, tested: list[Any]) -> Iterator[Notice
     datasets, test = min(row.families for row in tested), tested[0].test
     within_margin = any(row.non_inferior is True and row.verdict != BETTER for row in tested)
     comparisons = 1 if evidence.analysis.claim else len(tested)
-    if within_margin and (found := reliability.excess(test, "false equivalence", datasets)):
+    if evidence.analysis.on_failure != "drop" and test in ("guarded-t", "t-and-bootstrap", "t"):
+        yield notice("mean_of_stand_ins", policy=evidence.analysis.on_failure, median="sign")
+    elif within_margin and (found := reliability.excess(test, "false equivalence", datasets)):
         yield notice("false_equivalence", datasets=datasets, rate=found.rate)
     elif found := reliability.excess(test, "false verdict", datasets, comparisons):
         yield notice(
