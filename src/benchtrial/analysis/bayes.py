@@ -9,7 +9,7 @@ from .evidence import FEWEST_DATASETS, Evidence
 from .per_dataset import tests_within
 
 _COLUMNS = "learner baseline measure test margin better equivalent worse"
-_READ_AS = {"corrected-t": "correlated-t", "folds-and-rows": "folds-and-rows"}
+_READ_AS = {"corrected-t": "correlated-t", "widened-t": "correlated-t", "folds-and-rows": "folds-and-rows"}
 
 
 def bayes(evidence: Evidence) -> pd.DataFrame:

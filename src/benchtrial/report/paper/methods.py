@@ -28,6 +28,7 @@ TESTS: dict[str, Phrase] = {
     "wilcoxon": ("Wilcoxon's signed-rank test", Cite("wilcoxon1945"), " over datasets"),
     "sign": ("the sign test over datasets",),
     "corrected-t": _CORRECTED_T,
+    "widened-t": (*_CORRECTED_T, ", with its variance raised to at least 2.5 times its term for the overlap"),
     "folds-and-rows": (*_CORRECTED_T, " and a t-test over rows or groups, which had to agree"),
     "mcnemar": ("McNemar's test", Cite("mcnemar1947"), ", with Tango's interval", Cite("tango1998")),
     "mcnemar-exact": ("McNemar's exact test, with Fay and Lumbard's interval", Cite("fay2021")),
