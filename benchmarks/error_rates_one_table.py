@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ from benchtrial.analysis.verdicts import judge
 from benchtrial.learners.features import Features, Sample
 from benchtrial.measures import MEASURES
 from benchtrial.protocol.analysis import Analysis
-from benchtrial.resampling.base import Resampling, Scored, Tested
+from benchtrial.resampling.base import Resampling, Scored, Tested, pooled_scores
 from benchtrial.resampling.folds import Folds
 from benchtrial.resampling.holdout import Holdout
 from benchtrial.tasks import Prediction, Quantity, classes_task
@@ -121,7 +122,7 @@ def logistic(values, table, training, random):
 
 
 def neighbours(values, table, training, random, count):
-    nearest = KDTree(values).query(values, 4 * count + 20)[1]
+    nearest = KDTree(values).query(values, min(4 * count + 20, len(values)))[1]
     outcomes = np.eye(table.classes)[table.target] if table.classes else table.target[:, None]
     for train in training:
         near = nearest[~train]
@@ -199,7 +200,15 @@ def settings(folder):
     yield from_file("MagicTelescope", "", 300, 0.35, "logistic", baseline="1-NN", same_rows=True, null=False)
 
 
-def one_study(setting, random):
+def prediction_of(said, table):
+    return (
+        Prediction("probability", said.argmax(axis=1), said)
+        if table.classes
+        else Prediction("value", said[:, 0])
+    )
+
+
+def one_study(setting, random, measures=MEASURES, learners=LEARNERS):
     """Each measure's two learners, as a run would hand them to the analysis."""
     table = setting.draw(random, setting.rows)
     task = classes_task(range(table.classes)) if table.classes else Quantity()
@@ -212,19 +221,18 @@ def one_study(setting, random):
     ):
         fits = []
         for (split, _, test), said in zip(
-            splits, LEARNERS[learner](view, table, training, random), strict=True
+            splits, learners[learner](view, table, training, random), strict=True
         ):
             rows = np.flatnonzero(test)
-            prediction = (
-                Prediction("probability", said.argmax(axis=1), said)
-                if table.classes
-                else Prediction("value", said[:, 0])
-            )
             groups = None if table.groups is None else table.groups[rows]
-            fits.append(Tested(split, rows, table.target[rows], prediction, groups))
+            fits.append(Tested(split, rows, table.target[rows], prediction_of(said, table), groups))
         for name, both in found.items():
-            scores = np.array([MEASURES[name].score(fit.truth, fit.prediction) for fit in fits])
-            both.append(Scored(MEASURES[name], scores, ratio, fits.copy))
+            measure = measures[name]
+            scores = np.array([measure.score(fit.truth, fit.prediction) for fit in fits])
+            size = SimpleNamespace(n_rows=setting.rows)
+            if pooled := setting.resampling.pools(measure, size, np.isnan(scores).mean()):
+                scores = np.array(pooled_scores(measure, fits))
+            both.append(Scored(measure, scores, ratio, fits.copy, pooled))
     return found
 
 

@@ -41,7 +41,7 @@ def scored(
         partial(tested or evidence.tested, dataset, learner),
     )
     pooled = (dataset, measure.name) in evidence.board.pooled
-    return Scored(measure, own, evidence.test_to_train.get(dataset), read, pooled)
+    return Scored(measure, own, evidence.test_to_train.get(dataset), read, pooled, learner)
 
 
 def withheld(evidence: Evidence, dataset: str) -> str | None:
@@ -49,8 +49,8 @@ def withheld(evidence: Evidence, dataset: str) -> str | None:
     if dataset not in evidence.described or not (columns := evidence.described[dataset].subject_ids):
         return None
     return (
-        f"the column {columns[-1]!r} looks like a repeated id, so one subject may be in both training and test "
-        f"rows; name it with {option('group')}, or with {option('ignore')} if it is no such thing"
+        f"the column {columns[-1]!r} looks like a repeated id, so it is unclear which rows are "
+        f"independent; name it with {option('group')}, or with {option('ignore')} if it is no such thing"
     )
 
 

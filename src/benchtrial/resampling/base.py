@@ -10,58 +10,25 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..learners.features import Sample
-from ..measures import Measure
+from ..measures import UNDEFINED_ON_SOME_ROWS, Measure
 from ..measures.influence import has_row_values, row_values
 from ..notices import Notice, option
 from ..protocol.analysis import Analysis
 from ..protocol.sections import ResamplingKeys
-from ..stats import paired
+from ..stats import folds_and_rows, paired
 from ..stats.folds_and_rows import Repeat
 from ..stats.paired import Estimate
-from ..tasks import Prediction
+from .fits import Tested as Tested
+from .fits import by_repeat, joined, units_behind
+from .rescoring import Rescored
 from .splits import SplitId
-
-
-@dataclass(frozen=True)
-class Tested:
-    """What one fit said about its test rows."""
-
-    split: SplitId
-    rows: np.ndarray
-    truth: np.ndarray
-    prediction: Prediction
-    groups: np.ndarray | None = None
-    weights: np.ndarray | None = None
-    remember: Callable[[str, Callable[[], list[float]]], list[float]] = lambda key, compute: compute()
-    """Further scores of this fit, from the store if it has them under that key."""
-
-
-def by_repeat(fits: Sequence[Tested]) -> dict[int, list[Tested]]:
-    """Each repeat's folds, in the order of their first rows, so that equal partitions are listed alike."""
-    repeats: dict[int, list[Tested]] = {fit.split[0]: [] for fit in fits}
-    for fit in sorted(fits, key=lambda fit: fit.rows[0]):
-        repeats[fit.split[0]].append(fit)
-    return repeats
-
-
-def _joined(fits: Sequence[Tested]) -> tuple[np.ndarray, Prediction, np.ndarray | None]:
-    """Their truths, predictions and weights, end to end."""
-    weights = [fit.weights for fit in fits if fit.weights is not None]
-    by_class = [fit.prediction.by_class for fit in fits if fit.prediction.by_class is not None]
-    point = np.concatenate([fit.prediction.point for fit in fits])
-    prediction = Prediction(fits[0].prediction.output, point, np.concatenate(by_class) if by_class else None)
-    return (
-        np.concatenate([fit.truth for fit in fits]),
-        prediction,
-        np.concatenate(weights) if weights else None,
-    )
 
 
 def pooled_scores(measure: Measure, fits: Sequence[Tested]) -> list[float]:
     """For each fit, the score of all its repeat's predictions together."""
     scores = {}
     for number, folds in by_repeat(fits).items():
-        truth, prediction, weights = _joined(folds)
+        truth, prediction, weights = joined(folds)
         scores[number] = measure.score(truth, prediction)
         if weights is not None and not np.isnan(scores[number]):
             scores[number] = float(row_values(measure, truth, prediction, weights).mean())
@@ -77,6 +44,7 @@ class Scored:
     test_to_train: float | None  # the ratio of their sizes, where it is known
     tested: Callable[[], list[Tested]] = list  # none for scores that were computed elsewhere
     pooled: bool = False  # whether each split has the score of its whole repeat
+    name: str = ""  # the learner's
 
     @cached_property
     def fits(self) -> list[Tested]:
@@ -103,11 +71,25 @@ class Scored:
             number: Repeat(
                 np.concatenate([fit.rows for fit in folds]),
                 np.array([len(fit.rows) for fit in folds]),
-                row_values(self.measure, *_joined(folds)),
+                row_values(self.measure, *joined(folds)),
             )
             for number, folds in by_repeat(self.fits).items()
             if number in scored
         }
+
+    @cached_property
+    def rescored(self) -> Rescored | None:
+        """Only a user's own measure needs it."""
+        if not self.measure.version or not self.fits:
+            return None
+        repeats = by_repeat(self.fits)
+        return Rescored.of(self.measure, [repeats[same[0]] for same in self.partitions])
+
+    @cached_property
+    def units(self) -> int | None:
+        """How many independent things the score rests on, where the predictions show that."""
+        by_class = self.measure.name in UNDEFINED_ON_SOME_ROWS and self.measure.family == "classification"
+        return units_behind(self.fits, by_class)[0] if self.fits else None
 
 
 @dataclass(frozen=True)
@@ -146,7 +128,7 @@ class Resampling(ABC):
         return False
 
     def tests_by_scores(self) -> bool:
-        """Whether the corrected t-test applies to its scores, where the predictions are not at hand."""
+        """Whether its scores can be tested, where the predictions are not at hand."""
         return self.nominal_ratio() is not None
 
     def identity(self) -> dict[str, object]:
@@ -163,12 +145,19 @@ class Resampling(ABC):
             )
         if learner.test_to_train is None:
             return f"the size of the test sets is unknown; give {option('holdout')}"
-        return paired.corrected_t_test(gaps, learner.test_to_train, analysis.alpha)
+        return _by_scores(gaps, learner.test_to_train, analysis)
 
     def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
         """Of a learner's own score."""
         scores = learner.scores[~np.isnan(learner.scores)]
         if len(scores) < 2 or learner.test_to_train is None:
             return None
-        estimate = paired.corrected_t_test(scores, learner.test_to_train, analysis.alpha)
+        estimate = _by_scores(scores, learner.test_to_train, analysis)
         return estimate.low, estimate.high
+
+
+def _by_scores(scores: np.ndarray, test_to_train: float, analysis: Analysis) -> Estimate:
+    named = analysis.dataset_test == "corrected-t"
+    return (paired.corrected_t_test if named else folds_and_rows.widened_t_test)(
+        scores, test_to_train, analysis.alpha
+    )

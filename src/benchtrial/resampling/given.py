@@ -15,6 +15,7 @@ from ..learners.features import Sample
 from ..notices import Notice, notice, option
 from ..protocol.analysis import Analysis
 from ..protocol.sections import OPENML_SPLITS, ResamplingKeys
+from ..stats.folds_and_rows import Spread
 from ..stats.paired import Estimate
 from .base import Resampling, Scored
 from .marked_rows import MarkedRows
@@ -94,6 +95,9 @@ class GivenSplits(Repeated):
             return MarkedRows().interval(learner, analysis)
         way = Repeated if self.shape == "partitions" else Resampling
         return None if self.shape in _UNTESTABLE else way.interval(self, learner, analysis)
+
+    def spread(self, learner: Scored, baseline: Scored | None) -> Spread | None:
+        return super().spread(learner, baseline) if self.shape == "partitions" else None
 
 
 def _reader(source: str, dataset: Dataset) -> Callable[[], Splits]:

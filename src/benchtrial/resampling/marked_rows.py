@@ -14,7 +14,12 @@ from ..protocol.sections import ResamplingKeys
 from ..stats.paired import Estimate
 from .base import Resampling, Scored
 from .one_test_set import OneTestSet
+from .own_interval import own_interval
 from .splits import SplitId
+
+_ENOUGH_FOR_SYMMETRY = (
+    100  # rows, or events; from there on an AUC has DeLong's interval, as other tools give it
+)
 
 
 class _SingleSplit(Resampling):
@@ -32,7 +37,11 @@ class _SingleSplit(Resampling):
         if learner.measure.needs is None or np.isnan(learner.scores).all():
             return None
         estimate = OneTestSet(learner.measure, learner.tested()).test(analysis.alpha)
-        return (estimate.low, estimate.high) if isinstance(estimate, Estimate) else None
+        if isinstance(estimate, str):
+            return None
+        if learner.units and learner.units >= _ENOUGH_FOR_SYMMETRY:
+            return estimate.low, estimate.high
+        return own_interval(estimate, learner.measure, learner.units, analysis.alpha)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from operator import sub
 
 import numpy as np
 
-from ..errors import count_of
 from ..measures import Measure
 from ..stats.delong import Placements
 from ..stats.mcnemar import mcnemar
@@ -22,14 +21,10 @@ from ..stats.row_bootstrap import (
     spread_test,
     units_of,
 )
-from .base import Tested
+from .fits import Tested, units_behind
 
 FEWEST_UNITS = 10
-_BY_CLASS = (
-    "auc",
-    "average_precision",
-    "balanced_accuracy",
-)  # in these, the rarest class counts as much as any
+_BY_CLASS = ("auc", "average_precision", "balanced_accuracy")
 _SCORINGS_FOR_AN_ERROR = 100
 _NEVER_VARIES = "the result is the same on any of the test rows, which says nothing of its uncertainty"
 
@@ -74,15 +69,7 @@ class OneTestSet:
 
     def units(self) -> tuple[int, str]:
         """How many independent things the score rests on, and that as a phrase."""
-        first = self.fits[0]
-        counted = np.ones(len(first.truth), bool) if first.weights is None else first.weights > 0
-        truth, groups = first.truth[counted], self._groups[counted]
-        noun = "row" if first.groups is None else "group"
-        if self.measure.name in _BY_CLASS and len(labels := np.unique(truth)) == 2:
-            units = min(len(np.unique(groups[truth == label])) for label in labels)
-            return units, f"{count_of(units, noun)} with the rarer class"
-        units = len(np.unique(groups))
-        return units, count_of(units, noun)
+        return units_behind(self.fits[:1], self.measure.name in _BY_CLASS)
 
     @property
     def _plain_rows(self) -> bool:

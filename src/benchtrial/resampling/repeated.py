@@ -5,55 +5,98 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..notices import option
 from ..protocol.analysis import Analysis
 from ..stats import folds_and_rows, paired
-from ..stats.folds_and_rows import Repeat
+from ..stats.folds_and_rows import Repeat, Spread
 from ..stats.paired import Estimate
-from .base import Resampling, Scored, Tested, by_repeat
+from .base import Resampling, Scored
+from .fits import Tested, by_repeat, units_behind
+from .own_interval import own_interval
 from .splits import SplitId
 
 
 @dataclass(frozen=True)
 class Repeated(Resampling):
-    """Without a value for each row, as for a user's own measure or a time, the test is the corrected t-test."""
+    """Where the spread over rows is unknown, as for a time or for scores from elsewhere, the scores alone decide."""
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
-        estimate = _estimate(learner, baseline, analysis)
+        if analysis.dataset_test == folds_and_rows.NAME and (why := self.why_no_test(learner)):
+            return why
+        estimate = self._estimate(learner, baseline, analysis)
         if estimate is None:
             return super().test(_by_split(learner), _by_split(baseline), analysis)
         return estimate
 
     def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
-        estimate = _estimate(learner, None, analysis)
+        if analysis.dataset_test == folds_and_rows.NAME and self.why_no_test(learner):
+            return None
+        estimate = self._estimate(learner, None, analysis)
         if estimate is None:
             return super().interval(_by_split(learner), analysis)
-        return estimate.low, estimate.high
+        ends = own_interval(estimate, learner.measure, self.units(learner), analysis.alpha)
+        return ends if paired.has_variance(np.array(ends)) else None
+
+    def why_no_test(self, learner: Scored) -> str | None:
+        """A learner with little signal follows the classes' shares in its training rows, which no test can see."""
+        if learner.measure.needs not in ("label", "score"):
+            return None
+        if 2 * sum(np.ptp(fit.truth) == 0 for fit in learner.fits) <= len(learner.fits):
+            return None
+        rarer, described = units_behind(learner.fits, by_class=True)
+        fewer = f"give fewer {option('folds')}, so that each holds more than one class"
+        return (
+            "most test sets hold a single class, so each fit is trained short of the class that it is tested on, "
+            f"which biases {learner.measure.label}; {fewer if rarer > 1 else f'the table has only {described}'}"
+        )
+
+    def units(self, learner: Scored) -> int | None:
+        return learner.units
+
+    def spread(self, learner: Scored, baseline: Scored | None) -> Spread | None:
+        """Over rows, of the difference or of the learner's own score."""
+        if learner.test_to_train is None:
+            return None
+        if (rescored := learner.rescored) is not None:
+            if baseline is None:
+                return rescored.spread(learner.test_to_train)
+            return baseline.rescored and rescored.less(baseline.rescored).spread(learner.test_to_train)
+        repeats = learner.repeats
+        if baseline is not None:
+            repeats = {
+                number: replace(own, values=paired.differences(own.values, baseline.repeats[number].values))
+                for number, own in repeats.items()
+                if number in baseline.repeats
+            }
+        if not repeats:
+            return None
+        alike = [[repeats[number] for number in same if number in repeats] for same in learner.partitions]
+        found = folds_and_rows.spread_over_rows(
+            [_average(same) for same in alike if same],
+            *_strata_and_groups(learner.fits),
+            learner.test_to_train,
+        )
+        if baseline is not None and (_stuck(learner) or _stuck(baseline)):
+            # Were the two alike, it would vary from table to table as much as the other does.
+            return found._replace(error=found.error * 2**0.5)
+        return found
+
+    def _estimate(self, learner: Scored, baseline: Scored | None, analysis: Analysis) -> Estimate | None:
+        """Folds-and-rows, where it is asked for and possible. With no baseline, of the learner's own score."""
+        if analysis.dataset_test != folds_and_rows.NAME or learner.test_to_train is None:
+            return None
+        scores = _by_split(learner).scores
+        if baseline is not None:
+            scores = paired.differences(scores, _by_split(baseline).scores)
+        if len(scores := scores[~np.isnan(scores)]) < 2 or not (spread := self.spread(learner, baseline)):
+            return None
+        return folds_and_rows.folds_and_rows_test(scores, learner.test_to_train, spread, analysis.alpha)
 
 
-def _estimate(learner: Scored, baseline: Scored | None, analysis: Analysis) -> Estimate | None:
-    """Folds-and-rows, where it is asked for and possible. With no baseline, of the learner's own score."""
-    if analysis.dataset_test != folds_and_rows.NAME or learner.test_to_train is None or not learner.repeats:
-        return None
-    scores, repeats = _by_split(learner).scores, learner.repeats
-    if baseline is not None:
-        scores = paired.differences(scores, _by_split(baseline).scores)
-        repeats = {
-            number: replace(own, values=paired.differences(own.values, baseline.repeats[number].values))
-            for number, own in repeats.items()
-            if number in baseline.repeats
-        }
-    if len(scores := scores[~np.isnan(scores)]) < 2 or not repeats:
-        return None
-    alike = [[repeats[number] for number in same if number in repeats] for same in learner.partitions]
-    strata, groups = _strata_and_groups(learner.fits)
-    return folds_and_rows.folds_and_rows_test(
-        scores,
-        learner.test_to_train,
-        [_average(same) for same in alike if same],
-        strata,
-        groups,
-        analysis.alpha,
-    )
+def _stuck(learner: Scored) -> bool:
+    """On a small table it may name one class for every row by chance, and its F1 or MCC then shows no variance."""
+    varies = [paired.has_variance(repeat.values) for repeat in learner.repeats.values()]
+    return learner.pooled and learner.measure.needs == "label" and 2 * sum(varies) <= len(varies)
 
 
 def _by_split(learner: Scored) -> Scored:

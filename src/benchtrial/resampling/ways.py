@@ -8,11 +8,13 @@ from .folds import Folds
 from .given import GivenSplits
 from .holdout import Holdout
 from .marked_rows import AllRows, MarkedRows
+from .merged import Merged
 from .rolling import RollingOrigins
 from .untestable import Untestable
 
 RESAMPLINGS: list[type[Resampling]] = [
     Untestable,
+    Merged,
     GivenSplits,
     MarkedRows,
     RollingOrigins,

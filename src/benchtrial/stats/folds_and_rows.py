@@ -8,16 +8,17 @@ scores less than they do in other repeats. That shortfall is the *feedback*.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from .paired import TIE, Estimate, _from_t, corrected_t_test, has_variance
 
-NAME = "folds-and-rows"
+NAME, WIDENED = "folds-and-rows", "widened-t"
 # Both were set by simulation. A training effect that is a fixed share f of the test effect multiplies the variance by
 # about 1 + 2f, and feedback does not see the part that is unrelated to the test effect.
 _VARIANCE_PER_FEEDBACK = 4.0
-_MOST_INFLATION = 2.5
+MOST_INFLATION = 2.5
 
 
 @dataclass(frozen=True)
@@ -33,23 +34,20 @@ class Repeat:
         return np.add.reduceat(values, self.fold_sizes.cumsum() - self.fold_sizes)
 
 
-def folds_and_rows_test(
-    scores: np.ndarray,
-    test_to_train: float,
-    repeats: Sequence[Repeat],
-    strata: np.ndarray,
-    groups: np.ndarray | None,
-    alpha: float,
-) -> Estimate:
-    """The corrected t-test and a t-test over rows must agree: the interval spans both, and p is the larger.
+class Spread(NamedTuple):
+    """How much a score, or a difference, would vary over other rows."""
 
-    `scores` are by split. `strata` and `groups` number the dataset's rows from 0. No two repeats are one partition.
+    error: float  # with the feedback
+    freedom: float
+
+
+def folds_and_rows_test(scores: np.ndarray, test_to_train: float, rows: Spread, alpha: float) -> Estimate:
+    """The corrected t-test of the splits' scores and a t-test over rows must agree.
+
+    The interval spans both, and p is the larger.
     """
     by_folds = corrected_t_test(scores, test_to_train, alpha)
-    error, freedom = _error_over_rows(repeats, strata, groups)
-    if error:
-        error *= np.sqrt(inflation(repeats, len(strata), test_to_train))
-    by_rows = _from_t(NAME, by_folds.difference, error, freedom, alpha)
+    by_rows = _from_t(NAME, by_folds.difference, rows.error, rows.freedom, alpha)
 
     def tails(supposed: float) -> tuple[float, float]:
         lower, higher = np.maximum(by_folds.tails(supposed), by_rows.tails(supposed))
@@ -57,6 +55,33 @@ def folds_and_rows_test(
 
     low, high = min(by_folds.low, by_rows.low), max(by_folds.high, by_rows.high)
     return Estimate(NAME, by_folds.difference, low, high, tails)
+
+
+def widened_t_test(scores: np.ndarray, test_to_train: float, alpha: float) -> Estimate:
+    """Scores alone do not show the feedback, so the corrected t-test's term for the overlap gets the most."""
+    share = max(1 / len(scores) + test_to_train, MOST_INFLATION * test_to_train)
+    variance = share * scores.var(ddof=1) if has_variance(scores) else 0.0
+    return _from_t(WIDENED, float(scores.mean()), float(np.sqrt(variance)), len(scores) - 1, alpha)
+
+
+def spread_over_rows(
+    repeats: Sequence[Repeat], strata: np.ndarray, groups: np.ndarray | None, test_to_train: float
+) -> Spread:
+    """`strata` and `groups` number the dataset's rows from 0. No two repeats are one partition."""
+    error, freedom = _error_over_rows(repeats, strata, groups)
+    if error:
+        error *= np.sqrt(inflation(repeats, len(strata), test_to_train))
+    return Spread(float(error), freedom)
+
+
+def spread_over_blocks(without: np.ndarray, inflated_by: float) -> Spread:
+    """The jackknife, from the score without each block of rows."""
+    if not has_variance(without):
+        return Spread(0.0, 1.0)
+    blocks, squares = len(without), (without - without.mean()) ** 2
+    # Where a few blocks carry the variance, as those with rare events do, it has few degrees of freedom.
+    effective = min(3 * squares.sum() ** 2 / (squares @ squares), blocks)
+    return Spread(float(np.sqrt(inflated_by * (blocks - 1) * squares.mean())), float(max(effective - 2, 1)))
 
 
 def _error_over_rows(
@@ -107,14 +132,32 @@ def inflation(repeats: Sequence[Repeat], n_rows: int, test_to_train: float) -> f
     expected = np.concatenate([repeat.by_fold(usual[repeat.rows]) for repeat in repeats])
     surprise = np.concatenate([repeat.by_fold(repeat.values) for repeat in repeats]) - expected
     sizes = np.concatenate([repeat.fold_sizes for repeat in repeats])
-    expected -= sizes * expected.sum() / sizes.sum()
     # A row's usual value includes this repeat's, which hides that share of the surprise.
     visible = 1 - np.count_nonzero(times) / times.sum()
     if visible and np.abs(surprise).max() <= TIE * np.abs(totals).sum():
         return 1.0  # no row's value depends on the split
+    expected -= sizes * expected.sum() / sizes.sum()
+    return _by_feedback(expected, surprise, visible, len(repeats), test_to_train)
+
+
+def inflation_of_folds(scores: np.ndarray, usual: np.ndarray, repeats: int, test_to_train: float) -> float:
+    """As `inflation`, from each fold's score and the mean score of its rows in all the repeats."""
+    if repeats < 2 or len(scores) < 2:
+        return MOST_INFLATION
+    if not has_variance(scores - usual):
+        return 1.0
+    surprise = scores - usual
+    return _by_feedback(
+        usual - usual.mean(), surprise - surprise.mean(), 1 - 1 / repeats, repeats, test_to_train
+    )
+
+
+def _by_feedback(
+    expected: np.ndarray, surprise: np.ndarray, visible: float, repeats: int, test_to_train: float
+) -> float:
     if not visible or not (spread := expected @ expected):
-        return _MOST_INFLATION
-    freedom = (len(repeats) - 1) * max(len(sizes) / len(repeats) - 1, 1)
+        return MOST_INFLATION
+    freedom = (repeats - 1) * max(len(expected) / repeats - 1, 1)
     slope, error = expected @ surprise / spread, np.sqrt(surprise @ surprise / spread / freedom)
     feedback = (error - slope) / visible / test_to_train
-    return float(np.clip(1 + _VARIANCE_PER_FEEDBACK * feedback, 1, _MOST_INFLATION))
+    return float(np.clip(1 + _VARIANCE_PER_FEEDBACK * feedback, 1, MOST_INFLATION))

@@ -60,14 +60,14 @@ def stored_scores(directory: Path) -> StoredScores:
 
 
 def _add_test(table: ScoreTable, evidence: Evidence, dataset: str) -> None:
-    """Only scores are merged, so a test that needs the predictions stays with its own study."""
+    """Only random splits are tested across studies. Any other test stays with its own study."""
     way, ratio = evidence.resamplings[dataset], evidence.test_to_train.get(dataset)
     pooled = any(name == dataset for name, _ in evidence.board.pooled)
     if why := withheld(evidence, dataset):
         table.untested[dataset] = why
     elif ratio is None or pooled or not way.tests_by_scores():
         table.untested[dataset] = (
-            f"the test in {table.origin} needs predictions, which are not merged; put the learners in one study"
+            f"the test in {table.origin} is made only within one study; put the learners in one study"
         )
     else:
         table.test_to_train[dataset] = ratio

@@ -52,9 +52,9 @@ def performance_table(report: Report) -> Table:
         if not report.alone and len(report.headline) == 1 and measure.averages:
             (row,) = report.rows("_verdicts_shown", measure=name)
             if row.test not in ("sign", "wilcoxon"):
-                bca = row.bca_low, row.bca_high
-                size, sd = within(row.difference, *bca), within(row.sd, *bca, False)
-                lines.append((measure.label, report.minus(row), size, sd, ends(*bca), ""))
+                tested = row.low, row.high
+                size, sd = within(row.difference, *tested), within(row.sd, *tested, False)
+                lines.append((measure.label, report.minus(row), size, sd, ends(*tested), ""))
     count = max((row.datasets for row in report.rows("performance", measure=report.primary.name)), default=0)
     caption = (
         f"Scores over the {count} datasets that every learner has. The intervals are from a BCa bootstrap. With "

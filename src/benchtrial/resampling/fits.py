@@ -1,0 +1,63 @@
+"""What the fits said about their test rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import count_of
+from ..tasks import Prediction
+from .splits import SplitId
+
+
+@dataclass(frozen=True)
+class Tested:
+    """What one fit said about its test rows."""
+
+    split: SplitId
+    rows: np.ndarray
+    truth: np.ndarray
+    prediction: Prediction
+    groups: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    remember: Callable[[str, Callable[[], list[float]]], list[float]] = lambda key, compute: compute()
+    """Further scores of this fit, from the store if it has them under that key."""
+
+
+def by_repeat(fits: Sequence[Tested]) -> dict[int, list[Tested]]:
+    """Each repeat's folds, in the order of their first rows, so that equal partitions are listed alike."""
+    repeats: dict[int, list[Tested]] = {fit.split[0]: [] for fit in fits}
+    for fit in sorted(fits, key=lambda fit: fit.rows[0]):
+        repeats[fit.split[0]].append(fit)
+    return repeats
+
+
+def joined(fits: Sequence[Tested]) -> tuple[np.ndarray, Prediction, np.ndarray | None]:
+    """Their truths, predictions and weights, end to end."""
+    weights = [fit.weights for fit in fits if fit.weights is not None]
+    by_class = [fit.prediction.by_class for fit in fits if fit.prediction.by_class is not None]
+    point = np.concatenate([fit.prediction.point for fit in fits])
+    prediction = Prediction(fits[0].prediction.output, point, np.concatenate(by_class) if by_class else None)
+    return (
+        np.concatenate([fit.truth for fit in fits]),
+        prediction,
+        np.concatenate(weights) if weights else None,
+    )
+
+
+def units_behind(fits: Sequence[Tested], by_class: bool) -> tuple[int, str]:
+    """How many independent things a score of these fits rests on, and that as a phrase.
+
+    With `by_class`, the score is one in which the rarer of two classes counts as much as the other.
+    """
+    truth = np.concatenate([fit.truth for fit in fits])
+    groups = np.concatenate([fit.rows if fit.groups is None else fit.groups for fit in fits])
+    if weights := [fit.weights for fit in fits if fit.weights is not None]:
+        counted = np.concatenate(weights) > 0
+        truth, groups = truth[counted], groups[counted]
+    noun = "row" if fits[0].groups is None else "group"
+    if by_class and len(labels := np.unique(truth)) == 2:
+        units = min(len(np.unique(groups[truth == label])) for label in labels)
+        return units, f"{count_of(units, noun)} with the rarer class"
+    units = len(np.unique(groups))
+    return units, count_of(units, noun)

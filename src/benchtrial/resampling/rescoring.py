@@ -1,0 +1,124 @@
+"""The spread over rows of a user's own measure, from scoring the stored predictions again.
+
+Only a fold's worth of rows is ever scored, so a measure that grows with their number, such as a total cost, keeps
+its scale. The scores are stored, since a study that is read again lacks the user's formula.
+"""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..errors import BenchtrialError
+from ..measures import Measure
+from ..stats import folds_and_rows
+from ..stats.folds_and_rows import Spread
+from ..stats.paired import differences
+from ..stats.row_bootstrap import units_of
+from ..tasks import Prediction
+from .fits import Tested, joined
+
+# These bound the time: five folds are scored about 1,100 times, whatever the number of rows or repeats.
+_BLOCKS, _FITS_LEFT_OUT_OF, _REPEATS_CROSSED, _FOLDS_CROSSED = 40, 15, 10, 50
+
+
+@dataclass(frozen=True)
+class Rescored:
+    """One learner's scores, or their differences from another's. NaN is an undefined score."""
+
+    without: np.ndarray  # folds by blocks: the fold's score without the block's rows
+    crossed: np.ndarray  # folds by repeats: the score of the fold's rows by that repeat's predictions
+    own: np.ndarray  # those folds' own scores
+
+    @staticmethod
+    def of(measure: Measure, repeats: Sequence[Sequence[Tested]]) -> "Rescored":
+        """No two repeats are one partition."""
+        rescore = partial(_remembered, measure)
+        tested = sum(len(fit.rows) for fit in repeats[0])
+        whole = np.concatenate([fit.rows for folds in repeats for fit in folds])
+        # The mean of fewer repeats varies more than that of all, so leaving some out errs on the safe side.
+        # But the rows that they never test would be missed, so a holdout keeps all its repeats.
+        every_row = len(np.unique(whole)) == tested
+        fits = [
+            fit
+            for folds in repeats[: -(-_FITS_LEFT_OUT_OF // len(repeats[0])) if every_row else None]
+            for fit in folds
+        ]
+        block = _blocks(fits)
+        without = [
+            rescore(fit, f"{len(fits)} fits in blocks", partial(_left_out, measure, fit, block))
+            for fit in fits
+        ]
+        count = (
+            min(len(repeats), _REPEATS_CROSSED, max(_FOLDS_CROSSED // len(repeats[0]), 2)) if every_row else 1
+        )
+        said = [_by_row(folds) for folds in repeats[:count]]
+        crossed = [
+            rescore(fit, f"by {count} repeats", partial(_crossed, measure, fit, said))
+            for folds in repeats[:count]
+            for fit in folds
+        ]
+        own = np.repeat(np.arange(count), [len(folds) for folds in repeats[:count]])
+        return Rescored(np.array(without), np.array(crossed), np.array(crossed)[np.arange(len(own)), own])
+
+    def less(self, other: "Rescored") -> "Rescored":
+        return Rescored(
+            differences(self.without, other.without),
+            differences(self.crossed, other.crossed),
+            differences(self.own, other.own),
+        )
+
+    def spread(self, test_to_train: float) -> Spread | None:
+        """None where the score is undefined without some block, or the formula is not at hand."""
+        if np.isnan(self.without).all(axis=0).any():
+            return None
+        scored = ~np.isnan(self.crossed).any(axis=1)
+        inflation = folds_and_rows.inflation_of_folds(
+            self.own[scored], self.crossed[scored].mean(axis=1), self.crossed.shape[1], test_to_train
+        )
+        return folds_and_rows.spread_over_blocks(np.nanmean(self.without, axis=0), inflation)
+
+
+def _remembered(measure: Measure, fit: Tested, how: str, compute: partial[list[float]]) -> list[float]:
+    with warnings.catch_warnings(action="ignore"):  # about rows that the user never asked to score
+        return fit.remember(f"{measure.name}{measure.version}, {how}", compute)
+
+
+def _blocks(fits: Sequence[Tested]) -> np.ndarray:
+    """Each tested row's, by its number. A group stays in one block."""
+    rows = np.concatenate([fit.rows for fit in fits])
+    units = np.concatenate([fit.rows if fit.groups is None else fit.groups for fit in fits])
+    block = np.zeros(rows.max() + 1, np.int64)
+    block[rows] = units_of(units, _BLOCKS)
+    return block
+
+
+def _by_row(folds: Sequence[Tested]) -> Prediction:
+    """A repeat's predictions, by the rows' numbers."""
+    rows = np.concatenate([fit.rows for fit in folds])
+    position = np.zeros(rows.max() + 1, np.int64)
+    position[rows] = np.arange(len(rows))
+    return joined(folds)[1].take(position)
+
+
+def _left_out(measure: Measure, fit: Tested, block: np.ndarray) -> list[float]:
+    own, whole = block[fit.rows], _score(measure, fit.truth, fit.prediction, fit.weights)
+    scores = [whole] * (block.max() + 1)
+    for left_out in np.unique(own):
+        kept = np.flatnonzero(own != left_out)
+        weights = None if fit.weights is None else fit.weights[kept]
+        scores[left_out] = _score(measure, fit.truth[kept], fit.prediction.take(kept), weights)
+    return scores
+
+
+def _crossed(measure: Measure, fit: Tested, said: Sequence[Prediction]) -> list[float]:
+    return [_score(measure, fit.truth, own.take(fit.rows), fit.weights) for own in said]
+
+
+def _score(measure: Measure, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None) -> float:
+    try:
+        return measure.score(truth, prediction, weights) if len(truth) else np.nan
+    except BenchtrialError:  # it scored the whole fold, so these rows lack what it needs, such as an event
+        return np.nan
