@@ -78,6 +78,14 @@ def mae(truth: np.ndarray, values: np.ndarray) -> float:
     return float(np.abs(truth - values).mean())
 
 
+def margins(scores: np.ndarray) -> np.ndarray:
+    """Each of two classes' lead, which rounds alike whichever is called positive. Log odds keep tiny risks apart."""
+    if ((scores > 0) & (scores < 1e-12)).any() and scores.min() >= 0 and scores.max(axis=1).min() > 0:
+        with np.errstate(divide="ignore"):
+            scores = np.log(scores)
+    return scores - scores[:, ::-1]
+
+
 def _one_against_rest(
     truth: np.ndarray, scores: np.ndarray, measure: Callable[[np.ndarray, np.ndarray], float]
 ) -> float:
@@ -85,8 +93,8 @@ def _one_against_rest(
     if len(present) < 2:
         return np.nan
     labels = present
-    if scores.shape[1] == 2:  # the difference rounds alike whichever class is called positive
-        labels, scores = present[1:], scores - scores[:, ::-1]
+    if scores.shape[1] == 2:
+        labels, scores = present[1:], margins(scores)
     values = [measure(np.sort(scores[truth == k, k]), np.sort(scores[truth != k, k])) for k in labels]
     return sum(values) / len(values)
 

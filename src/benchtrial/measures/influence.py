@@ -11,7 +11,7 @@ import numpy as np
 
 from ..tasks import Prediction
 from . import MEASURES, Measure
-from .formulas import LOG_LOSS_CLIP
+from .formulas import LOG_LOSS_CLIP, margins
 
 RowValues = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 """Of the truth, the prediction, and each row's share: they are above 0 and add up to 1."""
@@ -117,7 +117,7 @@ def _one_against_rest(
     """Rows with equal scores are a level. `by_level` turns the shares of negatives and positives into values."""
     labels = np.flatnonzero(np.bincount(truth))
     if scores.shape[1] == 2:
-        labels, scores = labels[1:], scores - scores[:, ::-1]
+        labels, scores = labels[1:], margins(scores)
     total = np.zeros(len(truth))
     for label in labels:
         levels, level = np.unique(scores[:, label], return_inverse=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .formulas import LOG_LOSS_CLIP
+from .formulas import LOG_LOSS_CLIP, margins
 
 WeightedFormula = Callable[[np.ndarray, np.ndarray, np.ndarray], float]
 """Of the truth, the prediction and the weights."""
@@ -65,7 +65,7 @@ def _one_against_rest(
     if len(labels) < 2:
         return np.nan
     if scores.shape[1] == 2:  # the difference rounds alike whichever class is called positive
-        labels, scores = labels[1:], scores - scores[:, ::-1]
+        labels, scores = labels[1:], margins(scores)
     values = []
     for label in labels:
         rank = np.unique(scores[:, label], return_inverse=True)[1]

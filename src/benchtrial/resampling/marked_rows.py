@@ -53,8 +53,7 @@ class MarkedRows(_SingleSplit):
         return cls() if dataset.second_table else None
 
     def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
-        tested = np.asarray(sample.parts) == 1
-        yield (0, 0), ~tested, tested
+        yield (0, 0), np.asarray(sample.parts) == 0, np.asarray(sample.parts) == 1
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("marked_rows")

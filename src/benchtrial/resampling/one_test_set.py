@@ -8,6 +8,7 @@ from operator import sub
 import numpy as np
 
 from ..measures import Measure
+from ..measures.formulas import margins
 from ..stats.delong import Placements
 from ..stats.mcnemar import mcnemar
 from ..stats.paired import Estimate
@@ -73,7 +74,8 @@ class OneTestSet:
 
     @property
     def _plain_rows(self) -> bool:
-        return self.fits[0].groups is None and self.fits[0].weights is None
+        """Groups of one row each are rows, as where only the training rows have copies."""
+        return self.fits[0].weights is None and len(np.unique(self._groups)) == len(self._groups)
 
     @property
     def _groups(self) -> np.ndarray:
@@ -89,7 +91,7 @@ class OneTestSet:
             scores = np.asarray(fit.prediction.by_class)
             if scores.shape[1] != 2 or np.bincount(truth, minlength=2).min() < 2:
                 return None
-            each.append(Placements.of(truth == 1, scores[:, 1] - scores[:, 0]))
+            each.append(Placements.of(truth == 1, margins(scores)[:, 1]))
         return reduce(sub, each)
 
     def _why_not(self, error: float) -> str | None:
