@@ -102,15 +102,18 @@ def test_a_level_in_one_row_separation_and_a_leak():
     assert result.tables["failures"].empty
     assert row(result, "remarks")[2:] == ("logistic", "separated", 10)
     assert "'discharge' alone predicts" in result.cautions[0]
-    assert "4 duplicated rows" in result.cautions[1]
+    assert row(result, "reading", choice="copies").value.startswith("4 duplicated rows")
 
 
 def test_repeated_patients_withhold_the_verdict_until_they_are_grouped():
     ungrouped, grouped = compare(patients()), compare(patients(), group="chart")
     assert ungrouped.verdict == "not assessable"
     assert all(word in ungrouped.answer for word in ("'chart'", "group=", "ignore="))
-    assert row(ungrouped, "performance", learner="forest", measure="auc").mean > 0.95
-    assert row(grouped, "performance", learner="forest", measure="auc").mean == pytest.approx(0.5, abs=0.1)
+    assert (
+        row(compare(patients(), ignore="chart"), "performance", learner="forest", measure="auc").mean > 0.95
+    )
+    for result in (ungrouped, grouped):
+        assert row(result, "performance", learner="forest", measure="auc").mean == pytest.approx(0.5, abs=0.1)
     assert grouped.verdict == "inconclusive"
 
 

@@ -23,7 +23,7 @@ def planned(frame, learners=None, **keys):
     [
         ([["x0"], ["X1"]], set(), []),
         ([["x0"], ["late", "row"]], {"leak"}, ["row"]),
-        ([["x0"], []], {"leak", "few_events"}, ["row"]),
+        ([["x0"], []], {"leak", "few_events"}, []),
     ],
 )
 def test_cautions_are_about_the_features_that_some_learner_sees(features, codes, ids):

@@ -30,13 +30,20 @@ def choices_of(dataset: Dataset, table: Table, entry: DatasetFile) -> Iterator[C
     units = count_of(*dataset.units)
     if dataset.group:
         yield Choice("independent", f"{units} by {dataset.group!r}", "declared", "group")
+    elif dataset.n_groups and dataset.subject_ids and not entry.designs:
+        yield Choice("independent", f"{units} by {dataset.subject_ids[-1]!r}", "assumed", "group")
     else:
-        yield Choice("independent", units, "assumed", "group")
+        yield Choice("independent", units + " of equal rows" * bool(dataset.copies), "assumed", "group")
+    if dataset.copies:
+        copies = f"{count_of(dataset.copies, 'duplicated row')}, each in one fold with its original"
+        yield Choice("copies", copies, "assumed", "split_copies")
 
     for rows in table.rows_left_out:
         yield Choice("rows left out", rows, "assumed")
     if blank := dataset.rows_without_target:
         yield Choice("rows left out", f"{count_of(blank, 'row')} with no target", "assumed")
+    if blank := dataset.rows_without_prediction:
+        yield Choice("rows left out", f"{count_of(blank, 'row')} with no given prediction", "assumed")
     for name, why in dataset.left_out.items():
         yield _column_left_out(name, why, by_reader=name in table.left_out)
 

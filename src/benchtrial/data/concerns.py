@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ..learners.features import Sample
 from ..notices import Notice, notice
 from ..stats.ranks import spearman
 from .follow_up import follow_up_times
 from .leaks import find_leaks
-from .likeness import cell_hashes
 
 _FEWEST_EVENTS_PER_FEATURE = 10
 _NINES = (9, 99, 999, 9999, 99999, 999999)
@@ -28,42 +26,13 @@ def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iter
     yield from _missing_codes(sample)
     if times := list(follow_up_times(sample, target)):
         yield notice("follow_up", column=times[0], columns=times)
-    repeats = _copied_rows(whole)  # first, since it uses one core and the checksum has the other
     if leaks := find_leaks(sample):
         yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
-    if repeats:
-        yield notice("duplicated_rows", rows=repeats)
     if classes and (counts := np.bincount(sample.target)).min() < _FEWEST_EVENTS_PER_FEATURE * design_columns:
         rows, label = int(counts.min()), classes[counts.argmin()]
         yield notice(
             "few_events", rows=rows, label=label, coefficients=design_columns, rule=_FEWEST_EVENTS_PER_FEATURE
         )
-
-
-def _copied_rows(sample: Sample) -> int:
-    """The rows that repeat another, outside one group; or 0 if chance explains them.
-
-    Where rows are equal by chance, more still are equal in all features but one. Copies have no such fringe.
-    """
-    columns = sample.features.values.T
-    hashes = cell_hashes(sample.target.astype(float), len(columns))
-    for j, column in enumerate(columns):
-        hashes += cell_hashes(column, j)
-        if j in (3, 7, len(columns) - 1) and np.diff(np.sort(hashes)).all():
-            return 0  # often a few columns tell all rows apart
-    counted = hashes
-    if sample.groups is not None:  # copies within a group never cross folds
-        counted = hashes[~pd.Index(hashes + cell_hashes(sample.groups.astype(float), -1)).duplicated()]
-    copies = counted[pd.Index(counted).duplicated()]
-    if not len(copies):
-        return 0
-    distinct = np.flatnonzero(~pd.Index(hashes).duplicated())
-    copied, fringe = len(pd.unique(copies)), np.zeros(len(distinct), bool)
-    for j, column in enumerate(columns):
-        fringe |= pd.Index(hashes[distinct] - cell_hashes(column[distinct], j)).duplicated(keep=False)
-        if fringe.sum() >= copied:
-            return 0
-    return len(copies)
 
 
 def _missing_codes(sample: Sample) -> Iterator[Notice]:

@@ -51,10 +51,12 @@ class Dataset(BaseModel):
     columns: list[Column] = []
     left_out: dict[str, str] = {}
     group: str | None = None
-    n_groups: int | None = None
+    n_groups: int | None = None  # by `group`, by copies, or by an id that seems to repeat
     row_ids: list[str] = []  # features that seem to name the rows
     subject_ids: list[str] = []  # columns that seem to tie rows together, and are not the group
+    copies: int = 0  # the duplicated rows, if each is grouped with its original
     gaps: list[tuple[int, int]] = []  # the runs of data rows that have no target: each one's start and end
+    unpredicted: list[tuple[int, int]] = []  # likewise, of those that have one but lack a given prediction
     by: list[Subgroups] = []
     family: str | None = None
     openml_id: int | None = None
@@ -83,10 +85,18 @@ class Dataset(BaseModel):
     def rows_without_target(self) -> int:
         return sum(end - start for start, end in self.gaps)
 
+    @property
+    def rows_without_prediction(self) -> int:
+        return sum(end - start for start, end in self.unpredicted)
+
+    @property
+    def rows_in_file(self) -> int:
+        return self.n_rows + self.rows_without_target + self.rows_without_prediction
+
     def file_rows(self) -> np.ndarray:
         """For each row, its number among its own file's data rows, from 1."""
-        kept = np.ones(self.n_rows + self.rows_without_target, bool)
-        for start, end in self.gaps:
+        kept = np.ones(self.rows_in_file, bool)
+        for start, end in [*self.gaps, *self.unpredicted]:
             kept[start:end] = False
         numbers = np.flatnonzero(kept) + 1
         if self.second_table and (first := self.second_table.first_file_rows):
@@ -110,6 +120,9 @@ def checksum(sample: Sample) -> str:
     for role in ("weights", "parts", "times"):
         if (array := getattr(sample, role)) is not None:
             digest.update(f"{role} {sample.gap:g}".encode() + canonical(array).tobytes())
+    for name in sorted(sample.points):  # the values of most show that they are points
+        if sample.given[name].min() >= 0 and sample.given[name].max() <= 1:
+            digest.update(f"points {name}".encode())
     return digest.hexdigest()
 
 

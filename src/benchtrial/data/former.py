@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..learners.features import Features, Sample
+from ..learners.features import Sample
 from ..protocol.sections import DatasetFile
 from ..tasks import classes_task
 from .dataset import checksum
@@ -12,11 +12,17 @@ _ALWAYS_POSITIVE = ("1", "yes", "true")
 
 
 def former_checksums(
-    sample: Sample, present: str, with_ids: Features, ids: Collection[str], entry: DatasetFile
+    sample: Sample, present: str, declared: Sample, ids: Collection[str], entry: DatasetFile
 ) -> list[str]:
-    """They kept all `ids` or none, tied only a declared group's rows, and may have had the other positive class."""
-    if entry.group is None and sample.groups is not None:
-        sample, present = replace(sample, groups=None), ""
+    """They kept all `ids` or none, minded no copies, and may have had the other positive class.
+
+    `declared` is the sample before ids were left out and rows tied, and `present` is the checksum of `sample`.
+    """
+    with_ids = declared.features
+    if sample.groups is not declared.groups:
+        sample, present = replace(sample, groups=declared.groups), ""
+    if entry.time is None and sample.parts is not None and sample.parts.min() < 0:
+        sample, present = replace(sample, parts=sample.parts.clip(0)), ""
     without = [j for j, name in enumerate(with_ids.names) if name not in ids]
     forms = [
         sample

@@ -14,6 +14,7 @@ from ..protocol.sections import DatasetFile
 from ..tasks import Family
 from .choices import choices_of
 from .concerns import find_concerns, reversed_baselines
+from .copies import count_copies, with_copies_tied
 from .dataset import RULES, Column, Dataset, checksum, meta_features
 from .files import ReadOptions, Table, find_column, read_table
 from .files.frames import own_values
@@ -23,7 +24,7 @@ from .former import former_checksums
 from .identifiers import Identifiers, find_identifiers, near_identifiers, words_of
 from .marked_rows import encode_like
 from .plan import Plan
-from .role_columns import Roles, Rows, role_choices, with_roles
+from .role_columns import Roles, Rows, lacking_predictions, role_choices, with_roles
 from .second_file import join_second_file
 from .subgroup_columns import (
     read_for_subgroups_alone,
@@ -32,9 +33,14 @@ from .subgroup_columns import (
 )
 from .subgroups import Subgroups
 from .target import Target, Unsuitable, read_target
+from .ties import FEWEST_SUBJECTS
 from .times import date_columns
 
 _TARGET_NAMES = ("target", "class", "label")
+
+
+class NoFeature(Unsuitable):
+    """Only given predictions can be scored on such a table."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,9 @@ class Needs:
     examine: bool = False  # the slower checks, for a study of one table
     fitted: bool = True  # whether any learner needs features
     features: Sequence[Sequence[str]] = ((),)  # by fitted learner, those that it names; none stands for all
+    split_copies: bool = False
+    tuned: bool = False  # whether any learner has a search
+    splits_given: bool = False  # then we cannot keep any rows together
 
     def seen_among(self, names: Sequence[str]) -> list[list[int]]:
         """By learner, its features' positions. A name that is not there is refused later."""
@@ -81,7 +90,11 @@ def load_dataset(
     rows = Rows(table, np.flatnonzero(~untargeted))
     if joined:
         rows = replace(rows, second_from=joined.first_rows, second_origin=joined.origin)
-    plan = Plan(rows, roles, entry)
+    plan, unpredicted = Plan(rows, roles, entry), np.zeros_like(untargeted)
+    if (blank := lacking_predictions(rows, roles, plan.scored)).any():
+        unpredicted[rows.positions[blank]] = True
+        rows = replace(rows, positions=rows.positions[~blank])
+        plan = Plan(rows, roles, entry)
     target = _target(rows, roles.target, entry, plan.trains)
     wanted = {find_column(table.names, column, table.origin) for column in entry.keep}
     columns = {column: rows[column] for column in table.columns if column not in roles.columns}
@@ -89,11 +102,11 @@ def load_dataset(
         columns[roles.time] = plan.times.values
     if needs.fitted and not columns:
         as_feature = f" ({option('keep', roles.time)} makes the time a feature too)" if roles.time else ""
-        raise Unsuitable(f"no column is left to predict from{as_feature}")
+        raise NoFeature(f"no column is left to predict from{as_feature}")
     sample = Sample(_features(columns, len(rows.positions)), target.values, target.task)
     sample, notices = with_roles(sample, rows, roles, plan.scored)
 
-    found = _identifiers(sample, rows, plan, {*roles.columns, *wanted}, needs.examine)
+    found = _identifiers(sample, rows, plan, {*roles.columns, *wanted}, needs.examine or needs.leave_out_ids)
     ids = {column: what for column, what in found.features.items() if column not in wanted}
     subjects = [column for column in found.subjects if column not in wanted]
     subject_of = _subject_of(rows, subjects[-1]) if subjects else sample.groups
@@ -103,12 +116,15 @@ def load_dataset(
         for column, what in near_identifiers(sample.features, subject_of)
         if column not in meant and column not in ids
     }
-    left_out, with_ids = dict(table.left_out), sample.features
+    left_out, declared = dict(table.left_out), sample
     if needs.leave_out_ids and (ids or near):
-        left_out |= ids | near
+        named_features = {column.casefold() for own in needs.features for column in own}
+        left_out |= {
+            column: what for column, what in (ids | near).items() if column.casefold() not in named_features
+        }
         kept = [j for j, column in enumerate(sample.features.names) if column not in left_out]
         if needs.fitted and not kept:
-            raise Unsuitable("no feature is left, once ids are left out")
+            raise NoFeature("no feature is left, once ids are left out")
         sample = replace(sample, features=sample.features.select(kept))
     if joined and needs.fitted:
         joined.refuse_faults(list(sample.features.names))
@@ -117,7 +133,14 @@ def load_dataset(
     in_use = {features.names[j] for own in seen for j in own}
     if (concerns := list(_reversed(sample, plan.scored))) and entry.positive is None:
         raise BenchtrialError(f"{table.origin}: {concerns[0].text}")
-    design = plan.design(sample, _id_values(with_ids, ids), needs.fitted)
+    if subjects and needs.leave_out_ids and needs.fitted and not (entry.designs or needs.splits_given):
+        sample = replace(
+            sample, groups=subject_of
+        )  # the verdict waits for the user, but no score is flattered
+    split_copies = needs.split_copies or entry.split_copies
+    sample, copies, untied = _with_copies(sample, plan, split_copies or needs.splits_given, needs)
+    concerns += untied
+    design = plan.design(sample, _id_values(declared.features, ids), needs.fitted, split_copies)
     with ThreadPoolExecutor(1) as beside:  # hashing a long table takes as long as examining it
         summed = beside.submit(checksum, design.sample)
         by_row = replace(design.sample, features=features.with_values(np.ascontiguousarray(features.values)))
@@ -139,7 +162,6 @@ def load_dataset(
             )
             for column, levels, values in zip(features.names, features.levels, features.values.T, strict=True)
         ]
-    edges = np.flatnonzero(np.diff(untargeted, prepend=False, append=False)).tolist()
     dataset = Dataset(
         name=name,
         checksum=summed.result(),
@@ -153,7 +175,9 @@ def load_dataset(
         n_groups=None if sample.groups is None else sample.groups.max() + 1,
         row_ids=[column for column in ids | near if column not in subjects and column in in_use],
         subject_ids=subjects,
-        gaps=list(zip(edges[::2], edges[1::2], strict=True)),
+        copies=copies,
+        gaps=_runs(untargeted),
+        unpredicted=_runs(unpredicted),
         by=[Subgroups.of(column, values[rows.positions]) for column, values in by.items()],
         family=entry.family,
         openml_id=entry.openml_id,
@@ -164,7 +188,7 @@ def load_dataset(
         timing=design.timing,
         centres=design.centres,
         rules=RULES,
-        former_checksums=former_checksums(design.sample, summed.result(), with_ids, ids, entry),
+        former_checksums=former_checksums(design.sample, summed.result(), declared, ids, entry),
         rows=lambda: by_row,
     )
     usual = list(choices_of(dataset, table, entry))
@@ -172,6 +196,21 @@ def load_dataset(
         usual = [choice for choice in usual if choice.option != "group"]
     dataset.reading = [*usual, *design.choices, *role_choices(sample, roles)]
     return dataset
+
+
+def _runs(marked: np.ndarray) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _with_copies(sample: Sample, plan: Plan, split: bool, needs: Needs) -> tuple[Sample, int, list[Notice]]:
+    """With its copies tied together, and their number; or else with a caution."""
+    minded = sample.features.names and (needs.examine or not split) and plan.minds_copies(sample, needs.tuned)
+    if not minded or not (copies := count_copies(sample, plan.sides)):
+        return sample, 0, []
+    if split or (groups := with_copies_tied(sample, plan.sides)).max() + 1 < FEWEST_SUBJECTS:
+        return sample, 0, [notice("duplicated_rows", rows=copies)]
+    return replace(sample, groups=groups), copies, []
 
 
 def _among(sample: Sample, rows: np.ndarray) -> Sample:

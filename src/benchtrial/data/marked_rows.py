@@ -83,11 +83,8 @@ def encode_like(known: np.ndarray | pd.Categorical, codes: np.ndarray, rows: Row
 
 def overlaps(sample: Sample, tested: np.ndarray, ids: dict[str, np.ndarray]) -> Iterator[Notice]:
     """`ids` are the columns that name subjects, as numbers."""
-    features, hashes = sample.features, cell_hashes(sample.target.astype(float), -1)
-    for j, (name, levels, values) in enumerate(
-        zip(features.names, features.levels, features.values.T, strict=True)
-    ):
-        hashes += cell_hashes(values, j)
+    features = sample.features
+    for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
         new = tested & ~np.isnan(values) & ~np.isin(values, values[~tested]) if levels else None
         if levels and new is not None and new.any():
             unseen = [levels[int(code)] for code in np.unique(values[new])[:100]]
@@ -95,11 +92,17 @@ def overlaps(sample: Sample, tested: np.ndarray, ids: dict[str, np.ndarray]) -> 
     for name, values in ids.items():
         if shared := int(np.isin(values[tested], values[~tested]).sum()):
             yield notice("shared_ids", column=name, rows=shared)
-    in_both = np.isin(hashes[tested], hashes[~tested])
+
+
+def rows_in_both(sample: Sample, tested: np.ndarray) -> np.ndarray:
+    """The rows, of either side, that are equal to one of the other side; or none if chance explains them."""
+    hashes = cell_hashes(sample.target.astype(float), -1)
+    for j, values in enumerate(sample.features.values.T):
+        hashes += cell_hashes(values, j)
+    in_both = np.isin(hashes, np.intersect1d(hashes[tested], hashes[~tested]))
     # Few features make rows equal by chance, and then as often within the training rows.
     by_chance = pd.Index(hashes[~tested]).duplicated(keep=False).mean()
-    if in_both.mean() > 2 * by_chance:
-        yield notice("rows_in_both", rows=int(in_both.sum()), tested=len(in_both))
+    return in_both & (in_both[tested].mean() > 2 * by_chance)
 
 
 def beyond_training(sample: Sample, tested: np.ndarray) -> Iterator[Notice]:

@@ -22,7 +22,7 @@ def task_splits(task_id: int, dataset: Dataset) -> Splits:
     """Over the dataset's rows. OpenML numbers the file's rows, also those that have no target."""
     folder = host_folder() / "tasks" / str(task_id)
     lines = _read(cached(folder, "splits", ".arff", lambda path: _download(task_id, path)))
-    in_file = dataset.n_rows + dataset.rows_without_target
+    in_file = dataset.rows_in_file
     if not lines["rowid"].between(0, in_file - 1).all():
         raise Unusable(f"its OpenML splits name a row outside the file's {in_file:,}")
     if lines.duplicated(["repeat", "fold", "rowid"]).any():

@@ -10,13 +10,15 @@ from ..learners.features import Features, Sample
 from ..notices import Choice, Notice, notice, option
 from ..protocol.sections import DatasetFile
 from ..stats.serial import rolling_splits
+from .copies import count_copies
 from .design import Centres, Part, SecondTable, Timing
 from .follow_up import follow_up_times
-from .marked_rows import Marks, beyond_training, contrasts, overlaps, read_marks
+from .marked_rows import Marks, beyond_training, contrasts, overlaps, read_marks, rows_in_both
 from .role_columns import Roles, Rows, read_centres
 from .times import Times, read_times
 
 USUAL_ORIGINS = 5
+NEITHER = -1  # the part of a row that neither trains nor is tested
 
 
 @dataclass(frozen=True)
@@ -49,16 +51,40 @@ class Plan:
         self.trains = ~self._marks.tested if self._marks else every
         self.scored = self._marks.tested if self._marks else every
 
-    def design(self, sample: Sample, ids: dict[str, np.ndarray], fitted: bool) -> Design:
+    def minds_copies(self, sample: Sample, tuned: bool) -> bool:
+        """Among marked training rows they mislead only a search, so the tests of plain rows may stand."""
+        return not self._marks or tuned or bool(count_copies(sample.take(self.scored)))
+
+    @property
+    def sides(self) -> list[np.ndarray]:
+        """The columns that part the rows whatever their groups. Rows that differ in one are not tied as copies."""
+        return (
+            [self._marks.tested.astype(float)] if self._marks else [self.times.values] if self.times else []
+        )
+
+    def design(self, sample: Sample, ids: dict[str, np.ndarray], fitted: bool, split_copies: bool) -> Design:
         """`ids` are the features that name subjects."""
         if self._marks:
-            return self._marked(sample, self._marks, ids, fitted)
+            return self._marked(sample, self._marks, ids, fitted, split_copies)
         if self.times and self._roles.time:
             return self._in_periods(sample, self.times, self._roles.time)
         return self._in_centres(sample, self._roles.centre) if self._roles.centre else Design(sample)
 
-    def _marked(self, sample: Sample, marks: Marks, ids: dict[str, np.ndarray], fitted: bool) -> Design:
+    def _marked(
+        self, sample: Sample, marks: Marks, ids: dict[str, np.ndarray], fitted: bool, split_copies: bool
+    ) -> Design:
         roles, tested = self._roles, marks.tested
+        parts, notices = tested.astype(np.int8), []
+        if fitted and (in_both := rows_in_both(sample, tested)).any():
+            code = "split_rows_in_both" if split_copies else "rows_in_both"
+            notices.append(notice(code, rows=int(in_both[tested].sum()), tested=int(tested.sum())))
+            if not split_copies:
+                parts[in_both & ~tested] = NEITHER
+            if not (parts == 0).any():
+                raise BenchtrialError(
+                    "Every training row is also a test row, so none is left to train on. Test on other rows, or "
+                    f"give {option('split_copies', True)} to score the fit on the rows that it saw."
+                )
         if roles.group and sample.groups is not None:
             ids = ids | {roles.group: sample.groups}
         second = SecondTable(
@@ -67,11 +93,11 @@ class Plan:
             first_file_rows=self._rows.second_from,
             contrasts=list(contrasts(sample, tested, roles.target)),
         )
-        value = f"the {count_of(second.rows, 'row')} {marks.described}; {int((~tested).sum()):,} train"
+        value = f"the {count_of(second.rows, 'row')} {marks.described}; {int((parts == 0).sum()):,} train"
         key = "split_column" if roles.split else "test_data"
         return Design(
-            replace(sample, parts=tested.astype(np.int8)),
-            [*overlaps(sample, tested, ids), *beyond_training(sample, tested)] if fitted else [],
+            replace(sample, parts=parts),
+            [*overlaps(sample, tested, ids), *notices, *beyond_training(sample, tested)] if fitted else [],
             [Choice("test rows", value, "declared" if marks.declared else "assumed", key)],
             second_table=second,
         )

@@ -9,8 +9,10 @@ import pandas as pd
 
 from ..errors import BenchtrialError, count_of, name_some
 from ..learners.features import Sample
+from ..learners.methods import COLUMN_PREFIX
 from ..notices import Choice, Notice, notice, option
 from ..protocol.sections import DatasetFile
+from ..stats.risk_curves import clipping_bounds
 from .files import Table, find_column
 from .identifiers import words_of
 
@@ -28,6 +30,7 @@ class Roles:
     weights: str | None
     given: dict[str, str]  # by the name that the learner gives it
     test_mark: str | None  # the value of `split` in the test rows, if it was said
+    points: tuple[str, ...]  # the given columns that were said to be no risks
 
     @staticmethod
     def named_in(entry: DatasetFile, given: Sequence[str]) -> "Roles":
@@ -41,6 +44,7 @@ class Roles:
             weights=entry.weights,
             given={name: name for name in given},
             test_mark=mark.strip() or None,
+            points=tuple(entry.points),
         )
 
     @property
@@ -63,7 +67,13 @@ class Roles:
             split=self.split and find(self.split),
             weights=self.weights and find(self.weights),
             given={name: find(name) for name in self.given},
+            points=tuple(map(find, self.points)),
         )
+        for column in (column for column in found.points if column not in found.given.values()):
+            raise BenchtrialError(
+                f"{option('points')} names {column!r}, which no learner takes as its predictions. Leave it out, or "
+                f"make the column a learner, as {COLUMN_PREFIX}{column}."
+            )
         for column in (column for column in found.columns if found.columns.count(column) > 1):
             raise BenchtrialError(
                 f"In {table.origin}, {column!r} is named twice. The target, the group, the baseline and any time, "
@@ -107,9 +117,13 @@ def with_roles(sample: Sample, rows: Rows, roles: Roles, scored: np.ndarray) -> 
     points, notices = set(), []
     for name, values in given.items() if sample.n_classes else ():
         low, high = float(values[scored].min()), float(values[scored].max())
-        if low < 0 or high > 1:
+        if roles.given[name] in roles.points:
+            points.add(name)
+        elif low < 0 or high > 1:
             points.add(name)
             notices.append(notice("points", column=roles.given[name], low=low, high=high))
+        else:
+            notices += _clipped(roles.given[name], values[scored], sample.target[scored].mean())
     if roles.weights:
         notices.append(notice("weights", column=roles.weights))
     groups = _groups(rows, roles.group) if roles.group else None
@@ -119,9 +133,32 @@ def with_roles(sample: Sample, rows: Rows, roles: Roles, scored: np.ndarray) -> 
     return replace(sample, groups=groups, given=given, points=frozenset(points), weights=weights), notices
 
 
+def lacking_predictions(rows: Rows, roles: Roles, scored: np.ndarray) -> np.ndarray:
+    """The scored rows in which a given column is blank. All learners must be judged on the same rows."""
+    blank = np.zeros(len(scored), bool)
+    for column in roles.given.values():
+        blank |= scored & pd.isna(rows[column])
+        if blank[scored].all():
+            problem = "leaves no row to test in which every given prediction is filled in."
+            raise rows.fault("baseline", column, problem, int(scored.argmax()))
+    return blank
+
+
+def _clipped(column: str, risks: np.ndarray, rate: float) -> list[Notice]:
+    low, high = clipping_bounds(risks, rate)
+    rows = int(np.count_nonzero((risks < low) | (risks > high)))
+    return [notice("clipped_risks", column=column, rows=rows, of=len(risks), low=low, high=high)] * bool(rows)
+
+
 def role_choices(sample: Sample, roles: Roles) -> Iterator[Choice]:
-    if points := [repr(column) for name, column in roles.given.items() if name in sample.points]:
-        yield Choice("points, not risks", f"{name_some(points)}, with values outside 0 to 1", "assumed")
+    risks = [repr(column) for name, column in roles.given.items() if name not in sample.points]
+    if risks and sample.n_classes:
+        yield Choice("risks", f"{name_some(risks)}, with values within 0 to 1", "assumed", "points")
+    points = [column for name, column in roles.given.items() if name in sample.points]
+    if declared := [repr(column) for column in points if column in roles.points]:
+        yield Choice("points, not risks", name_some(declared), "declared", "points")
+    if assumed := [repr(column) for column in points if column not in roles.points]:
+        yield Choice("points, not risks", f"{name_some(assumed)}, with values outside 0 to 1", "assumed")
     if roles.weights:
         yield Choice(
             "weights", f"{roles.weights!r}, in the scores and not in the fits", "declared", "weights"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pydantic import BaseModel
 
 from ..errors import BenchtrialError, IncompleteError, UnknownColumn, name_some
-from ..notices import Notice, notice
+from ..notices import Notice, notice, option
 from .dataset import Dataset
 from .inclusion import Criterion, first_failure
 from .likeness import UNCOMPARED, Likeness, likeness_of, related_pairs
@@ -65,8 +65,10 @@ def screen(
     screened = Screened([UNREADABLE, *(criterion.failing for criterion in criteria), UNSUITABLE])
     likenesses: dict[str, Likeness] = {}
     unavailable: dict[str, Unavailable] = {}
+    unsettled: dict[str, str] = {}  # by dataset, its repeated id
     in_a_row: list[str] = []
     for candidate in candidates:
+        former: list[str] = []
         failure = first_failure(criteria, {"name": candidate.name, **candidate.figures})
         if failure is None and (download or not candidate.remote):
             try:
@@ -83,6 +85,18 @@ def screen(
                 in_a_row.clear()
                 likeness = UNCOMPARED if alone else likeness_of(dataset.rows())
                 failure = first_failure(criteria, _figures(dataset, likeness))
+                if (
+                    failure is None
+                    and dataset.subject_ids
+                    and needs.leave_out_ids
+                    and needs.fitted
+                    and not alone
+                ):
+                    failure, unsettled[candidate.name] = (
+                        (UNSUITABLE, _repeated_id(dataset)),
+                        dataset.subject_ids[-1],
+                    )
+                    former = [dataset.checksum, *dataset.former_checksums]
                 if failure is None:
                     if not alone:
                         dataset.rows = shelf.keep(dataset.rows())
@@ -90,13 +104,25 @@ def screen(
                 else:  # the wrong target may be why it fails
                     screened.notices += [one for one in dataset.notices if one.code == "target_elsewhere"]
         step, reason = failure or (None, None)
-        screened.flow.append(FlowEntry(dataset=candidate.name, step=step, reason=reason))
+        screened.flow.append(
+            FlowEntry(dataset=candidate.name, step=step, reason=reason, former_checksums=former)
+        )
+    if unsettled:
+        places = [f"{column!r} in {name}" for name, column in unsettled.items()]
+        screened.notices.append(notice("unsettled_ids", count=len(places), places=places))
     if unavailable:
         if not screened.datasets:
             raise next(iter(unavailable.values()))
         screened.notices.append(notice("unavailable", count=len(unavailable), datasets=list(unavailable)))
     screened.related = related_pairs(likenesses)
     return screened
+
+
+def _repeated_id(dataset: Dataset) -> str:
+    return (
+        f"{dataset.subject_ids[-1]!r} looks like a repeated id; name it with {option('group')}, or with "
+        f"{option('ignore')} or {option('keep')} if it is no such thing"
+    )
 
 
 def _outage(names: list[str], last: Unavailable) -> IncompleteError:

@@ -20,7 +20,7 @@ from .files.sources import Source, read_grid
 from .loading import Needs, load_dataset
 
 MANIFEST = "datasets.csv"
-_SHARED_KEYS = (*Reading.model_fields, "task", "target")
+_SHARED_KEYS = (*Reading.model_fields, "task", "target", "group", "ignore")
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def split_frames(dataset: Dataset, splits: Splits) -> Iterator[pd.DataFrame]:
     """A frame per split. The first also lists the rows that it does not use, so the file shows the table's length."""
     file_rows = dataset.file_rows()
     for position, (repeat, fold) in enumerate(splits.ids.tolist()):
-        sets = np.full(dataset.n_rows + dataset.rows_without_target, UNUSED, object)
+        sets = np.full(dataset.rows_in_file, UNUSED, object)
         sets[file_rows[splits.training_rows((repeat, fold))] - 1] = TRAIN
         sets[file_rows[splits.test_rows((repeat, fold))] - 1] = TEST
         frame = pd.DataFrame(
@@ -78,7 +78,7 @@ def _whole(text: str) -> int | None:
 
 def splits_of(lines: pd.DataFrame, dataset: Dataset, origin: str) -> Splits:
     """All of `lines` count from 1, and `row` counts the file's data rows, also those that have no target."""
-    total, kept = dataset.n_rows + dataset.rows_without_target, dataset.file_rows() - 1
+    total, kept = dataset.rows_in_file, dataset.file_rows() - 1
     if (highest := lines["row"].max()) > total:
         raise BenchtrialError(
             f"{origin} names row {highest:,}, but {dataset.name} has {total:,} rows. Check that it is the same table."

@@ -123,6 +123,8 @@ class DatasetFile(Reading):
     gap: Annotated[float, Field(ge=0)] | None = None
     centre: str | None = None
     weights: str | None = None
+    points: Names = []  # columns of given predictions that are no risks, though they lie within 0 to 1
+    split_copies: bool = False  # whether duplicated rows may fall into different folds
 
     @property
     def designs(self) -> list[str]:
@@ -148,9 +150,12 @@ class Datasets(Reading):
     folder: Folder | None = None
     openml: list[Count] | Label | None = None
     files: list[Annotated[DatasetFile, short_for("file")]] = []
-    target: Label | None = None  # of every file that names none
     starter: bool = False  # the datasets that come with benchtrial
-    leave_out_ids: bool = False
+    target: Label | None = None  # of every file that names none
+    group: str | None = None  # likewise
+    ignore: Names = []  # likewise
+    leave_out_ids: bool = True  # and, among several datasets, one with a repeated id that nothing settles
+    split_copies: bool = False
 
     @model_validator(mode="after")
     def _needs_a_source(self) -> Self:

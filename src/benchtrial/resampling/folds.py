@@ -57,7 +57,14 @@ class Folds(Repeated):
 
     def why_not(self, dataset: Dataset) -> str | None:
         units, noun = dataset.units
-        return None if units >= self.folds else f"only {count_of(units, noun)} for {self.folds} folds"
+        if units >= self.folds:
+            return None
+        tied = (
+            " of equal rows"
+            if dataset.copies
+            else "".join(f" by {one!r}" for one in dataset.subject_ids[-1:])
+        )
+        return f"only {count_of(units, noun)}{tied if dataset.n_groups else ''} for {self.folds} folds"
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return random_splits(f"{self.folds}-fold cross-validation", self.repeats, datasets)
@@ -67,7 +74,10 @@ def random_splits(design: str, repeats: int, datasets: list[Dataset]) -> Notice:
     classes = [bool(dataset.task.classes) for dataset in datasets]
     ways = {
         "stratified by class" + ("" if all(classes) else " where there were classes"): any(classes),
-        "with each group kept in one fold": any(dataset.group for dataset in datasets),
+        "with each group kept in one fold": any(
+            one.group or (one.n_groups and one.subject_ids) for one in datasets
+        ),
+        "with duplicated rows kept in one fold": any(dataset.copies for dataset in datasets),
         f"repeated {repeats} times": repeats > 1,
     }
     return notice("random_splits", design=", ".join([design, *filter(ways.get, ways)]))

@@ -82,12 +82,16 @@ def calibration_line(
     return measured(line[1], design, expit(design @ line)), intercept
 
 
+def clipping_bounds(risks: np.ndarray, rate: float) -> tuple[float, float]:
+    """A risk of 0 or 1 has no log odds. A rare outcome's risks may go down to its rate squared."""
+    plausible = risks[(risks > rate**2) & (1 - risks > (1 - rate) ** 2)]
+    return float(plausible.min(initial=_CLIP)), float(plausible.max(initial=1 - _CLIP))
+
+
 def _log_odds(risks: np.ndarray, rate: float) -> np.ndarray:
-    """A vote share of 0 or 1 has none, so they are clipped. A rare outcome's risks may go down to its rate squared."""
     from scipy.special import logit
 
-    plausible = risks[(risks > rate**2) & (1 - risks > (1 - rate) ** 2)]
-    return logit(np.clip(risks, plausible.min(initial=_CLIP), plausible.max(initial=1 - _CLIP)))
+    return logit(np.clip(risks, *clipping_bounds(risks, rate)))
 
 
 def _likeliest_line(design: np.ndarray, events: np.ndarray, weights: np.ndarray) -> np.ndarray:

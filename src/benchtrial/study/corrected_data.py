@@ -28,8 +28,20 @@ def _rules(before: Dataset, now: Dataset) -> Iterator[str]:
         yield "which columns it leaves out as ids"
     if before.task.classes != now.task.classes:
         yield "its choice of the positive class"
-    if before.n_groups != now.n_groups:
-        yield "which rows it keeps in one fold"
+    if before.n_groups != now.n_groups or any(one.code == "rows_in_both" for one in now.notices):
+        yield "its handling of copies and repeated subjects"
+
+
+def outdated_fits(study: Study) -> Iterator[Notice]:
+    """Of a study that is only opened. These corrections need new fits."""
+    names = [
+        name
+        for name, one in study.datasets.items()
+        if one.rules < RULES
+        and (one.row_ids or one.subject_ids or any(own.code == "duplicated_rows" for own in one.notices))
+    ]
+    if names:
+        yield notice("corrected_since", datasets=names)
 
 
 def corrected_data(earlier: Study, study: Study) -> Iterator[Notice]:

@@ -19,12 +19,49 @@ class Correction:
     former: object = None  # that key's value for what was done before
 
 
+def _spans_datasets(study: Study) -> bool:
+    return len(study.flow) > 2 and study.question in ("study", "scores")
+
+
+def _may_be_related(study: Study) -> bool:
+    """The families of scores from elsewhere are stored with those scores, and not in the study."""
+    declared = study.question == "scores" or any(dataset.family for dataset in study.datasets.values())
+    return _spans_datasets(study) and bool(declared or study.related)
+
+
 CORRECTIONS = {
-    "guarded-t": Correction(
-        "its default test over datasets", lambda study: len(study.flow) > 1, "test", "t-and-bootstrap"
-    ),
+    "guarded-t": Correction("its default test over datasets", _spans_datasets, "test", "t-and-bootstrap"),
     "folds-and-rows": Correction(
-        "its default test within a dataset", lambda study: bool(study.series), "dataset_test", "corrected-t"
+        "its default test within a dataset",
+        lambda study: bool(study.resamplings),
+        "dataset_test",
+        "corrected-t",
+    ),
+    "families": Correction(
+        "how it counts any related datasets", _may_be_related, "independent_datasets", True
+    ),
+    "stand-ins": Correction(
+        "its default test where failures are given a score",
+        lambda study: _spans_datasets(study) and study.analysis.test_under() != study.analysis.test,
+        "stand_in_test",
+        "guarded-t",
+    ),
+    "guarded-intervals": Correction(
+        "the intervals of each learner's mean score and Elo rating", _spans_datasets
+    ),
+    "many-comparisons": Correction(
+        "its adjustment for more than 20 comparisons",
+        lambda study: (
+            _spans_datasets(study) and len(study.learners) > 21 and study.analysis.test == "guarded-t"
+        ),
+    ),
+    "within-a-dataset": Correction(
+        "its tests and intervals within a dataset",
+        lambda study: (
+            study.analysis.dataset_test != "corrected-t"
+            and bool(study.resamplings)
+            and study.question in ("study", "scores")
+        ),
     ),
 }
 """By a name that is stored, and so never changes."""
@@ -40,8 +77,10 @@ def for_directory_of(earlier: Study, fixed: bool) -> Defaults:
     known = dict.fromkeys(CORRECTIONS.keys() - _since(earlier).keys(), True)
     for name, one in _since(earlier).items():
         known[name] = False
-        if one.key and not (fixed and one.key in analysis):
+        if one.key and not fixed:
             analysis[one.key] = present[one.key]
+        elif one.key:
+            analysis.setdefault(one.key, getattr(earlier.analysis, one.key))
     return earlier.defaults | {"analysis": analysis, KNOWN: dict(sorted(known.items()))}
 
 
@@ -71,5 +110,6 @@ def left_open(earlier: Study, study: Study) -> set[str]:
         for one in _since(earlier).values()
         if one.key
         and one.key not in earlier.defaults["analysis"]
-        and getattr(study.analysis, one.key) in (present[one.key], one.former)
+        and getattr(study.analysis, one.key)
+        in (present[one.key], one.former, getattr(earlier.analysis, one.key))
     }

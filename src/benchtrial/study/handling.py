@@ -11,6 +11,7 @@ from ..learners.features import Sample
 from ..learners.methods import ColumnMethod, Handling
 from ..notices import notice
 from ..resampling.holdout import Holdout
+from .missingness import tell_missingness
 from .study import Study
 
 _CATEGORIES = {
@@ -28,10 +29,14 @@ def settle_handling(study: Study) -> dict[tuple[str, str], dict[str, int]]:
     for dataset in study.datasets.values():
         sample, way = dataset.rows(), study.resamplings[dataset.name]
         spare = _spare_units(sample, 1 - way.share if isinstance(way, Holdout) else 0.5)
+        imputed = {}
+        for name, whole in study.fitters.items():
+            if isinstance(whole.method, ColumnMethod) and _has_tiny_risks(sample, whole.method.column):
+                versions[dataset.name, name] = {"ranking of tiny risks": 2}
         for name, whole in fitted.items():
             learner = whole.on(dataset.task)
             handling = learner.handling(sample)
-            corrected = [*handling.corrected]
+            corrected, imputed[name] = [*handling.corrected], handling.imputed
             if spare < (2 if learner.search else 1):
                 corrected.append("fits to one class")
             versions[dataset.name, name] = dict.fromkeys(corrected, 2)
@@ -42,6 +47,7 @@ def settle_handling(study: Study) -> dict[tuple[str, str], dict[str, int]]:
                 study.notices.append(
                     notice("settings_name_numbers", learner=name, dataset=dataset.name, classes=classes)
                 )
+        tell_missingness(study, dataset, imputed)
     for name, whole in fitted.items():
         if files := [file for own in (whole, *whole.forms.values()) for file in own.identity.outdated]:
             study.notices.append(notice("outdated_code", learner=name, files=list(dict.fromkeys(files))))
@@ -49,6 +55,13 @@ def settle_handling(study: Study) -> dict[tuple[str, str], dict[str, int]]:
         replace(one, given=_listed(given.get(one.name, {}), len(study.datasets))) for one in study.learners
     ]
     return versions
+
+
+def _has_tiny_risks(sample: Sample, column: str) -> bool:
+    risks = sample.given[column]
+    return (
+        bool(sample.n_classes) and column not in sample.points and bool(((risks > 0) & (risks < 1e-12)).any())
+    )
 
 
 def _spare_units(sample: Sample, training_share: float) -> float:

@@ -7,7 +7,7 @@ from ..analysis.evidence import Looks
 from ..learners.identity import count_versions
 from ..notices import Notice, notice
 from ..store.store import Store
-from .corrected_data import corrected_data, read_anew
+from .corrected_data import corrected_data, outdated_fits, read_anew
 from .corrected_defaults import corrected_defaults
 from .registration import deviations, registration_of
 from .series import TIMING_FOREST
@@ -65,7 +65,9 @@ def all_corrections(store: Store, study: Study) -> list[Notice]:
     registration = registration_of(store)[0]
     earlier = [*([Study.of(registration)] if registration else []), *studies_with_jobs(store)]
     found = [*(one for before in earlier for one in corrections(before, study)), *corrected_defaults(study)]
-    return list({(one.learner, one.values.get("what")): one for one in found}.values())
+    return list({(one.learner, one.values.get("what")): one for one in found}.values()) + list(
+        outdated_fits(study)
+    )
 
 
 def _same_rows(earlier: Study, study: Study, dataset: str) -> bool:

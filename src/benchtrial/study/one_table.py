@@ -7,6 +7,7 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..data.files import find_column
+from ..data.loading import NoFeature
 from ..data.screening import Screened
 from ..data.target import find_class
 from ..errors import BenchtrialError
@@ -43,7 +44,15 @@ class OneTable:
     dataset: Dataset = field(init=False)
 
     def __post_init__(self) -> None:
-        self.screened = screen_datasets(self._protocol(["forest"], []), self.progress)
+        try:
+            self.screened = screen_datasets(self._protocol(["forest"], []), self.progress)
+        except BenchtrialError as error:
+            if not (
+                isinstance(error.__cause__, NoFeature) and self.baseline_column and self.learners is None
+            ):
+                raise
+            self.learners = []  # the given model is validated alone
+            self.screened = screen_datasets(self._protocol([], []), self.progress)
         (self.dataset,) = self.screened.datasets.values()
         if left_out := [f"{column} ({why})" for column, why in self.dataset.left_out.items()]:
             self.progress.say(notice("left_out", columns=left_out))
@@ -67,7 +76,7 @@ class OneTable:
         return of_options(
             title=title,
             seed=self.seed,
-            datasets={"files": [self.file], "leave_out_ids": True},
+            datasets={"files": [self.file]},
             learners=learners,
             resampling=self.resampling,
             analysis=self.analysis.model_copy(

@@ -68,9 +68,9 @@ def find_methods(protocol: Protocol) -> dict[str, Method]:
 
 
 def screen_datasets(protocol: Protocol, progress: Progress, download: bool = True) -> Screened:
-    columns = {
-        name: own.column for name, own in find_methods(protocol).items() if isinstance(own, ColumnMethod)
-    }
+    methods = find_methods(protocol)
+    columns = {name: own.column for name, own in methods.items() if isinstance(own, ColumnMethod)}
+    tuned = any(own.tune for keys in protocol.learners.values() for own in (keys, *keys.forms))
     features = [
         [] if keys.forms else keys.features for name, keys in protocol.learners.items() if name not in columns
     ]
@@ -84,6 +84,9 @@ def screen_datasets(protocol: Protocol, progress: Progress, download: bool = Tru
             protocol.datasets.leave_out_ids,
             fitted=bool(features),
             features=features or [[]],
+            split_copies=protocol.datasets.split_copies,
+            tuned=tuned or any(own.usual_search() for own in methods.values()),
+            splits_given=protocol.resampling.splits is not None,
         ),
     )
     screened = screen(shown, criteria_of(protocol.inclusion), needs, Shelf(), len(candidates) == 1, download)

@@ -45,6 +45,8 @@ def commitments(study: Study) -> dict[Key, str]:
     fixed: dict[Key, Any] = {("seed",): study.seed, ("analysis", "primary_measure"): study.measures[0].name}
     for table in ("resampling", "analysis", "inclusion", "limits"):
         fixed |= {(table, key): value for key, value in study.protocol.get(table, {}).items()}
+    if study.analysis.test_under() == study.analysis.test:  # it then decides nothing
+        fixed.pop(("analysis", "stand_in_test"), None)
     fixed["analysis", "measures"] = sorted(
         measure.name + (f" ({measure.version})" if measure.version else "") for measure in study.measures
     )

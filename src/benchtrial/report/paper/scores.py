@@ -111,6 +111,8 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
         yield (
             f"Mean ranks and wins come from the unrounded scores{among}. A win is a first place, alone or shared."
         )
+        if report.rows("notices", code="counted_as_one"):
+            yield "In the mean ranks, related datasets count as one."
         if any(row.failed.any() for row in rows) and report.design.on_failure != "drop":
             yield f"In these, {POLICIES[report.design.on_failure]}."
     if any(
@@ -121,5 +123,5 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
         yield "A dash stands where the measure has no value."
     if report.rows("notices", code="imputed_scores"):
         yield "Some scores were imputed by their source."
-    if report.dataset and report.dataset.subject_ids:
+    if report.dataset and report.dataset.subject_ids and not report.dataset.n_groups:
         yield "One subject may be in both the training and the test rows, which would flatter these scores."

@@ -6,6 +6,7 @@ from ...errors import count_of, name_some
 from ...notices.numbers import percent
 from ..report import Block, Report, by_position
 from .designs import scope
+from .registration import CORRECTIONS
 
 _MOST_OPEN = 30
 
@@ -14,13 +15,13 @@ def section(report: Report) -> Iterator[Block]:
     notes = [
         row.text
         for row in report.rows("notices", level="note")
-        if row.code not in ("column_left_out", "corrected")
+        if row.code not in ("column_left_out", *CORRECTIONS)
     ]
     if (dataset := report.dataset) is None:
         yield from [notes] if notes and len(report.tables["flow"]) == 1 else []
         return
     classes, counts = dataset.classes, dataset.class_counts
-    groups = f" in {count_of(dataset.n_groups, 'group')} by {dataset.group!r}" if dataset.n_groups else ""
+    groups = f" in {count_of(dataset.n_groups, 'group')} by {dataset.group!r}" if dataset.group else ""
     target = f"The target {dataset.target!r} is a quantity."
     if len(classes) == 2:
         events = f"{count_of(counts[1], 'event')} ({percent(counts[1] / dataset.n_rows)})"

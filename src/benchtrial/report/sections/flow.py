@@ -8,6 +8,7 @@ from ..meta_features import in_words
 from ..plots.flow import Flow
 from ..policies import POLICIES
 from ..report import Block, Report, by_position
+from .registration import CORRECTIONS
 
 _MOST_OPEN = 8
 
@@ -53,7 +54,7 @@ def section(report: Report) -> Iterator[Block]:
             ["Dataset", ("Reason", lambda row: in_words(row.reason))],
             _MOST_OPEN,
         )
-    notes = [row for row in report.rows("notices", level="note") if row.code != "corrected"]
+    notes = [row for row in report.rows("notices", level="note") if row.code not in CORRECTIONS]
     if own := [row for row in notes if isinstance(row.dataset, str)]:
         yield report.table(
             "reading_notes", "Notes from reading the files.", own, ["Dataset", ("Note", "text")], 0

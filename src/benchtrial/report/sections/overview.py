@@ -114,6 +114,8 @@ def _caption(report: Report, rows: list[Any], shown: int, places: int | None) ->
         parts = [designs.scores_caption(report)]
     else:
         parts = [f"Scores over the {count_of(rows[0].datasets, 'dataset')} that every learner has."]
+        if report.rows("notices", code="counted_as_one"):
+            parts.append("Related datasets count as one.")
         if any(row.datasets != rows[0].datasets for row in report.headline):
             parts.append("Each verdict uses all that its two learners have.")
     if measure.name == "task_error":
@@ -122,7 +124,7 @@ def _caption(report: Report, rows: list[Any], shown: int, places: int | None) ->
         parts.append(f"The learners are ranked by {measure.label} on each dataset; 1 is best.")
     elif not measure.higher_is_better:
         parts.append(f"A lower {measure.label} is better.")
-    if report.dataset and report.dataset.subject_ids:
+    if report.dataset and report.dataset.subject_ids and not report.dataset.n_groups:
         parts.append("They flatter a learner that recognises subjects.")
     for row in report.rows("yardstick", measure=measure.name):
         parts.append(f"Knowing no feature would score {number(row.score, places=places)}.")

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from ..report import Block, Columns, Report
 
+CORRECTIONS = ("corrected", "corrected_data", "corrected_default", "corrected_since")
+
 
 def section(report: Report) -> Iterator[Block]:
     if (design := report.design).registered:
@@ -12,7 +14,7 @@ def section(report: Report) -> Iterator[Block]:
             f"{design.digest}."
         )
         yield from _departures(report)
-    yield from (row.text for row in report.rows("notices", code="corrected"))
+    yield from (row.text for row in report.rows("notices") if row.code in CORRECTIONS)
 
 
 def _departures(report: Report) -> Iterator[Block]:
