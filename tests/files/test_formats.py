@@ -61,7 +61,8 @@ def test_codes_still_count_behind_their_labels(pyreadstat, tmp_path):
     assert load(path).task.classes == ("Living", "Deceased")
     assert load(path, positive=0).task.classes == ("Deceased", "Living")
     assert load(path, task="regression").rows().target.tolist() == [1, 0, 1, 0]
-    assert "99 is 'Refused'" in load(path).notices[0].text
+    assert load(path).columns[0].missing == 1
+    assert "'Refused', for 99" in load(path).notices[0].text
     for code in ("99", "Refused"):
         dataset = load(path, missing=code)
         assert (dataset.columns[0].missing, dataset.notices) == (1, [])

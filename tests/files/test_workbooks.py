@@ -1,31 +1,11 @@
-import zipfile
 from datetime import date
 
 import openpyxl
 import pytest
+from saved_tables import open_document, workbook
 
 from benchtrial.data.files import ReadOptions, read_table
 from benchtrial.errors import BenchtrialError
-
-
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
-
-
-def open_document(path, rows):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml", f'<office:body><table:table table:name="s">{rows}</table:table></office:body>'
-        )
-    return path
 
 
 def test_cells_of_every_type(tmp_path, values):

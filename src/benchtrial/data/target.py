@@ -11,9 +11,9 @@ import pandas as pd
 from ..errors import BenchtrialError, count_of, suggest
 from ..notices import Notice, notice, option
 from ..tasks import Family, Quantity, Task, classes_task
-from .files.levels import describe, punctuation_variants
+from .files.levels import listed, punctuation_variants
+from .files.positive_class import positive_by_rarity, usual_positive
 
-_POSITIVE_LABELS = ("1", "1.0", "+1", "yes", "true")
 _MOST_INFERRED_CLASSES = 10
 _MOST_CLASSES = 1000
 
@@ -36,6 +36,7 @@ def read_target(
     positive: str | None,
     value_codes: Mapping[str, str] = MappingProxyType({}),
     own_values: Callable[[], Mapping[str, object]] = dict,
+    by_rarity: bool = False,
 ) -> Target:
     """`column` has no missing values. Its labels may stand for a package's codes, or for a frame's own values."""
     notes = []
@@ -86,22 +87,18 @@ def read_target(
             f"A positive class needs two classes, but {name!r} has {len(labels)}. Leave it out."
         )
     if variants := punctuation_variants(labels):
-        notes.append(notice("punctuated_classes", column=name, groups=describe(variants)))
-    if positive is None and sorted(labels) == ["1", "2"]:
-        notes.append(notice("one_and_two", column=name))
+        notes.append(notice("punctuated_classes", column=name, groups=listed(variants)))
     classes = _as_owned(labels, own_values())
     if len(labels) != 2:
         return Target(codes, classes_task(classes), notes)
-    event = _positive_class(name, labels, codes, positive, value_codes)
-    taken, other = labels[event], labels[1 - event]
-    # The rule stays, since a stored study's checksum depends on it.
-    if positive is None and (taken.casefold(), other.casefold()) in (
-        ("negative", "positive"),
-        ("neg", "pos"),
-    ):
-        notes.append(notice("negative_as_positive", column=name, taken=taken, other=other))
+    coded = [value_codes.get(label, label) for label in labels]
+    if positive is None:
+        event = (positive_by_rarity if by_rarity else usual_positive)(labels, coded, codes)
+    else:
+        by_code = positive in coded and positive not in labels
+        event = coded.index(positive) if by_code else find_class(name, labels, positive)
     if event == 0:
-        return Target(1 - codes, classes_task(classes[::-1]), notes)
+        codes, classes = 1 - codes, classes[::-1]
     return Target(codes, classes_task(classes), notes)
 
 
@@ -128,18 +125,3 @@ def find_class(name: str, labels: Sequence[str], wanted: str) -> int:
     raise BenchtrialError(
         f"The target {name!r} has no class {wanted!r} to be the positive one. {suggest(wanted, labels)}"
     )
-
-
-def _positive_class(
-    name: str, labels: list[str], codes: np.ndarray, wanted: str | None, value_codes: Mapping[str, str]
-) -> int:
-    coded = [value_codes.get(label, label) for label in labels]
-    if wanted is not None:
-        by_code = wanted in coded and wanted not in labels
-        return coded.index(wanted) if by_code else find_class(name, labels, wanted)
-    for spellings in (labels, coded) if "0" in coded else (labels,):
-        says_so = [label.casefold() in _POSITIVE_LABELS for label in spellings]
-        if sum(says_so) == 1:
-            return says_so.index(True)
-    counts = np.bincount(codes)
-    return int(1 - codes[0] if counts[0] == counts[1] else counts.argmin())

@@ -69,10 +69,24 @@ def _dates(rows: Rows, name: str, texts: pd.Series) -> pd.Series:
     # Without a year, pandas would supply one.
     dated = others[others.map(_HAS_YEAR.search).notna()]
     day_first = _day_comes_first(rows, name, dated)
+    _refuse_half_swapped(rows, name, dates.dropna(), dated)
     parsed = pd.to_datetime(dated, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
     if len(unread := others.drop(parsed.dropna().index)):
         raise rows.fault("time", name, f"holds {unread.iloc[0]!r}, which is no date with a year. {_REMEDY}")
     return pd.concat([part.dt.as_unit("us") for part in (dates.dropna(), parsed)]).sort_index()
+
+
+def _refuse_half_swapped(rows: Rows, name: str, dates: pd.Series, texts: pd.Series) -> None:
+    """A spreadsheet that expects the other order makes a date of 02/01, and leaves 13/01 as text."""
+    found = filter(None, map(_YEAR_LAST.match, texts))
+    left = next((one.string for one in found if max(int(one[1]), int(one[3])) > 12), None)
+    movable = dates[dates.dt.day != dates.dt.month]
+    if left and len(movable) and (dates.dt.day <= 12).all():
+        problem = (
+            f"holds text such as {left!r} beside dates such as {movable.iloc[0].date()}, whose days are all 12 or "
+            "less. A spreadsheet has probably swapped the day and the month of those dates."
+        )
+        raise rows.fault("time", name, f"{problem} Check them against their source. {_REMEDY}")
 
 
 def _day_comes_first(rows: Rows, name: str, texts: pd.Series) -> bool:

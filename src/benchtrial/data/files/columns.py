@@ -15,7 +15,7 @@ from benchtrial.notices import notice, option
 from .grid import DATE, NESTED, NO_INPUT, STRING, Grid, Raw, distinct_texts
 from .levels import categorical, settle_case
 from .missing import IN_TEXT
-from .names import tidy
+from .names import loose, tidy
 from .notation import Notation
 from .numerals import are_within_precision, is_number
 from .prose import are_digits_of_dates, is_named_as_date, why_not_levels
@@ -61,6 +61,9 @@ def read_column(
             if are_digits_of_dates(numbers):
                 return DATE
             if np.nanmin(numbers) > 1000 and np.nanmax(numbers) < 60_000:
+                if not (np.nansum(numbers % 1) or loose(name).endswith("todate")):  # as in 'sales_to_date'
+                    grid.corrected[name] = "dates stored as counts of days"
+                    return DATE
                 grid.notes.append(notice("day_count", column=name))
         return numbers
 

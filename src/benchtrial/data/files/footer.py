@@ -11,8 +11,9 @@ from benchtrial.notices import notice
 
 from .columns import Column
 from .grid import Grid, distinct_texts
-from .names import shown
+from .names import clipped, shown
 from .numerals import decimal_marks, is_number, parse_number
+from .remarks import introduces_note, is_datum, is_remark
 from .words import summary_kind
 
 _MOST_ROWS = 20
@@ -26,12 +27,17 @@ def without_footer(grid: Grid, *, totals: bool) -> Grid:
     height = len(grid.rows)
     body = replace(grid, rows=grid.rows[: height - len(footer)])
     for filled, kind in footer:
-        row, label = int(grid.rows[height - 1]), shown(filled[0][1])
+        row, label = int(grid.rows[height - 1]), filled[0][1]
         if kind == "summary" and not _summarises(body, filled):
-            grid.notes.append(notice("summary_label", row=row, label=label))
+            if summary_kind(label) in ("total", "mean", "median"):  # unlike Max or SE, these are seldom names
+                raise BenchtrialError(
+                    f"{grid.origin}, row {row}: it is labelled {shown(label)}, but its numbers do not sum up the "
+                    "rows above. Delete it if it is a summary, or give it another label if it is data."
+                )
+            grid.notes.append(notice("summary_label", row=row, label=[clipped(label)]))
             break
-        grid.notes.append(notice("footer_row", row=row, label=label, kind=kind))
-        grid.rows_left_out.append(f"row {row} ({label}), a {kind}")
+        grid.notes.append(notice("footer_row", row=row, label=[clipped(label)], kind=kind))
+        grid.rows_left_out.append(f"row {row} ({shown(label)}), a {kind}")
         height -= 1
     return replace(grid, rows=grid.rows[:height])
 
@@ -46,8 +52,8 @@ def _footer(grid: Grid, totals: bool) -> Iterator[tuple[list[tuple[str, str]], s
             return
         (name, label), row = filled[0], int(grid.rows[position])
         alone = len(filled) == 1 and len(cells) > 1 and name == grid.names[0]
-        footnote = _is_remark(label) or (row in grid.short_rows and not is_number(label))
-        labelled = _is_remark(label) and row in grid.short_rows and not any(is_number(c) for _, c in filled)
+        footnote = is_remark(label) or (row in grid.short_rows and not is_number(label))
+        labelled = is_remark(label) and row in grid.short_rows and not any(is_number(c) for _, c in filled)
         # 'Average' may be a level, but then it is unlikely to occur only here.
         total = (
             totals and bool(summary_kind(label)) and pc.index(grid.column(name), label).as_py() == position
@@ -56,9 +62,41 @@ def _footer(grid: Grid, totals: bool) -> Iterator[tuple[list[tuple[str, str]], s
         total &= "total" in label.lower() or not any(
             cell[0].isalpha() for _, cell in filled[1:] if cell != "NA"
         )
-        if not ((alone and footnote) or labelled or total):
+        if not (
+            (alone and footnote)
+            or labelled
+            or total
+            or _is_spread_note(grid, filled, position, start, totals)
+        ):
             return
         yield filled, "summary" if total else "footnote"
+
+
+def _is_spread_note(
+    grid: Grid, filled: list[tuple[str, str]], position: int, start: int, of_dataset: bool
+) -> bool:
+    """A note in any columns is worded or set off as one, and has neither numbers nor a level of the rows above."""
+    texts = [cell for _, cell in filled]
+    if len(grid.names) == 1 or summary_kind(texts[0]):
+        return False
+    captioned = texts[0].endswith((":", "=")) and len(texts) <= 2 < len(grid.names)  # 'Exported:', 2024
+    # Among scores, a row of words may be a learner that failed throughout.
+    if (
+        not of_dataset
+        and len(texts) == len(grid.names)
+        and not (texts[0].endswith(":") or all(map(is_remark, texts)))
+    ):
+        return False
+    after_gaps = np.flatnonzero(np.diff(grid.rows[start - 1 : position + 1]) > 1) + start
+    worded = introduces_note(texts[0]) or (any if len(after_gaps) else all)(map(is_remark, texts))
+    if not worded or (any(map(is_datum, texts)) and not captioned):
+        return False
+    below_data = after_gaps[0] if len(after_gaps) else position
+    return all(
+        pc.index(grid.column(name), cell).as_py() >= below_data
+        for name, cell in filled
+        if not is_number(cell)
+    )
 
 
 def _summarises(body: Grid, filled: list[tuple[str, str]]) -> bool:
@@ -82,10 +120,6 @@ def _is_statistic(cell: str, texts: list[str], codes: np.ndarray) -> bool:
         if np.isclose(statistics, value, rtol=1e-3, atol=rounding).any():
             return True
     return False
-
-
-def _is_remark(text: str) -> bool:
-    return text.count(" ") >= 3 or ": " in text or text.startswith(("* ", "#", "†"))
 
 
 def refuse_unlabelled_total(grid: Grid, columns: dict[str, Column]) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import MAXYEAR, MINYEAR, datetime, time
 from typing import TypeAlias
 
 import numpy as np
@@ -42,6 +42,8 @@ class Grid:
     frame: pd.DataFrame | None = None  # the source, if it is one
     quotes: Callable[[str], bool] = lambda text: False  # whether the source marks this cell as text
     parsed: dict[str, Parsed] = field(default_factory=dict)
+    declares_text: bool = False  # whether the source gives each column a type, so that text is meant as text
+    corrected: dict[str, str] = field(default_factory=dict)  # by column, what releases 1 and 2 read otherwise
 
     @property
     def names(self) -> list[str]:
@@ -83,7 +85,7 @@ def cell_text(value: object, decimal: str | None = None) -> str:
     """A typed cell as a CSV file would hold it."""
     if isinstance(value, float | np.floating):
         return "" if value != value else str(value).removesuffix(".0").replace(".", decimal or ".")
-    if isinstance(value, datetime) and value.time() == time():
+    if isinstance(value, datetime) and MINYEAR <= value.year <= MAXYEAR and value.time() == time():
         return str(value.date())
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")

@@ -11,11 +11,13 @@ from benchtrial.notices import Notice, notice, option
 
 from . import limits
 from .cells import BLANK, Cells, cells_of
-from .grid import Grid, refuse_repeated_names
+from .grid import Grid
 from .header import Row, header_position, lacks_row_names_cell, looks_like_data
 from .names import UNNAMED, shown, tidy
 from .numerals import is_number
 from .options import ReadOptions
+from .remarks import introduces_note, is_datum
+from .repeated_names import one_of_each_name
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 200, 50_000
 
@@ -66,10 +68,15 @@ def lay_out(
                     f"Name it, or give the row of the column names with {option('header_row')}."
                 )
             names[index] = UNNAMED
-    refuse_repeated_names(
-        origin, filter(None, names), f", or give the row of the names with {option('header_row')}"
+    positions = one_of_each_name(
+        origin,
+        names,
+        lambda one, other: cells.column(one).equals(cells.column(other)),
+        options.ignore,
+        notes,
+        f", or give the row of the names with {option('header_row')}",
     )
-    loaders = {name: partial(cells.column, index) for index, name in enumerate(names) if name}
+    loaders = {name: partial(cells.column, index) for name, index in positions.items()}
     parsed = {names[index]: column for index, column in cells.parsed.items()}
     grid = Grid(
         origin, dict(loaders), cells.rows, {}, False, separator, frozenset(short_rows), notes, parsed=parsed
@@ -110,18 +117,24 @@ def _names(origin: str, header: Row, body: list[Row], options: ReadOptions, note
 def _even_rows(
     origin: str, rows: Iterable[Row], names: list[str], short_rows: set[int], repeats: list[int]
 ) -> Iterator[Row]:
-    width = len(names)
+    width, too_wide = len(names), None
     for number, cells in rows:
+        if too_wide and any(map(is_datum, cells)):  # so what looked like a note stood among the data
+            raise too_wide
+        if len(cells) > width and (extra := next(filter(str.strip, cells[width:]), None)):
+            too_wide = too_wide or BenchtrialError(
+                f"{origin}, row {number}: {shown(extra)} stands beyond the last named column. Name its "
+                f"column, quote any cell that holds the separator, or check {option('separator')} and "
+                f"{option('header_row')}."
+            )
+            filled = list(filter(None, map(str.strip, cells)))
+            if width == 1 or not introduces_note(filled[0]) or any(map(is_datum, filled)):
+                raise too_wide
+            cells = [" ".join(filled)]
         if len(cells) < width:
             short_rows.add(number)
             cells = cells + [""] * (width - len(cells))
         elif len(cells) > width:
-            if extra := next(filter(str.strip, cells[width:]), None):
-                raise BenchtrialError(
-                    f"{origin}, row {number}: {shown(extra)} stands beyond the last named column. Name its "
-                    f"column, quote any cell that holds the separator, or check {option('separator')} and "
-                    f"{option('header_row')}."
-                )
             cells = cells[:width]
         if cells == names and not any(map(is_number, names)):
             repeats.append(number)

@@ -1,6 +1,7 @@
 """From a column's texts to its levels."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -14,7 +15,8 @@ from .names import shown
 
 _ABBREVIATED_ANSWERS = {"y", "n", "m", "f", "t", "u", "w"}
 # Signs and marks between digits carry meaning, as in A+ and A-, or 1.1 and 11.
-_IDLE_PUNCTUATION = re.compile(r"""^[\s'"]+|[\s.,;:!'"]+$|(?<=[^\W\d_])[\s._'’-]+(?=[^\W\d_])""")
+_IDLE_PUNCTUATION = re.compile(r"""^[\s'"]+|[\s.。,;:!'"]+$|(?<=[^\W\d_])[\s._'’-]+(?=[^\W\d_])""")
+_OTHER_WIDTH = re.compile("[\\uff00-\\uffef]+")
 _SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí"}
 
 
@@ -48,16 +50,30 @@ def merged(labels: Sequence[str | None], groups: list[list[str]]) -> list[str | 
 
 
 def punctuation_variants(levels: Sequence[str]) -> list[list[str]]:
-    """The groups of levels such as '>50K' and '>50K.', each with its shortest first."""
+    """The groups of levels such as '>50K', '>50K.' and its full-width form, each with its plainest first."""
     groups: dict[str, list[str]] = defaultdict(list)
-    for level in sorted(levels, key=len):
-        groups[_IDLE_PUNCTUATION.sub("", level) or level].append(level)
+    for level in sorted(levels, key=lambda level: (bool(_OTHER_WIDTH.search(level)), len(level))):
+        plain = _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), level)
+        groups[_IDLE_PUNCTUATION.sub("", plain) or plain].append(level)
     return [group for group in groups.values() if len(group) > 1]
 
 
 def merge_punctuation(column: pd.Categorical) -> pd.Categorical:
     levels = column.categories.tolist()
     return categorical([*merged(levels, punctuation_variants(levels)), None], column.codes)
+
+
+def punctuated_levels(names: Sequence[str], levels: Sequence[Sequence[str] | None]) -> list[Notice]:
+    """Each feature whose levels differ only in punctuation or width gets a caution."""
+    return [
+        notice("punctuated_levels", column=name, groups=listed(groups))
+        for name, own in zip(names, levels, strict=True)
+        if (groups := punctuation_variants(own or ()))
+    ]
+
+
+def listed(groups: list[list[str]]) -> list[str]:
+    return [level for group in groups for level in group]
 
 
 def describe(groups: list[list[str]]) -> str:
@@ -71,10 +87,10 @@ def settle_case(
     if merge is False or not (groups := case_variants(labels, codes)):
         return labels
     if merge is None and _case_has_meaning(labels, groups):
-        notes.append(notice("case_kept", column=name, groups=describe(groups)))
+        notes.append(notice("case_kept", column=name, groups=listed(groups)))
         return labels
     notes.append(
-        notice("case_merged_as_asked" if merge else "case_merged", column=name, groups=describe(groups))
+        notice("case_merged_as_asked" if merge else "case_merged", column=name, groups=listed(groups))
     )
     return merged(labels, groups)
 

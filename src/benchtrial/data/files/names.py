@@ -26,9 +26,13 @@ def snake_case(name: str) -> str:
     return "_".join(name.lower().split())
 
 
+def clipped(text: str) -> str:
+    return text if len(text) <= 50 else text[:49] + "…"
+
+
 def shown(text: str) -> str:
     """A cell as a message quotes it."""
-    return repr(text if len(text) <= 50 else text[:49] + "…")
+    return repr(clipped(text))
 
 
 def find_column(names: Sequence[str], wanted: str, origin: str) -> str:

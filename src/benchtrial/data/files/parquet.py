@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from . import limits
 from .damage import refusing_damage
-from .frames import with_signed_codes
+from .frames import from_arrow
 
 
 def read_parquet(path: Path) -> pd.DataFrame:
@@ -28,6 +28,4 @@ def read_parquet(path: Path) -> pd.DataFrame:
             batches.append(batch)
             size += sum(getattr(column, "indices", column).nbytes for column in batch.columns)
             limits.check_bytes(origin, size)
-        return with_signed_codes(pa.Table.from_batches(batches, file.schema_arrow)).to_pandas(
-            use_threads=False
-        )
+        return from_arrow(pa.Table.from_batches(batches, file.schema_arrow))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _SIGN = re.compile("[%$€£¥]")
 _UNIT = re.compile(r"[-+]?[\d.,]+\s*([^\d\s.,]\D{0,9})")
 _CODE = re.compile(r"[A-Za-z]\D*\d")
 _FEW_LEVELS = 10
+_FEW_CODES = 20
 
 
 def read_quantities(
@@ -27,7 +29,8 @@ def read_quantities(
     bare = _without_sign(bare)
     numeric = np.array([is_number(text) for text in bare])
     words = ~numeric & ~missing
-    if words.any() and not _mostly_numbers(bare, codes, numeric, words):
+    as_declared = grid.declares_text and _may_be_codes(list(compress(bare, numeric)))
+    if words.any() and (as_declared or not _mostly_numbers(bare, codes, numeric, words)):
         _refuse_units(grid, name, bare, codes)
         if numeric.any():
             grid.notes.append(notice("numbers_and_words", column=name))
@@ -58,6 +61,11 @@ def _without_sign(texts: list[str]) -> list[str]:
     if len(signs) != 1 or any(map(is_number, texts)):
         return texts
     return [_SIGN.sub("", text).strip() or text for text in texts]
+
+
+def _may_be_codes(numbers: list[str]) -> bool:
+    """Many different numbers are measurements that a stray word turned into text, unless zeros lead them."""
+    return len(numbers) <= _FEW_CODES or any(re.match(r"0\d", text) for text in numbers)
 
 
 def _mostly_numbers(texts: list[str], codes: np.ndarray, numeric: np.ndarray, words: np.ndarray) -> bool:

@@ -6,6 +6,7 @@ import lzma
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,14 @@ import numpy as np
 import pandas as pd
 
 from benchtrial.errors import BenchtrialError
+from benchtrial.notices import Notice
 
 from . import limits
 from .damage import optional_reader, refusing_damage
-from .grid import Grid, refuse_repeated_names
+from .grid import Grid
 from .labelled import labelled_grid
 from .options import ReadOptions
+from .repeated_names import one_of_each_name
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 
@@ -45,17 +48,33 @@ def read_rds(path: Path, options: ReadOptions) -> Grid:
         "Date": lambda days, _: pd.to_datetime(_series(days).astype(float), unit="D", errors="coerce"),
         "POSIXct": lambda time, _: pd.to_datetime(_series(time).astype(float), unit="s", errors="coerce"),
         "haven_labelled": _labelled,
+        "integer64": _integer64,
     }
+    convert = partial(rdata.conversion.convert, constructor_dict=classes, default_encoding=options.encoding)
+    notes: list[Notice] = []
     with refusing_damage(path, "an .rds file"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of classes that add nothing to a data frame, such as a tibble's
         parsed = rdata.parser.parse_data(_unpacked(path), extension=".rds")
-        found = rdata.conversion.convert(parsed, classes, default_encoding=options.encoding)
+        found = convert(parsed)
         if not isinstance(found, _DataFrame):
             raise BenchtrialError(f"{path} holds no data frame. In R, save as.data.frame(x) with saveRDS.")
-        refuse_repeated_names(str(path), found.names)
-        frame = pd.DataFrame({str(name): _series(column) for name, column in found.columns.items()})
-    labels = {str(name): c.labels for name, c in found.columns.items() if isinstance(c, _Labelled)}
-    return labelled_grid(str(path), frame, labels, options)
+        columns = list(found.columns.values())
+        if len(columns) < len(found.names):  # by name, only the last of its copies is left
+            columns = [convert(column) for column in parsed.object.value]
+        series = list(map(_series, columns))
+        positions = one_of_each_name(
+            str(path),
+            found.names,
+            lambda one, other: series[one].equals(series[other]),
+            options.ignore,
+            notes,
+        )
+        frame = pd.DataFrame({name: series[position] for name, position in positions.items()})
+    labels = {name: c.labels for name, j in positions.items() if isinstance(c := columns[j], _Labelled)}
+    grid = labelled_grid(str(path), frame, labels, options)
+    grid.notes.extend(notes)
+    grid.corrected.update({name: "64-bit integers" for name in frame if frame[name].dtype == "Int64"})
+    return grid
 
 
 def _unpacked(path: Path) -> bytes:
@@ -81,6 +100,12 @@ def _series(column: Any) -> pd.Series:
         return pd.Series(list(values))
     cells = pd.Series(np.ma.getdata(values).ravel())
     return cells.mask(np.ma.getmaskarray(values).ravel())
+
+
+def _integer64(doubles: Any, _: Mapping[str, Any]) -> pd.Series:
+    """The package bit64 keeps each integer in the bytes of a double, and the smallest stands for NA."""
+    integers = np.ascontiguousarray(np.ma.getdata(doubles), np.float64).view(np.int64)
+    return pd.Series(pd.arrays.IntegerArray(integers, integers == np.iinfo(np.int64).min))
 
 
 def _labelled(codes: Any, attributes: Mapping[str, Any]) -> _Labelled:

@@ -7,6 +7,7 @@ from .damage import optional_reader, refusing_damage
 from .grid import Grid
 from .labelled import labelled_grid
 from .options import ReadOptions
+from .package_dates import as_dates
 
 # Each suffix's function in pyreadstat, and what it reads.
 FORMATS = {
@@ -29,13 +30,24 @@ def read_readstat(path: Path, suffix: str, options: ReadOptions) -> Grid:
     with refusing_damage(path, expected):
         about = read(str(path), metadataonly=True, **how)[1]
         limits.check_shape(str(path), about.number_rows or 0, about.number_columns)
-        frame, about = read(str(path), **how)
+        frame, about = read(str(path), disable_datetime_conversion=True, **how)
+    dated = {}
+    for name, stored in about.readstat_variable_types.items():
+        display = None if stored == "string" else about.original_variable_types.get(name)
+        if (dates := as_dates(frame[name], suffix, display)) is not None:
+            frame[name], dated[name] = dates, "dates"
+        elif stored == "float":
+            frame[name] = frame[name].astype("float32")
     labels = about.variable_value_labels
     if suffix == "sas7bdat" and (catalogue := _sas_catalogue(path)):
         with refusing_damage(catalogue, "a SAS catalogue"):
             formats = pyreadstat.read_sas7bcat(str(catalogue), **how)[1].value_labels
         labels = {name: formats[used] for name, used in about.variable_to_label.items() if used in formats}
-    return labelled_grid(str(path), frame, labels, options)
+    grid = labelled_grid(
+        str(path), frame, {name: labels[name] for name in labels if name not in dated}, options
+    )
+    grid.corrected.update(dated)
+    return grid
 
 
 def _sas_catalogue(path: Path) -> Path | None:

@@ -1,6 +1,7 @@
 """Choosing the reader for a source."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -25,9 +26,13 @@ Source: TypeAlias = Path | pd.DataFrame | Any  # or a table of polars or Arrow
 def read_grid(source: Source, options: ReadOptions, index_if: Sequence[str] | None = None) -> Grid:
     """A frame's index becomes its first columns; given `index_if`, only when it bears one of those names."""
     if not isinstance(source, str | Path):
-        return frame_grid("the DataFrame", as_frame(source), options.decimal, index_if)
+        return frame_grid("the DataFrame", as_frame(source), options.decimal, index_if, options.ignore)
     read = _read_file(Path(source), options)
-    return read if isinstance(read, Grid) else frame_grid(str(source), read, options.decimal, index_if)
+    if isinstance(read, Grid):
+        return read
+    return replace(
+        frame_grid(str(source), read, options.decimal, index_if, options.ignore), declares_text=True
+    )
 
 
 def _read_file(path: Path, options: ReadOptions) -> Grid | pd.DataFrame:

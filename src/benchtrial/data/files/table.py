@@ -18,6 +18,7 @@ from .notation import Notation
 from .options import DEFAULTS, ReadOptions
 from .sources import Source, read_grid
 from .threads import each_in_table
+from .unfilled_ids import refuse_unfilled_ids
 
 IGNORED = "ignored on request"
 
@@ -35,6 +36,7 @@ class Table:
     codes: dict[str, dict[str, str]]  # By column, each value label's code.
     frame: pd.DataFrame | None  # The source, if it is one.
     index: dict[str, pd.Index]  # Its index's levels, but for those that are ignored.
+    corrected: list[str]  # What releases 1 and 2 read otherwise, each as a phrase.
 
 
 def read_table(
@@ -90,6 +92,8 @@ def read_table(
             left_out[name] = column
         else:
             columns[name] = column
+            if name not in needed and name not in as_levels:
+                refuse_unfilled_ids(grid, name, column)
     refuse_unlabelled_total(grid, {name: column for name, column in columns.items() if name not in ids})
     return Table(
         origin=grid.origin,
@@ -103,6 +107,7 @@ def read_table(
         codes=grid.codes,
         frame=grid.frame,
         index={name: level for name, level in index.items() if name not in ignored},
+        corrected=sorted({what for name, what in grid.corrected.items() if name not in ignored}),
     )
 
 

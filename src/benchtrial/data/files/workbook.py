@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -13,6 +14,7 @@ from . import limits
 from .damage import refusing_damage
 from .grid import Grid, cell_text
 from .layout import lay_out
+from .merged_cells import fill_down, merged_spans
 from .names import loose
 from .options import ReadOptions
 
@@ -28,8 +30,10 @@ def read_workbook(path: Path, options: ReadOptions) -> Grid:
         sheet = _chosen_sheet(path, CalamineWorkbook.from_filelike(stream), options.sheet)
         limits.check_shape(str(path), sheet.total_height, sheet.total_width + 1)
         values = sheet.to_python(skip_empty_area=False)
+        filled = fill_down(values, merged_spans(path, sheet))
     rows = ([cell_text(value, options.decimal) for value in row] for row in values)
-    return lay_out(str(path), enumerate(rows, 1), len(values), options)
+    grid = lay_out(str(path), enumerate(rows, 1), len(values), options)
+    return replace(grid, corrected=dict.fromkeys(grid.names, "merged cells")) if filled else grid
 
 
 def _chosen_sheet(path: Path, book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
