@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..measures import SECONDS, TIMES, Measure
+from ..measures import SECONDS, Measure
 from ..measures.ranges import score_range
 from ..resampling.base import Scored
-from ..stats import paired
-from ..stats.bootstrap import bca_interval
 from ..tables import table
-from .evidence import FEWEST_DATASETS, Evidence
+from .evidence import Evidence
+from .own_means import over_datasets
 from .per_dataset import scored
 from .ranks import ranks
 
@@ -28,19 +27,9 @@ def performance(evidence: Evidence) -> pd.DataFrame:
                 by_split = scored(evidence, evidence.datasets[0], learner, measure, splits, tested)
                 summary = {"mean": own[0]} | _over_splits(evidence, by_split)
             else:
-                summary = _over_datasets(evidence, measure, own)
+                summary = over_datasets(evidence, measure, own)
             rows.append({"learner": learner, "measure": measure.name, "datasets": len(own)} | summary)
     return table("learner measure mean sd low high median datasets", rows)
-
-
-def _over_datasets(evidence: Evidence, measure: Measure, scores: np.ndarray) -> dict[str, Any]:
-    row: dict[str, Any] = {"median": paired.median(scores)} if len(scores) else {}
-    if len(scores) and (measure.averages or measure.name in TIMES):
-        row["mean"] = scores.mean()
-        if len(scores) >= FEWEST_DATASETS:
-            row["sd"] = scores.std(ddof=1)
-            row["low"], row["high"] = bca_interval(scores, evidence.analysis.alpha, evidence.seed)
-    return row
 
 
 def _over_splits(evidence: Evidence, own: Scored) -> dict[str, Any]:

@@ -16,11 +16,9 @@ def with_own_scores(sentence: str, report: Report) -> str:
         return sentence
     kind, scores = ("", _on_one_dataset(report)) if report.alone else _over_datasets(report)
     scores = {name: score for name, score in scores.items() if not isnan(score)}
-    if len(scores) > _MOST_LISTED:  # the one that all are compared with, and the best of the others
-        first = report.headline[0]
-        common = first.learner if report.design.claim else first.baseline
-        best = max(scores.keys() - {common}, key=lambda name: (report.primary.sign * scores[name], name))
-        scores = {name: score for name, score in scores.items() if name in (common, best)}
+    if len(scores) > _MOST_LISTED:  # the two whose difference the answer gives
+        quoted = report.leading_pair or report.headline[0]
+        scores = {name: score for name, score in scores.items() if name in (quoted.learner, quoted.baseline)}
     if len(scores) < 2:
         return sentence
     each = name_some(f"{number(score)} for {name}" for name, score in scores.items())
@@ -39,5 +37,6 @@ def _over_datasets(report: Report) -> tuple[str, dict[str, float]]:
     names = [*(row.learner for row in report.headline), *(row.baseline for row in report.headline)]
     if len({row.datasets for row in [*rows.values(), *report.headline]}) > 1:
         return "", {}
-    kind = "mean" if report.primary.averages else "median"
+    by_signs = not report.primary.averages or any(row.test == "sign" for row in report.headline)
+    kind = "median" if by_signs else "mean"
     return f"{kind} ", {name: getattr(rows[name], kind) for name in names if name in rows}

@@ -21,6 +21,7 @@ from .tabulation import evidence_of, last_run
 class StoredScores:
     table: ScoreTable
     meta: pd.DataFrame  # indexed by dataset
+    related: list[tuple[str, str, str]]
 
 
 def is_study(place: object) -> bool:
@@ -55,7 +56,7 @@ def stored_scores(directory: Path) -> StoredScores:
     table.layouts = ["a study directory"]
     meta = evidence.meta.dropna(axis=1, how="all")
     return StoredScores(
-        table, meta.assign(family=pd.Series(evidence.families)) if evidence.families else meta
+        table, meta.assign(family=pd.Series(evidence.families)) if evidence.families else meta, study.related
     )
 
 

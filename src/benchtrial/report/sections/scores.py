@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...errors import name_some
-from ...notices.numbers import BLANK, ends, interval, number, places_of, significant, within
+from ...notices.numbers import BLANK, interval, number, places_of, significant
 from ..drawing import figure
 from ..plots.rows import Rows
 from ..report import Block, Report, Table, by_position, capital
@@ -49,17 +49,12 @@ def performance_table(report: Report) -> Table:
         if name in yardsticks:
             guess = "(majority class)" if report.dataset.classes else "(the mean)"
             lines.append((measure.label, guess, number(yardsticks[name], places=places), BLANK, BLANK, BLANK))
-        if not report.alone and len(report.headline) == 1 and measure.averages:
-            (row,) = report.rows("_verdicts_shown", measure=name)
-            if row.test not in ("sign", "wilcoxon"):
-                tested = row.low, row.high
-                size, sd = within(row.difference, *tested), within(row.sd, *tested, False)
-                lines.append((measure.label, report.minus(row), size, sd, ends(*tested), ""))
     count = max((row.datasets for row in report.rows("performance", measure=report.primary.name)), default=0)
     caption = (
-        f"Scores over the {count} datasets that every learner has. The intervals are from a BCa bootstrap. With "
-        "few datasets these run narrow, so no verdict rests on them."
+        f"Scores over the {count} datasets that every learner has. The intervals are guarded t intervals."
     )
+    if report.rows("notices", code="counted_as_one"):
+        caption += " Related datasets count as one."
     if not all(measure.averages for measure in report.scoring_measures):
         caption += " A measure in the data's own units has no mean."
     if report.primary.name == "task_error":
