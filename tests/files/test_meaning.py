@@ -166,10 +166,10 @@ def test_follow_up_times(name, outcome, informative, expected):
 
 
 def test_equal_rows_among_few_discrete_features_are_no_duplicates():
-    assert not found(load(noise(300).round()), "duplicated_rows")
+    assert not load(noise(300).round()).copies
     copied = pd.concat([noise(300), noise(300)[:7]], ignore_index=True)
-    assert found(load(copied), "duplicated_rows")[0].values == {"rows": 7}
-    assert not found(load(copied.assign(g=[*range(300), *range(7)]), group="g"), "duplicated_rows")
+    assert load(copied).copies == 7
+    assert not load(copied.assign(g=[*range(300), *range(7)]), group="g").copies
 
 
 @pytest.mark.parametrize("make", [lambda a: a > 0.3, lambda a: a**3])
