@@ -15,9 +15,14 @@ from functools import partial
 import numpy as np
 from error_rates_one_table import LEARNERS, TESTS, Setting, Table, curved, markers, one_study, prediction_of
 from scipy.spatial import KDTree
+from scipy.special import ndtr, ndtri
 
 from benchtrial.measures import MEASURES, Measure
+from benchtrial.resampling.base import Scored, Tested
 from benchtrial.resampling.folds import Folds
+from benchtrial.resampling.marked_rows import MarkedRows
+from benchtrial.resampling.one_test_set import OneTestSet
+from benchtrial.tasks import Prediction
 
 DEFAULT, CORRECTED = TESTS["folds-and-rows"], TESTS["corrected-t"]
 NONE = (np.nan, np.nan)
@@ -167,7 +172,8 @@ def simulate(setting, studies):
                 tests["scores alone"] = way.test(*(replace(own, tested=list) for own in pair), DEFAULT)
             fitted = [measures[name].score(*own) for own in fresh]
             for test, own in tests.items():
-                ends = NONE if isinstance(own, str) else (own.low, own.high)
+                # A tie in every split gets no verdict either.
+                ends = NONE if isinstance(own, str) or own.low == own.high == 0 else (own.low, own.high)
                 mean = np.nanmean(pair[0].scores - pair[1].scores)
                 found[name][test].append((mean, fitted[0] - fitted[1], *ends))
             ends = way.interval(pair[0], DEFAULT) or NONE
@@ -187,6 +193,28 @@ def missed(found, null):
     return f"{rates}, width {np.nanmedian(high - low):.3g}, none {100 * np.isnan(low).mean():.0f}"
 
 
+def on_one_test_set(events, studies):
+    """A fixed marker whose AUC is 0.9, with five rows for each event."""
+    random, truth, auc = (
+        np.random.default_rng(events),
+        (np.arange(5 * events) < events).astype(int),
+        MEASURES["auc"],
+    )
+    found = defaultdict(list)
+    for _ in range(studies):
+        risks = ndtr(random.normal(ndtri(0.9) * 2**0.5 * truth))
+        fit = Tested(
+            (0, 0), np.arange(len(truth)), truth, Prediction("score", truth, np.c_[1 - risks, risks])
+        )
+        plain = OneTestSet(auc, [fit]).test(DEFAULT.alpha)
+        found["delong"].append(NONE if isinstance(plain, str) else (plain.low, plain.high))
+        found["own"].append(
+            MarkedRows().interval(Scored(auc, np.zeros(1), None, [fit].copy), DEFAULT) or NONE
+        )
+    cells = (f"{name}: {missed([(0.9, 0.9, *ends) for ends in own], False)}" for name, own in found.items())
+    return " | ".join(["one test set", f"{events} events, auc", str(len(truth)), *cells])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=2000)
@@ -195,6 +223,8 @@ def main():
     for setting in settings():
         if options.only in f"{setting.source} {setting.name}":
             print(*simulate(setting, options.studies), sep="\n", flush=True)
+    if options.only in "one test set":
+        print(*(on_one_test_set(events, options.studies) for events in (12, 40, 100)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -74,8 +74,7 @@ class OneTestSet:
 
     @property
     def _plain_rows(self) -> bool:
-        """Groups of one row each are rows, as where only the training rows have copies."""
-        return self.fits[0].weights is None and len(np.unique(self._groups)) == len(self._groups)
+        return self.fits[0].groups is None and self.fits[0].weights is None
 
     @property
     def _groups(self) -> np.ndarray:

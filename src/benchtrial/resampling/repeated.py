@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..measures import MEASURES
 from ..notices import option
 from ..protocol.analysis import Analysis
 from ..stats import folds_and_rows, paired
@@ -21,7 +22,9 @@ class Repeated(Resampling):
     """Where the spread over rows is unknown, as for a time or for scores from elsewhere, the scores alone decide."""
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
-        if analysis.dataset_test == folds_and_rows.NAME and (why := self.why_no_test(learner)):
+        if analysis.dataset_test == folds_and_rows.NAME and (
+            why := self.why_no_test(learner) or _mostly_alike(learner, baseline)
+        ):
             return why
         estimate = self._estimate(learner, baseline, analysis)
         if estimate is None:
@@ -91,6 +94,23 @@ class Repeated(Resampling):
         if len(scores := scores[~np.isnan(scores)]) < 2 or not (spread := self.spread(learner, baseline)):
             return None
         return folds_and_rows.folds_and_rows_test(scores, learner.test_to_train, spread, analysis.alpha)
+
+
+def _mostly_alike(learner: Scored, baseline: Scored) -> str | None:
+    """Two lassos can drop a feature in most fits on this table and in few on the next, which no split shows."""
+    if (
+        MEASURES.get(learner.measure.name, learner.measure).needs not in ("probability", "value")
+        or learner.measure.version
+    ):
+        return None  # such scores tie by chance
+    gaps = paired.differences(learner.scores, baseline.scores)
+    splits, ties = np.count_nonzero(~np.isnan(gaps)), np.count_nonzero(gaps == 0)
+    if not splits / 2 < ties < splits:
+        return None
+    return (
+        f"they score exactly alike in {ties} of {splits} splits, so this table shows too little of how they differ; "
+        "compare settings that are far enough apart to give different fits"
+    )
 
 
 def _stuck(learner: Scored) -> bool:
