@@ -119,9 +119,10 @@ def several(draw, random, seed, size, comparisons, missing=0.0):
     counts = np.sum(~np.isnan(gaps), axis=1)
     with np.errstate(divide="ignore"):
         t = np.nanmean(gaps, axis=1) * np.sqrt(counts) / np.nanstd(gaps, axis=1, ddof=1)
-    # No test is bolder than Holm's adjustment of the t-test, so most studies need no bootstrap.
-    possible = len(gaps) * 2 * stdtr(counts - 1, -np.abs(t)).min(initial=1) <= ALPHA
-    for name in (DEFAULT, FORMER, "t"):
+    for name in (DEFAULT, FORMER, "t") if comparisons <= 20 else (DEFAULT,):
+        # No test is bolder than Holm's adjustment of its own t, so most studies need no bootstrap.
+        bold = np.abs(t) / (guarded.widening(counts) if name == DEFAULT else 1)
+        possible = len(gaps) * 2 * stdtr(counts - 1, -bold).min(initial=1) <= ALPHA
         tests = [run_test(name, own, seed) for own in gaps] if possible else []
         yield name, "false verdict", any(family.adjusted_difference(tests) <= ALPHA)
         if name == DEFAULT:

@@ -58,6 +58,7 @@ def summary(rates):
     for label, own, show in (
         ("False `better` or `worse`, one comparison", false.query("comparisons == 1 and size >= 8"), None),
         ("Any among 2 to 20 comparisons", false.query("2 <= comparisons <= 20"), None),
+        ("Any among 39 to 77 comparisons", false.query("comparisons > 20"), None),
         ("False `equivalent` or `non_inferior`", alike.query("comparisons == 1 and size >= 8"), None),
         ("Power, 12 datasets", power.query("comparisons == 1 and size == 12"), _span),
         ("Power, 24 datasets", power.query("comparisons == 1 and size == 24"), _span),
@@ -83,6 +84,7 @@ def summary(rates):
 
 def _by_source(rates, lines, tests=(DEFAULT, FORMER)):
     """A column for each source. A cell has each test's highest rate."""
+    rates = rates.replace({"comparisons": {19: 20}})  # the survival scores have only 19 rivals
     highest = rates.pivot_table("rate", [*lines, "source"], "test", "max").reindex(columns=tests)
     cells = highest.map(_percent).agg(" / ".join, axis=1).unstack(fill_value="–")
     found = cells[list(rates["source"].unique())].reset_index()
@@ -90,7 +92,30 @@ def _by_source(rates, lines, tests=(DEFAULT, FORMER)):
 
 
 def false_verdicts(rates):
-    return _by_source(_complete(rates, "false verdict"), ["comparisons", "size"], (DEFAULT, FORMER, "t"))
+    own = _complete(rates, "false verdict").query("comparisons <= 20")
+    return _by_source(own, ["comparisons", "size"], (DEFAULT, FORMER, "t"))
+
+
+def _by_size(rates, lines, tests):
+    """A column for each number of datasets."""
+    cells = (
+        rates.pivot_table("rate", [*lines, "size"], "test")[list(tests)].map(_percent).agg(" / ".join, axis=1)
+    )
+    found = cells.unstack().rename(columns="{} datasets".format).reset_index()
+    return found.rename(columns={name: name.capitalize() for name in lines})
+
+
+def many_comparisons(rates):
+    own = _complete(rates, "false verdict").query("comparisons > 20")
+    return _by_size(own, ["source", "comparisons"], (DEFAULT,))
+
+
+def failures(rates):
+    return _by_size(rates.query("design == 'failures'"), ["setting", "comparisons"], (DEFAULT, "sign"))
+
+
+def own_mean(rates):
+    return _by_size(rates.query("design == 'own mean'"), ["source"], (DEFAULT, "bca"))
 
 
 def false_equivalence(rates):
@@ -144,6 +169,9 @@ TABLES = {
     "false verdicts": false_verdicts,
     "false equivalence": false_equivalence,
     "power": power,
+    "many comparisons": many_comparisons,
+    "failures": failures,
+    "own mean": own_mean,
     "other designs": other_designs,
 }
 
