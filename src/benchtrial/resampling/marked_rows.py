@@ -53,7 +53,8 @@ class MarkedRows(_SingleSplit):
         return cls() if dataset.second_table else None
 
     def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
-        yield (0, 0), np.asarray(sample.parts) == 0, np.asarray(sample.parts) == 1
+        parts = np.asarray(sample.parts)
+        yield (0, 0), (parts != 1) & (parts >= 0), parts == 1  # a copy of a test row is in neither
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("marked_rows")
