@@ -108,11 +108,7 @@ def studies(tmp_path_factory):
 def test_two_studies_with_a_common_baseline_are_one_comparison(studies):
     merged = benchtrial.analyze([studies / "a", studies / "b"], baseline="lr")
     learners = LOGISTIC | {"rf": SMALL_FOREST, "bayes": "sklearn.naive_bayes.GaussianNB"}
-    whole = run(
-        protocol(
-            studies / "data", learners=learners, analysis={"baseline": "lr", "dataset_test": "corrected-t"}
-        )
-    )
+    whole = run(protocol(studies / "data", learners=learners, analysis={"baseline": "lr"}))
     for name in ("comparisons", "per_dataset"):
         assert_frame_equal(
             *(
@@ -152,7 +148,7 @@ def test_other_data_are_refused_and_a_file_cannot_be_checked(studies):
     )
     merged = benchtrial.analyze([studies / "a", theirs], baseline="lr")
     assert "could not be checked" in row(merged, "notices", code="sources_unchecked").text
-    assert row(merged, "per_dataset", dataset="d0", learner="bayes", measure="auc").test == "corrected-t"
+    assert row(merged, "per_dataset", dataset="d0", learner="bayes", measure="auc").test == "widened-t"
     assert "in AUC" in merged.answer
     assert merged.tables["failures"].empty
     means = theirs.groupby(["dataset", "learner"], as_index=False)["auc"].mean()

@@ -1,5 +1,7 @@
 """The test within a dataset, from a file to the tables."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,4 +82,34 @@ def test_an_auc_is_pooled_where_no_fold_has_one(study):
     result = study(frame, "logistic", {"folds": 24, "repeats": 1}, dataset_test="folds-and-rows")
     found = row(result, "per_dataset", measure="auc")
     assert found.score == pytest.approx(roc_auc_score(frame["y"], risks[:, 1]))
+    assert (found.verdict, "a single class" in found.note) == ("not assessable", True)
+    named = study(frame, "logistic", {"folds": 24, "repeats": 1}, dataset_test="corrected-t")
+    found = row(named, "per_dataset", measure="auc")
     assert found.low < found.difference < found.high
+
+
+def test_an_own_measure_has_the_test_over_rows_when_read_again_and_when_merged(tmp_path):
+    name = "sklearn.metrics.mean_absolute_error"
+    frame = table(80).assign(y=lambda own: own["x0"] + np.random.default_rng(1).normal(size=80))
+
+    def run_in(folder, **learners):
+        analysis = {"measures": [name, "mae"], "lower_is_better": [name]}
+        keys = protocol("", datasets=[{"file": frame, "name": "d"}], learners=learners, analysis=analysis)
+        return run(keys, out=tmp_path / folder)
+
+    whole = run_in("whole", model="linear", stumps=STUMPS)
+    own, built_in = (row(whole, "per_dataset", measure=measure) for measure in (name, "mae"))
+    assert own.test == "folds-and-rows"
+    assert own.high - own.low == pytest.approx(built_in.high - built_in.low, rel=0.25)
+
+    run_in("a", model="linear")
+    run_in("b", stumps=STUMPS)
+    merged = benchtrial.analyze([tmp_path / "a", tmp_path / "b"], baseline="model", out=tmp_path / "merged")
+    shutil.rmtree(tmp_path / "a")
+    for other in (merged, benchtrial.load(tmp_path / "merged"), benchtrial.load(tmp_path / "whole")):
+        for measure in (name, "mae"):
+            for shown in ("per_dataset", "performance"):
+                found, expected = (
+                    row(one, shown, learner="stumps", measure=measure) for one in (other, whole)
+                )
+                assert (found.low, found.high) == pytest.approx((expected.low, expected.high))

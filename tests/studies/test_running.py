@@ -99,10 +99,12 @@ def test_scores_csv_gives_the_same_analysis(finished):
     given, own = benchtrial.analyze(out / "scores.csv").tables, benchtrial.load(out).tables
     for name in ("comparisons", "performance"):
         assert_frame_equal(given[name], own[name])
-    # Scores have no rows, so within a dataset they get only the first half of the study's test.
+    # Scores have no rows, so within a dataset they get a test of their own.
     given, own = given["per_dataset"], own["per_dataset"]
     assert_frame_equal(given.loc[:, :"difference"], own.loc[:, :"difference"])
-    assert (set(given["test"]), (given["p_value"] <= own["p_value"] + 1e-12).all()) == ({"corrected-t"}, True)
+    assert set(given["test"]) == {"widened-t"}
+    named = benchtrial.analyze(out / "scores.csv", dataset_test="corrected-t").tables["per_dataset"]
+    assert (named["p_value"] <= np.minimum(own["p_value"], given["p_value"]) + 1e-12).all()
 
 
 @pytest.mark.usefixtures("figures")
