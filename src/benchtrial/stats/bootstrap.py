@@ -36,11 +36,14 @@ def _resampled_sums(columns: list[np.ndarray], seed: int) -> np.ndarray:
     return np.hstack([table @ counts for counts in _counts(len(columns[0]), seed)])
 
 
-def _orientation(values: np.ndarray) -> int:
-    """Resampling is done on the side to which the data lean, so that swapping two learners mirrors it exactly.
+def _in_order(columns: list[np.ndarray]) -> list[np.ndarray]:
+    """So that the order of the rows in a file changes nothing."""
+    order = np.lexsort(columns)
+    return [column[order] for column in columns]
 
-    The values are then sorted, so that the order of the rows in a file changes nothing.
-    """
+
+def _orientation(values: np.ndarray) -> int:
+    """Resampling is done on the side to which the data lean, so that swapping two learners mirrors it exactly."""
     return -1 if values.sum() < 0 else 1
 
 
@@ -51,7 +54,7 @@ def bca_interval(values: np.ndarray, alpha: float, seed: int) -> tuple[float, fl
     if np.ptp(values) <= 1e-12 * np.abs(values).max():
         return float(values.mean()), float(values.mean())
     side = _orientation(values)
-    means = _resampled_sums([np.sort(side * values)], seed)[0] / len(values)
+    means = _resampled_sums(_in_order([side * values]), seed)[0] / len(values)
     ends = bca_from_replicates(side * values, means, alpha)
     low, high = sorted(side * end for end in ends)
     return low, high
@@ -67,29 +70,33 @@ def bca_from_replicates(values: np.ndarray, replicates: np.ndarray, alpha: float
     return float(low), float(high)
 
 
-def studentised_replicates(values: np.ndarray, seed: int) -> np.ndarray:
-    """Sorted values of (resampled mean - mean) / its own standard error.
+def studentised_replicates(sums: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
+    """Sorted values of (resampled mean - mean) / its own standard error, resampling whole clusters.
 
     A resample with no variance has no such value, and is left out.
     """
-    side = _orientation(values)
-    replicates = _studentised(np.sort(side * values), seed)
+    side = _orientation(sums)
+    replicates = _studentised(_in_order(_moments(side * sums, sizes)), seed)
     return np.sort(side * replicates[~np.isnan(replicates)])
 
 
-def aligned_replicates(values: np.ndarray, seed: int) -> np.ndarray:
+def aligned_replicates(sums: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
     """The same statistic, resample by resample: comparisons over the same rows draw the same rows.
 
-    A row that a comparison lacks is NaN. A resample with no variance gives 0.
+    A row that a comparison lacks has a size of 0. A resample with no variance gives 0.
     """
-    replicates = _studentised(values, seed)
+    replicates = _studentised(_moments(sums, sizes), seed)
     return np.where(np.isnan(replicates), 0, replicates).astype(np.float32)
 
 
-def _studentised(values: np.ndarray, seed: int) -> np.ndarray:
-    present = ~np.isnan(values)
-    residuals = np.where(present, values - values[present].mean(), 0)
-    total, size, squares = _resampled_sums([residuals, present, residuals**2], seed)
-    n, spread = present.sum(), squares - total**2 / np.maximum(size, 1)
-    varies = spread > 1e-12 * (residuals**2).sum()
+def _moments(sums: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
+    residuals = sums - sizes * sums.sum() / sizes.sum()
+    return [residuals, sizes, residuals**2, residuals * sizes, sizes**2]
+
+
+def _studentised(moments: list[np.ndarray], seed: int) -> np.ndarray:
+    total, size, squares, products, size_squares = _resampled_sums(moments, seed)
+    n, shift = np.count_nonzero(moments[1]), total / np.maximum(size, 1)
+    spread = squares - 2 * shift * products + shift**2 * size_squares
+    varies = spread > 1e-12 * moments[2].sum()
     return total / np.sqrt(np.where(varies, spread, np.nan) * n / (n - 1))

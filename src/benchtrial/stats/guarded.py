@@ -20,7 +20,7 @@ import numpy as np
 from scipy.special import ndtri, stdtr
 
 from .bootstrap import aligned_replicates
-from .paired import HIGHER, LOWER, Estimate, Mean, agreeing_with_bootstrap
+from .paired import HIGHER, LOWER, Clusters, Estimate, agreeing_with_bootstrap
 
 Numbers = TypeVar("Numbers", float, np.ndarray)
 
@@ -33,7 +33,7 @@ _CHOSEN_FOR = 20  # comparisons at most, when those two were chosen
 
 @dataclass(frozen=True)
 class GuardedEstimate(Estimate):
-    sample: Mean = field(repr=False)
+    clusters: Clusters = field(repr=False)
     seed: int
 
     def p_beyond(self, bound: float, side: int) -> float:
@@ -42,7 +42,7 @@ class GuardedEstimate(Estimate):
 
     @cached_property
     def replicates(self) -> np.ndarray:
-        return aligned_replicates(self.sample.values, self.seed)
+        return aligned_replicates(self.clusters.sums, self.clusters.sizes, self.seed)
 
 
 def widening(datasets: Numbers) -> Numbers:
@@ -60,10 +60,10 @@ def further_widening(datasets: np.ndarray, comparisons: np.ndarray) -> np.ndarra
 
 def guarded_t_test(values: np.ndarray, alpha: float, seed: int) -> GuardedEstimate:
     """`values` is NaN where a dataset is missing, so that the comparisons of one family share their rows."""
-    sample = Mean.of(values)
-    sample = replace(sample, error=sample.error * widening(sample.count))
-    own = agreeing_with_bootstrap(NAME, sample, alpha, seed)
-    return GuardedEstimate(NAME, own.difference, own.low, own.high, own.tails, sample, seed)
+    clusters = Clusters.of(values, None)
+    clusters = replace(clusters, error=clusters.error * widening(clusters.freedom + 1))
+    own = agreeing_with_bootstrap(NAME, clusters, alpha, seed)
+    return GuardedEstimate(NAME, own.difference, own.low, own.high, own.tails, clusters, seed)
 
 
 def adjust_together(
@@ -79,8 +79,8 @@ def adjust_together(
     own = np.array([test.p_beyond(bound, towards) for test, towards in zip(tests, sides, strict=True)])
     if len(tests) < 2:
         return own
-    errors = np.array([test.sample.error for test in tests])
-    freedom = np.array([test.sample.count - 1 for test in tests])
+    errors = np.array([test.clusters.error for test in tests])
+    freedom = np.array([test.clusters.freedom for test in tests])
     t = sides * gaps / np.where(errors > 0, errors, np.inf)
     order = np.lexsort([-t, own])
     remaining = len(tests) - np.argsort(order)
@@ -92,7 +92,7 @@ def adjust_together(
     by_largest = 2 * _share_with_larger(tests, order, sides, t)
     adjusted = np.max([own, by_holm, np.minimum(by_largest, at_most)], axis=0)
 
-    identical = np.array([not test.sample.error and not test.difference for test in tests])
+    identical = np.array([not test.clusters.error and not test.difference for test in tests])
     adjusted[identical] = (remaining * own)[identical]
     # A difference that never varies has no t, so it gets no verdict and must not hold up the others.
     stepping = order[(errors > 0)[order] | identical[order]]

@@ -83,43 +83,56 @@ def _from_t(test: str, mean: float, error: float, freedom: float, alpha: float) 
 
 
 @dataclass(frozen=True)
-class Mean:
-    """Of independent values, among which a NaN is not counted."""
+class Clusters:
+    """Differences summed by family; with no families, each is its own. A NaN adds to neither sum nor size."""
 
-    values: np.ndarray
-    count: int
+    sums: np.ndarray
+    sizes: np.ndarray
     mean: float
     error: float
+    """The mean's standard error, which with no families is sd / √n."""
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "Mean":
-        known = values[~np.isnan(values)]
-        sd = known.std(ddof=1) if has_variance(known) else 0.0
-        return cls(values, len(known), float(known.mean()), float(sd / np.sqrt(len(known))))
+    def of(cls, values: np.ndarray, families: np.ndarray | None) -> "Clusters":
+        present = ~np.isnan(values)
+        labels = np.arange(len(values)) if families is None else np.unique(families, return_inverse=True)[1]
+        sums, sizes = np.bincount(labels, np.where(present, values, 0)), np.bincount(labels, present)
+        mean, count = float(values[present].mean()), np.count_nonzero(sizes)
+        squares = ((sums - sizes * mean) ** 2).sum() if has_variance(values[present]) else 0.0
+        return cls(sums, sizes, mean, float(np.sqrt(squares * count / (count - 1)) / sizes.sum()))
+
+    @cached_property
+    def freedom(self) -> float:
+        """A few large families leave fewer effective observations than their number suggests."""
+        return float(max(self.sizes.sum() ** 2 / (self.sizes**2).sum() - 1, 1))
 
 
-def without_variance(test: str, sample: Mean, alpha: float) -> Estimate:
+def without_variance(test: str, clusters: Clusters, alpha: float) -> Estimate:
     """A difference that never varies has no t. Its sign is all the evidence that there is."""
-    return replace(sign_test(np.full(sample.count, sample.mean), alpha), test=test)
+    repeated = np.full(np.count_nonzero(clusters.sizes), clusters.mean)
+    return replace(sign_test(repeated, alpha), test=test)
 
 
 def t_test(values: np.ndarray, alpha: float) -> Estimate:
-    if not (sample := Mean.of(values)).error:
-        return without_variance("t", sample, alpha)
-    return _from_t("t", sample.mean, sample.error, sample.count - 1, alpha)
+    clusters = Clusters.of(values, None)
+    if not clusters.error:
+        return without_variance("t", clusters, alpha)
+    return _from_t("t", clusters.mean, clusters.error, clusters.freedom, alpha)
 
 
-def t_and_bootstrap_test(values: np.ndarray, alpha: float, seed: int) -> Estimate:
-    return agreeing_with_bootstrap("t-and-bootstrap", Mean.of(values), alpha, seed)
+def t_and_bootstrap_test(
+    values: np.ndarray, alpha: float, seed: int, families: np.ndarray | None = None
+) -> Estimate:
+    return agreeing_with_bootstrap("t-and-bootstrap", Clusters.of(values, families), alpha, seed)
 
 
-def agreeing_with_bootstrap(test: str, sample: Mean, alpha: float, seed: int) -> Estimate:
+def agreeing_with_bootstrap(test: str, clusters: Clusters, alpha: float, seed: int) -> Estimate:
     """The t-test and the studentised bootstrap must agree: the interval spans both, and p is the larger."""
-    mean, error = sample.mean, sample.error
+    mean, error, present = clusters.mean, clusters.error, clusters.sizes > 0
     if not error:
-        return without_variance(test, sample, alpha)
-    plain = _from_t(test, mean, error, sample.count - 1, alpha)
-    replicates = studentised_replicates(sample.values[~np.isnan(sample.values)], seed)
+        return without_variance(test, clusters, alpha)
+    plain = _from_t(test, mean, error, clusters.freedom, alpha)
+    replicates = studentised_replicates(clusters.sums[present], clusters.sizes[present], seed)
     if not len(replicates):
         return plain
 
