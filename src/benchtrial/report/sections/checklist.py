@@ -83,6 +83,8 @@ def _independent(report: Report) -> tuple[str, str]:
             return YES, f"The rows of one {dataset.group!r} stay in one fold."
         if dataset.subject_ids or report.rows("notices", code="duplicated_rows"):
             return NO, "Some rows repeat or share a subject."
+        if dataset.copies:
+            return UNKNOWN, "Duplicated rows stay in one fold, and no sign of repeated subjects was found."
         return UNKNOWN, "No sign of repeated subjects was found."
     if grouped := report.rows("robustness", kind="families"):
         found = f"{grouped[-1].datasets} datasets form {grouped[-1].families:.0f} families"
