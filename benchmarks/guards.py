@@ -21,7 +21,17 @@ from benchtrial.protocol.sections import DatasetFile
 
 ONE_TABLE = Needs(leave_out_ids=True, examine=True)
 CODES = (
-    *("subject", "clusters", "row number", "follow_up", "leak", "near_perfect", "duplicated_rows"),
+    *(
+        "subject",
+        "clusters",
+        "row number",
+        "near id",
+        "follow_up",
+        "leak",
+        "near_perfect",
+        "copies",
+        "duplicated_rows",
+    ),
     *("punctuated_classes", "na_code", "target_elsewhere", "missing_code", "stray_class", "few_events"),
     *("day_count", "summary_label"),
 )
@@ -41,6 +51,10 @@ def alarms(data):
         for column, why in dataset.left_out.items():
             if why in ("a row number", "a unique id"):
                 signs["row number"] = column
+            elif why.startswith("nearly an id"):
+                signs["near id"] = f"{column}: {why}"
+        if dataset.copies:
+            signs["copies"] = f"{dataset.copies} of {dataset.n_rows} rows"
         if name in aucs:
             scored += 1
             if "leak" not in signs and near_perfect(MEASURES["auc"], aucs[name].to_dict(), None):

@@ -70,6 +70,7 @@ class Dataset(BaseModel):
     centres: Centres | None = None
     rules: int = 1
     former_checksums: list[str] = []  # those that earlier rules may have given the same table
+    read_anew: list[str] = []  # what they read otherwise, so that their checksum is unknown
     rows: Callable[[], Sample] = Field(default=_not_stored, exclude=True)
 
     @property

@@ -150,8 +150,10 @@ def _could_be_ids(sizes: np.ndarray, rows: int) -> bool:
 
 def _thins_out(values: np.ndarray, sizes: np.ndarray) -> bool:
     """A count's large values are far apart and seldom repeated, as an id's are not."""
-    skewed = np.median(values) - values[0] < 0.4 * np.ptp(values)
-    return bool(skewed and spearman(values, sizes)[0] < -0.25)
+    if not spearman(values, sizes)[0] < -0.25:
+        return False
+    widening, p_value = spearman(values[1:], np.diff(values))
+    return bool(np.median(values) - values[0] < 0.4 * np.ptp(values) or (widening > 0 and p_value < 0.001))
 
 
 def _are_subjects(ties: Ties, name: str, sizes: np.ndarray) -> bool:

@@ -18,6 +18,7 @@ from .copies import count_copies, with_copies_tied
 from .dataset import RULES, Column, Dataset, checksum, meta_features
 from .files import ReadOptions, Table, find_column, read_table
 from .files.frames import own_values
+from .files.levels import punctuated_levels
 from .files.sources import Source
 from .files.threads import each_in_table
 from .former import former_checksums
@@ -134,12 +135,11 @@ def load_dataset(
     if (concerns := list(_reversed(sample, plan.scored))) and entry.positive is None:
         raise BenchtrialError(f"{table.origin}: {concerns[0].text}")
     if subjects and needs.leave_out_ids and needs.fitted and not (entry.designs or needs.splits_given):
-        sample = replace(
-            sample, groups=subject_of
-        )  # the verdict waits for the user, but no score is flattered
+        # The verdict waits for the user, but meanwhile no score is flattered.
+        sample = replace(sample, groups=subject_of)
     split_copies = needs.split_copies or entry.split_copies
     sample, copies, untied = _with_copies(sample, plan, split_copies or needs.splits_given, needs)
-    concerns += untied
+    concerns += untied + punctuated_levels(features.names, features.levels)
     design = plan.design(sample, _id_values(declared.features, ids), needs.fitted, split_copies)
     with ThreadPoolExecutor(1) as beside:  # hashing a long table takes as long as examining it
         summed = beside.submit(checksum, design.sample)
@@ -188,6 +188,7 @@ def load_dataset(
         timing=design.timing,
         centres=design.centres,
         rules=RULES,
+        read_anew=table.corrected,
         former_checksums=former_checksums(design.sample, summed.result(), declared, ids, entry),
         rows=lambda: by_row,
     )

@@ -67,7 +67,13 @@ def join_second_file(first: Table, source: Source, options: ReadOptions, roles: 
     if unused := [name for name in grid.names if name not in {*names.values(), *first.names, UNNAMED}]:
         notes.append(notice("only_in_second_table", columns=unused))
     rows_left_out = first.rows_left_out + [f"in {origin}, {rows}" for rows in second.rows_left_out]
-    table = replace(first, columns=columns, notes=notes, rows_left_out=rows_left_out)
+    table = replace(
+        first,
+        columns=columns,
+        notes=notes,
+        rows_left_out=rows_left_out,
+        corrected=sorted({*first.corrected, *second.corrected}),
+    )
     return Joined(table, first_rows, origin, faults)
 
 

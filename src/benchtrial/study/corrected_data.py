@@ -20,7 +20,17 @@ def read_anew(earlier: Study, study: Study) -> dict[str, list[str]]:
             named = any(one.option == "positive" and one.source == "declared" for one in before.reading)
             if not named or before.task.classes == now.task.classes:
                 found[name] = list(_rules(before, now))
+        elif now and now.read_anew and before.checksum != now.checksum and _same_outcomes(before, now):
+            found[name] = [f"its reading of {what}" for what in now.read_anew]
     return found
+
+
+def _same_outcomes(before: Dataset, now: Dataset) -> bool:
+    """The earlier reading of a file cannot be rebuilt, so this is all that is known to be unchanged."""
+    same_counts = sorted(before.class_counts) == sorted(now.class_counts) and before.n_rows == now.n_rows
+    return before.target == now.target and (
+        same_counts or before.rows_without_target != now.rows_without_target
+    )
 
 
 def _rules(before: Dataset, now: Dataset) -> Iterator[str]:
@@ -42,6 +52,11 @@ def outdated_fits(study: Study) -> Iterator[Notice]:
     ]
     if names:
         yield notice("corrected_since", datasets=names)
+    misjudged = ("one_and_two", "negative_as_positive")
+    if names := [
+        name for name, one in study.datasets.items() if any(own.code in misjudged for own in one.notices)
+    ]:
+        yield notice("positive_corrected_since", datasets=names)
 
 
 def corrected_data(earlier: Study, study: Study) -> Iterator[Notice]:

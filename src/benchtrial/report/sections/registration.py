@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 from ..report import Block, Columns, Report
 
-CORRECTIONS = ("corrected", "corrected_data", "corrected_default", "corrected_since")
+CORRECTIONS = (
+    "corrected",
+    "corrected_data",
+    "corrected_default",
+    "corrected_since",
+    "positive_corrected_since",
+)
 
 
 def section(report: Report) -> Iterator[Block]:
