@@ -74,7 +74,7 @@ def frame_grid(
     columns = [columns[position] for position in positions.values()]
     loaders: dict[str, Callable[[], Raw]] = {name: partial(_raw, cells, decimal) for name, cells in columns}
     kinds = {name: kind for name, cells in columns if (kind := _kind(cells))}
-    corrected = {name: "4-byte floats" for name, cells in columns if _float_bytes(cells) < 8}
+    corrected = {name: "4-byte floats" for name, cells in columns if _has_short_fractions(cells)}
     rows = np.arange(1, len(frame) + 1)
     return Grid(
         origin, loaders, rows, kinds, notes=notes, frame=frame, quotes=lambda text: True, corrected=corrected
@@ -138,6 +138,13 @@ def _raw(cells: pd.Series | pd.Index, decimal: str | None) -> Raw:
 def _float_bytes(cells: pd.Series | pd.Index) -> int:
     stored = getattr(cells.dtype, "subtype", cells.dtype)  # of a sparse column
     return stored.itemsize if cells.dtype.kind == "f" else 8
+
+
+def _has_short_fractions(cells: pd.Series | pd.Index) -> bool:
+    if _float_bytes(cells) >= 8:
+        return False
+    numbers = cells.to_numpy(np.float64, na_value=np.nan)
+    return bool((numbers > np.floor(numbers)).any())
 
 
 def _as_typed(numbers: np.ndarray, size: int) -> np.ndarray:

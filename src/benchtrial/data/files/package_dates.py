@@ -36,6 +36,7 @@ _SAS = (
     ),
 )
 _CLOCKS = {"dta": _STATA, "sav": _SPSS, "zsav": _SPSS, "por": _SPSS, "sas7bdat": _SAS, "xpt": _SAS}
+ONCE_NUMBERS = re.compile(r"%-?t?[dcC].|MOYR|QYR|WKYR|WORDDAT|MONYY")  # releases 1 and 2 missed such formats
 _FARTHEST_SECONDS = 9e12  # that 64 bits hold as microseconds
 
 

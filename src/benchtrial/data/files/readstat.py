@@ -7,7 +7,7 @@ from .damage import optional_reader, refusing_damage
 from .grid import Grid
 from .labelled import labelled_grid
 from .options import ReadOptions
-from .package_dates import as_dates
+from .package_dates import ONCE_NUMBERS, as_dates
 
 # Each suffix's function in pyreadstat, and what it reads.
 FORMATS = {
@@ -35,7 +35,7 @@ def read_readstat(path: Path, suffix: str, options: ReadOptions) -> Grid:
     for name, stored in about.readstat_variable_types.items():
         display = None if stored == "string" else about.original_variable_types.get(name)
         if (dates := as_dates(frame[name], suffix, display)) is not None:
-            frame[name], dated[name] = dates, "dates"
+            frame[name], dated[name] = dates, display
         elif stored == "float":
             frame[name] = frame[name].astype("float32")
     labels = about.variable_value_labels
@@ -46,7 +46,7 @@ def read_readstat(path: Path, suffix: str, options: ReadOptions) -> Grid:
     grid = labelled_grid(
         str(path), frame, {name: labels[name] for name in labels if name not in dated}, options
     )
-    grid.corrected.update(dated)
+    grid.corrected.update({name: "date formats" for name in dated if ONCE_NUMBERS.match(dated[name] or "")})
     return grid
 
 
