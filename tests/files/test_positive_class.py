@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import shared
+from helpers import compare, shared, table
 from saved_tables import load
 
 from benchtrial.data.target import read_target
 
 
-def positive(labels, counts, codes=None, **how):
+def positive(labels, counts, codes=None):
     cells = np.repeat(labels, counts)
     column = pd.Categorical(cells) if isinstance(labels[0], str) else cells.astype(float)
-    target = read_target("y", column, None, None, codes or {}, **how)
+    target = read_target("y", column, None, None, codes or {})
     assert target.values.tolist() == [int(str(cell) == target.task.classes[1]) for cell in cells.tolist()]
     return target.task.classes[1]
 
@@ -56,9 +56,13 @@ def test_a_label_that_denies_outranks_its_code():
     assert positive(("dead", "alive"), (3, 7), {"dead": "0", "alive": "1"}) == "alive"
 
 
-def test_the_rule_of_the_published_studies():
-    assert positive((1, 2), (7, 3), by_rarity=True) == "1"
-    assert positive(("N", "P"), (3, 7), by_rarity=True) == "N"
+def test_the_choice_changes_no_score_of_the_published_studies():
+    learners = {"lr": "logistic", "rf": {"method": "forest", "params": {"n_estimators": 2}}}
+    one, other = (
+        compare(table(), positive=label, learners=learners).tables["scores"][["accuracy", "auc", "brier"]]
+        for label in ("yes", "no")
+    )
+    pd.testing.assert_frame_equal(one, other)
 
 
 def test_the_status_of_the_lung_cancer_data():

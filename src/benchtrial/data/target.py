@@ -12,7 +12,7 @@ from ..errors import BenchtrialError, count_of, suggest
 from ..notices import Notice, notice, option
 from ..tasks import Family, Quantity, Task, classes_task
 from .files.levels import listed, punctuation_variants
-from .files.positive_class import positive_by_rarity, usual_positive
+from .files.positive_class import usual_positive
 
 _MOST_INFERRED_CLASSES = 10
 _MOST_CLASSES = 1000
@@ -36,7 +36,6 @@ def read_target(
     positive: str | None,
     value_codes: Mapping[str, str] = MappingProxyType({}),
     own_values: Callable[[], Mapping[str, object]] = dict,
-    by_rarity: bool = False,
 ) -> Target:
     """`column` has no missing values. Its labels may stand for a package's codes, or for a frame's own values."""
     notes = []
@@ -93,7 +92,7 @@ def read_target(
         return Target(codes, classes_task(classes), notes)
     coded = [value_codes.get(label, label) for label in labels]
     if positive is None:
-        event = (positive_by_rarity if by_rarity else usual_positive)(labels, coded, codes)
+        event = usual_positive(labels, coded, codes)
     else:
         by_code = positive in coded and positive not in labels
         event = coded.index(positive) if by_code else find_class(name, labels, positive)

@@ -8,8 +8,7 @@ import numpy as np
 from .names import loose
 from .numerals import decimal_marks, parse_number
 
-_YES = {"1", "1.0", "+1", "yes", "true"}
-_ALSO_YES = {"positive", "pos", "present", "ja", "oui", "sí", "si", "sim", "是", "有", "阳性"}
+_YES = {"1", "+1", "yes", "true", "positive", "pos", "present", "ja", "oui", "sí", "是", "有", "阳性"}
 _NO = {"0", "false", "none", "never", "absent", "absence", "nein", "não", "否", "无", "阴性"}
 _DENIALS = {"no", "not", "non", "without", "negative", "neg", "negativ", "negativo"}
 _INITIALS = {("n", "y"), ("n", "p"), ("n", "j"), ("f", "t")}  # alone, F may be female and N north
@@ -17,27 +16,19 @@ _NO_EVENT = {"alive", "living", "censored", "control", "healthy", "normal", "ben
 
 
 def usual_positive(labels: Sequence[str], value_codes: Sequence[str], rows: np.ndarray) -> int:
-    """The first sign that tells the two classes apart decides. `rows` holds each row's class number."""
+    """The first sign that tells the classes apart decides, or else rarity. `rows` are class numbers."""
     for first, second in _signs([label.casefold() for label in labels], value_codes):
         if first != second and not np.isnan(first + second):
             return int(second > first)
-    return _rarer(rows)
-
-
-def positive_by_rarity(labels: Sequence[str], value_codes: Sequence[str], rows: np.ndarray) -> int:
-    """The class 1, yes or true is positive, or else the rarer."""
-    for spellings in (labels, value_codes) if "0" in value_codes else (labels,):
-        says_so = [label.casefold() in _YES for label in spellings]
-        if sum(says_so) == 1:
-            return says_so.index(True)
-    return _rarer(rows)
+    counts = np.bincount(rows)
+    return int(1 - rows[0] if counts[0] == counts[1] else counts.argmin())
 
 
 def _signs(words: list[str], value_codes: Sequence[str]) -> Iterator[Sequence[float]]:
     """Each sign has a value for both classes, which is higher for the likelier event."""
     yield [parse_number(word, max(decimal_marks(word), default=".")) for word in words]
     yield [not _denies(word, other) for word, other in (words, words[::-1])]
-    yield [word in _YES | _ALSO_YES for word in words]
+    yield [word in _YES for word in words]
     yield [code != "0" for code in value_codes]
     yield [word not in _NO_EVENT for word in words]
 
@@ -51,8 +42,3 @@ def _denies(word: str, other: str) -> bool:
         or loose(word) in {denial + loose(other) for denial in _DENIALS}
         or (word.endswith(("-", "−")) and other.endswith("+"))
     )
-
-
-def _rarer(rows: np.ndarray) -> int:
-    counts = np.bincount(rows)
-    return int(1 - rows[0] if counts[0] == counts[1] else counts.argmin())
