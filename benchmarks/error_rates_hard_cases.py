@@ -11,6 +11,7 @@ import argparse
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from error_rates_one_table import LEARNERS, TESTS, Setting, Table, curved, markers, one_study, prediction_of
@@ -117,7 +118,6 @@ def settings():
     yield once("50% events, 10 folds", 200, half, "9-NN", ("auc",), resampling=Folds(10, 1))
     for rows, first, second, slopes in [
         (100, 0.1, 0.11, [1, 0.5, 0.25]),
-        (1000, 0.03, 0.033, [1, 0.5, 0.25]),
         (100, 0.1, 0.11, [0]),
         (1000, 0.1, 0.11, [0.1]),
     ]:
@@ -165,7 +165,7 @@ def simulate(setting, studies):
     for _ in range(studies):
         table = setting.draw(random, setting.rows)
         study = one_study(replace(setting, draw=lambda *_, table=table: table), random, measures, FITTERS)
-        fresh = list(on_new_rows(setting, table, random))
+        fresh = list(islice(on_new_rows(setting, table, random), 1 if setting.null else 2))
         for name, pair in study.items():
             tests = {"corrected-t": way.test(*pair, CORRECTED), "default": way.test(*pair, DEFAULT)}
             if not pair[0].pooled:
@@ -175,7 +175,7 @@ def simulate(setting, studies):
                 # A tie in every split gets no verdict either.
                 ends = NONE if isinstance(own, str) or own.low == own.high == 0 else (own.low, own.high)
                 mean = np.nanmean(pair[0].scores - pair[1].scores)
-                found[name][test].append((mean, fitted[0] - fitted[1], *ends))
+                found[name][test].append((mean, fitted[0] - fitted[-1], *ends))
             ends = way.interval(pair[0], DEFAULT) or NONE
             found[name]["own"].append((np.nanmean(pair[0].scores), fitted[0], *ends))
     for name, by_test in found.items():
