@@ -19,7 +19,9 @@ def rerun(reruns, tmp_path_factory, monkeypatch):
     """Gives a stored study's command again, on its inputs, into a new directory, under release 1's defaults."""
     from release_1.studies import command, unpack
 
-    monkeypatch.setattr("benchtrial.study.planning.present_defaults", lambda: DEFAULTS)
+    later_keys = {"independent_datasets": True, "stand_in_test": "t-and-bootstrap"}
+    former = DEFAULTS | {"analysis": DEFAULTS["analysis"] | later_keys}
+    monkeypatch.setattr("benchtrial.study.planning.present_defaults", lambda: former)
 
     def run_again(name):
         if name not in reruns:
@@ -34,3 +36,11 @@ def rerun(reruns, tmp_path_factory, monkeypatch):
         return reruns[name]
 
     return run_again
+
+
+@pytest.fixture(scope="module")
+def each_dataset_counted():
+    """As release 1 counted them, so that its study with families can be compared value for value."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(DEFAULTS["analysis"], "independent_datasets", True)
+        yield

@@ -27,10 +27,14 @@ def unpack(name, folder):
 
 
 def _correct(tables):
-    """Release 1 let some intervals leave their measure's range."""
+    """Release 1 let some intervals leave their measure's range. A column of None is one that we since corrected."""
     if own := tables.get("performance"):
         lows = zip(own["measure"], own["low"], strict=True)
         own["low"] = [low and max(low, 0.0) if measure == "seconds" else low for measure, low in lows]
+        if max(own["datasets"], default=0) > 1:  # these were BCa intervals, which ran narrow
+            own["low"] = own["high"] = None
+    if (own := tables.get("robustness")) and "families" in own["kind"]:  # a family is now averaged
+        own["difference"] = own["low"] = own["high"] = own["verdict"] = None
     for own in filter(None, map(tables.get, ("subgroups", "thresholds"))):
         for end in ("low", "high"):
             own[end] = [value and min(max(value, -1.0), 1.0) for value in own[end]]
@@ -57,7 +61,7 @@ def assert_columns(found, columns, name):
 def assert_cells(tables, expected, keep):
     """In the columns that `keep` accepts: text exactly, and numbers but for rounding."""
     for name, columns in expected.items():
-        for column in filter(keep, columns):
+        for column in (column for column in columns if keep(column) and columns[column] is not None):
             found, wanted = _cells(tables[name][column]), _cells(columns[column])
             if found != wanted:  # approx is slow
                 assert found == [_roughly(cell, column) for cell in wanted], f"{name}.{column}"
@@ -78,7 +82,7 @@ def is_value(column):
 
 def without_times(table):
     """Times are never the same twice."""
-    table = pd.DataFrame(table)
+    table = pd.DataFrame({name: cells for name, cells in table.items() if cells is not None})
     for column in table.columns.intersection(["measure", "meta_feature"]):
         table = table[~table[column].isin(["seconds", "forest_seconds"])]
     return table.drop(columns=["seconds", "forest_seconds"], errors="ignore")

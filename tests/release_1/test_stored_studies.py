@@ -18,6 +18,8 @@ from release_1.studies import (
 
 import benchtrial
 
+pytestmark = pytest.mark.usefixtures("each_dataset_counted")
+
 
 def contents(directory):
     return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import protocol, row, run, score_table, shared, write_datasets
+from release_1.studies import unpack
 from scipy import stats
 
-from benchtrial import analyze
+from benchtrial import analyze, load
 
 RANDOM = np.random.default_rng(3)
 BASE = RANDOM.uniform(0.6, 0.8, 12)
@@ -83,6 +84,17 @@ def test_the_same_rows_under_another_name_count_once(tmp_path):
         assert set(result.tables["comparisons"]["families"]) == {count}
         assert ("identical_datasets" in set(result.tables["notices"]["code"])) == apart
     assert set(analyze(tmp_path / "out").tables["comparisons"]["families"]) == {3}
+
+
+def test_a_stored_study_counts_its_families_once_as_our_correction(tmp_path):
+    unpack("analyze", tmp_path)
+    tables = load(tmp_path / "results").tables
+    means = tables["scores"].groupby(["dataset", "learner"])["accuracy"].mean().unstack()
+    kin = pd.read_csv(tmp_path / "meta.csv", index_col="dataset")["family"]
+    found = tables["comparisons"].query("learner == 'rf' and measure == 'accuracy'")
+    assert found["difference"].item() == pytest.approx(means.eval("rf - lr").groupby(kin).mean().mean())
+    assert tables["notices"]["text"].str.contains("corrected how it counts any related datasets").any()
+    assert tables["deviations"].empty
 
 
 def test_ten_families_of_four():
