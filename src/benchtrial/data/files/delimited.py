@@ -1,4 +1,4 @@
-"""Separated text: CSV, TSV, and tables pasted from Markdown, LaTeX or a PDF."""
+"""Separated text: CSV, TSV, and tables that were pasted from a paper or a terminal."""
 
 import csv
 import re
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from benchtrial.errors import BenchtrialError
 from benchtrial.notices import option
 
-from . import plain
+from . import pasted, plain
 from .grid import Grid
 from .header import Row
 from .layout import lay_out
@@ -30,8 +30,6 @@ _SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": "
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 100_000
 
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r"(?=.*-)[\s|:+=-]*\Z")
-_LATEX_LAYOUT = re.compile(r"^\s*(%|\\(begin|end|caption|label|centering)).*|\\\\.*|\\(hline|c?\w+rule)\S*")
 _SPACES_IN_SCORE = re.compile(r"\s*(±|\+/-)\s*|(?<=[\d%])\s+(?=\([\d.,]+%?\))")
 
 
@@ -46,11 +44,15 @@ def read_delimited(path: Path, options: ReadOptions) -> Grid:
         hint = _EXCEL_HINT.fullmatch(head[0]) if head else None
         if hint:
             head[0] = "\n"
+        kind = pasted.pasted_kind(head)
+        separator = _checked(
+            options.separator or (hint[1] if hint else kind or _likeliest_separator(head[skipped:]))
+        )
+        if separator == kind or (separator == pasted.LATEX and "\\" in "".join(head)):
+            rows = pasted.pasted_rows(str(path), chain(head, lines), separator, options.header_row)
+            return lay_out(str(path), rows, line_ends, options, separator)
         head[:skipped] = ["\n"] * len(head[:skipped])
-        separator = _checked(options.separator or (hint[1] if hint else _likeliest_separator(head[skipped:])))
         lines = chain(head, lines)
-        if separator == "|" and any("|" in line and _MARKDOWN_RULE.match(line) for line in head):
-            lines = (line.lstrip(" ").removeprefix("|") for line in lines)
         regular = separator in ",;\t" and options.encoding == "utf-8" and line_ends >= plain.FEWEST_LINES
         at_once = partial(plain.plain_cells, path, separator, options) if regular else None
         grid = lay_out(str(path), _rows(str(path), lines, separator), line_ends, options, separator, at_once)
@@ -104,9 +106,7 @@ def _without_markup(lines: Iterable[str], separator: str) -> Iterable[str]:
     """Lines are emptied, never dropped, so that their numbers hold."""
     lines = ("\n" if line.startswith("```") else line for line in lines)
     if separator == "|":
-        return ("\n" if _MARKDOWN_RULE.match(line) else line for line in lines)
-    if separator == "&":
-        return (_LATEX_LAYOUT.sub("", line).replace("\\_", "_").strip() for line in lines)
+        return ("\n" if pasted.RULE.match(line) else line for line in lines)
     if separator == " ":
         return (_SPACES_IN_SCORE.sub(r"\1", line).replace("\t", " ").strip() for line in lines)
     return lines
@@ -128,6 +128,13 @@ def _rows(origin: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            # A cell of many lines may also be the rest of the file, behind a stray quotation mark.
+            doubt = ", or close its quotation mark if that is open" * (reader.line_num > number)
+            raise BenchtrialError(
+                f"{origin}, row {number}: a cell has more than {csv.field_size_limit():,} characters, which is "
+                f"the limit. Shorten it{doubt}."
+            ) from None
         raise BenchtrialError(
             f"{origin}, row {number}: a quotation mark is unclosed or misplaced ({error}). "
             f"Mend the row, or check {option('separator')}."
