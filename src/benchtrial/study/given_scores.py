@@ -1,6 +1,6 @@
 """A study of scores that were computed elsewhere."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import isclose
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,17 @@ from ..analysis.pairs import variants_of
 from ..analysis.sequential import looks
 from ..data.files import ReadOptions, words
 from ..data.files.names import loose
-from ..data.scores import IMPUTED, KEYS, Declared, ScoreTable, choices, read_meta, read_scores
+from ..data.scores import (
+    IMPUTED,
+    KEYS,
+    Declared,
+    ScoreTable,
+    choices,
+    read_meta,
+    read_scores,
+    unlike_the_others,
+)
+from ..data.scores.table import matching
 from ..data.screening import FlowEntry
 from ..errors import BenchtrialError, name_some
 from ..learners.identity import Identity
@@ -25,6 +35,7 @@ from ..resampling.base import Resampling
 from ..resampling.folds import Folds
 from ..resampling.holdout import Holdout
 from ..resampling.untestable import Untestable
+from .given_blanks import blanks_of
 from .given_measures import measures_of, one_of
 from .planning import defaults_in
 from .results import given_evidence
@@ -58,9 +69,12 @@ def given_study(
         analysis = analysis.model_copy(update={key: _learner(chosen, key, table)})
     measured = measures_of(table, declared)
     measures = measured.measures
+    _ask_about_doubts(table, measures[0], declared)
+    blanks = blanks_of(table, measures)
     described, unmatched = _meta_for(datasets, meta, options, analysis)
     # The primary measure comes first, so that it is primary again when scores.csv is read back.
     columns = [*KEYS, *(measure.name for measure in measures), IMPUTED]
+    scores = table.scores.loc[blanks.reported, [name for name in columns if name in table.scores]]
     names = variants_of(learners)
     study = Study(
         question="scores",
@@ -76,10 +90,10 @@ def given_study(
         measures=measures,
         flow=[FlowEntry(dataset=name) for name in datasets],
         resamplings=_resamplings(table, declared.holdout),
-        notices=[*table.notes, *measured.notices, *_doubts(table, measures[0]), *unmatched],
-        reading=[*choices(table, measured.primary), *measured.left_out],
+        notices=[*table.notes, *measured.notices, *blanks.notices, *unmatched],
+        reading=[*choices(table, measured.primary), *measured.left_out, *blanks.reading],
         percent=table.percent or measures[0].span == 100,
-        given={"scores": table.scores[[name for name in columns if name in table.scores]], "meta": described},
+        given={"scores": scores.reset_index(drop=True), "meta": described, "unreported": blanks.unreported},
     )
     if analysis.looks:  # a look beyond the last dataset is refused before anything is written
         looks(given_evidence(study, **study.given))
@@ -116,25 +130,23 @@ def _resamplings(table: ScoreTable, holdout: float | None) -> dict[str, Resampli
     return ways
 
 
-def _doubts(table: ScoreTable, primary: Measure) -> Iterator[Notice]:
+def _ask_about_doubts(table: ScoreTable, primary: Measure, declared: Declared) -> None:
     """Where the table may mean something else than it is taken for."""
     scores = table.scores
     if table.wide and primary.averages and not table.picked:
         sizes = scores[primary.name].abs().groupby(scores["learner"], sort=False).median()
         odd = sizes[~(sizes / sizes.median()).between(1 / _ODD_RATIO, _ODD_RATIO)].dropna()
-        if len(sizes) > 2 and len(odd):
-            yield notice("odd_columns", columns=list(odd.index))
+        vouched = matching([*declared.keep, *filter(None, [declared.compared_with])], sizes.index).values()
+        if len(sizes) > 2 and (names := [name for name in odd.index if name not in vouched]):
+            raise unlike_the_others(table.origin, names, "a learner")
     found = table.found["dataset"]
     may_be_folds = "fold" not in scores and found.source == "assumed" and (table.wide or found.by_synonym)
     if may_be_folds and words.only_numbered(list(scores["dataset"].unique()), or_labelled=found.by_synonym):
-        yield notice("numbered_rows", labels=found.column)
-    present = scores.groupby("learner", sort=False)["dataset"].nunique()
-    if len(short := present.index[present < scores["dataset"].nunique()]):
-        shared = scores.groupby("dataset", sort=False)["learner"].nunique() == len(present)
-        yield notice("absent_scores", learners=list(short), datasets=list(shared.index[~shared]))
-    if IMPUTED in scores and scores[IMPUTED].any():
-        learners = scores["learner"][scores[IMPUTED]]
-        yield notice("imputed_scores", count=len(learners), learners=learners.unique().tolist())
+        raise BenchtrialError(
+            f"In {table.origin}, the rows are only numbered. They may be independent datasets or splits of one, "
+            f"which changes the test. Give {option('dataset_column', found.column)}, "
+            f"{option('fold_column', found.column)} or {option('repeat_column', found.column)}."
+        )
 
 
 def _meta_for(

@@ -1,5 +1,6 @@
 """Scores that were computed elsewhere, from files or DataFrames, and how they were read."""
 
+from .descriptors import unlike_the_others
 from .meta import read_meta
 from .reading import choices
 from .sources import read_scores
@@ -15,4 +16,5 @@ __all__ = [
     "choices",
     "read_meta",
     "read_scores",
+    "unlike_the_others",
 ]

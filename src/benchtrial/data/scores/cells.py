@@ -8,14 +8,13 @@ import numpy as np
 from benchtrial.notices import option
 
 from ..files.grid import Grid, distinct_texts, first_row
+from ..files.markup import from_latex, from_markdown
+from ..files.missing import is_missing_number
 from ..files.names import from_spreadsheet_text, shown, tidy
 from ..files.notation import Notation
 
-_MARKUP = re.compile(
-    r"\^\{[^{}]*\}|\\(?!pm)[a-zA-Z]+|\\[,;! ]|</?[a-z]+>"  # LaTeX and HTML
-    r"|[\\{}$*_`~^]"  # Markdown too
-    "|[†‡§•◦∘●○▲▼△▽↑↓⇑⇓✓⁎∗★¹²³ᵃᵇᶜ]"
-)
+_MARKS = re.compile("[*`†‡§•◦∘●○▲▼△▽↑↓⇑⇓✓⁎∗★¹²³ᵃᵇᶜ]")
+_MARKUP = re.compile(r"[\\{$_~^<&\[]")
 _SCORE = re.compile(
     r"""
     (?P<number> [-+−–]? (?: [\d.,] (?:[\d.,'’] | \s(?=\d{3}))* (?:e[-+]?\d+)? | inf(?:inity)? | ∞ ) ) \s* %?
@@ -25,15 +24,27 @@ _SCORE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_FAILURES = {"", "x", "×", "✗", "fail", "failed", "error", "timeout", "oom", "oot", "dnf", "none"}
+FAILURES = {"x", "×", "✗", "fail", "failed", "crashed", "error", "timeout", "oom", "oot", "dnf"}
+_UNREPORTED = re.compile(r"[-–—−/]+|\.{2,}|…|n/a|n[./]?r\.?|not (reported|run|tested)", re.IGNORECASE)
 PERCENT_IN_NAME = re.compile(r"\s*(\((in )?%\)|\[%\]|\s%)$")
-_EMPHASIS = re.compile(r"\*\*(.+)\*\*|\\(?:textbf|textit|emph|texttt|textsc)\{(.+)\}|<b>(.+)</b>")
+_EMPHASIS = re.compile(
+    r"\*\*(.+)\*\*|\\(?:textbf|textit|emph|texttt|textsc)\{(.+)\}|<b>(.+)</b>|\[(.+)\]\(http\S+\)"
+)
 
 
 @dataclass(frozen=True)
 class Scores:
-    values: np.ndarray  # NaN is a failure.
+    values: np.ndarray  # NaN where there is none
+    unreported: np.ndarray  # a mask of the dashes and the like
+    empty: np.ndarray  # a mask of the cells that do not say why they have no score
     percent: bool = False
+
+    @staticmethod
+    def of(values: np.ndarray) -> "Scores":
+        return Scores(values, np.zeros(len(values), bool), np.isnan(values))
+
+    def among(self, rows: np.ndarray) -> "Scores":
+        return Scores(self.values[rows], self.unreported[rows], self.empty[rows], self.percent)
 
 
 def plain_name(text: str) -> str:
@@ -50,15 +61,19 @@ def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notatio
     """The first number in each kept row's cell, or None for a column of words."""
     raw = grid.column(name)
     values = raw if isinstance(raw, np.ndarray) else None if hasattr(raw, "codes") else notation.cast(raw)
-    percent = False
-    if values is None:
+    unreported, percent = np.zeros(len(kept), bool), False
+    if values is not None and (isinstance(raw, np.ndarray) or not np.isnan(values).any()):
+        empty = np.isnan(values)
+    else:
         texts, codes = distinct_texts(raw)
         in_use = np.bincount(codes[kept], minlength=len(texts)) > 0
-        bare = [
-            _MARKUP.sub("", tidy(text)).strip() if used else ""
-            for text, used in zip(texts, in_use, strict=True)
-        ]
-        failed = np.array([_is_failure(text, notation) for text in bare])
+        bare = [_bare(text) if used else "" for text, used in zip(texts, in_use, strict=True)]
+        firsts = [re.split(r"\s*[±(]", text)[0] or text for text in bare]
+        named = np.array([text.lower() in FAILURES or text in notation.also_missing for text in firsts])
+        dashed = np.array([bool(_UNREPORTED.fullmatch(text)) for text in firsts]) & ~named
+        blank = np.array([notation.is_missing(text) or text.lower() == "none" for text in firsts])
+        failed = named | dashed | blank | [notation.is_missing(text) for text in bare]
+        unreported, empty = dashed[codes], (blank & ~named & ~dashed)[codes]
         numbers = [found["number"] if (found := _SCORE.fullmatch(text)) else "" for text in bare]
         if not failed.all() and not any(map(_starts_as_number, bare)):
             return None
@@ -82,7 +97,7 @@ def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notatio
                 name, int(fraction.argmax()), "a fraction stands among percentages. Use one scale."
             )
     values = notation.without_missing_codes(values[kept])
-    return Scores(np.where(np.isfinite(values), values, np.nan), percent)
+    return Scores(np.where(np.isfinite(values), values, np.nan), unreported[kept], empty[kept], percent)
 
 
 def read_any_numbers(grid: Grid, name: str, rows: np.ndarray, notation: Notation) -> np.ndarray:
@@ -90,13 +105,15 @@ def read_any_numbers(grid: Grid, name: str, rows: np.ndarray, notation: Notation
     if isinstance(raw := grid.column(name), np.ndarray):
         return raw[rows]
     texts, codes = distinct_texts(raw)
-    found = [_SCORE.fullmatch(_MARKUP.sub("", tidy(text)).strip()) for text in texts]
+    found = [_SCORE.fullmatch(_bare(text)) for text in texts]
     return notation.parse(name, [match["number"] if match else "" for match in found], codes)[codes[rows]]
 
 
-def _is_failure(text: str, notation: Notation) -> bool:
-    first = re.split(r"\s*[±(]", text)[0] or text
-    return notation.is_missing(text) or notation.is_missing(first) or first.lower() in _FAILURES
+def _bare(text: str) -> str:
+    text = tidy(text)
+    if _MARKUP.search(text) and not is_missing_number(text):
+        text = from_latex(from_markdown(text) if "\\" not in text else text)
+    return _MARKS.sub("", text).strip()
 
 
 def _starts_as_number(text: str) -> bool:

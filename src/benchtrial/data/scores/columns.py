@@ -13,6 +13,8 @@ from ..files.names import loose, shown
 from ..files.notation import Notation
 from .cells import Scores, plain_name, read_any_numbers, read_score_column
 from .derived import derived_columns
+from .descriptors import descriptors
+from .subtotals import subtotals
 from .summaries import is_summary, is_whole, relative_size, share_near, unclear
 
 Columns = dict[str, Scores]
@@ -35,7 +37,7 @@ def read_columns(
             ):
                 raise
             numbers = read_any_numbers(grid, name, kept, notation)
-            scores = None if np.isnan(numbers).all() else Scores(numbers)
+            scores = None if np.isnan(numbers).all() else Scores.of(numbers)
         if scores is None:
             left_out[name] = "text"
         else:
@@ -74,6 +76,15 @@ def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str) -> R
             {name: scores.values for name, scores in found.items() if owners[name] is None}
         )
         left_out = {name: "a difference of other columns" for name in differences if name not in wanted}
+    if each in ("a learner", "a dataset"):
+        scored = {name: found[name].values for name in plain if name not in left_out}
+        left_out |= dict.fromkeys(descriptors(origin, scored, wanted, each), _A_COUNT)
+    if each != "a learner":
+        lines = [name for name in found if name not in left_out and (name in plain or kinds[name])]
+        values = np.array([found[name].values for name in lines])
+        spared = set(map(plain_name, wanted))
+        for position in subtotals(origin, "column", list(map(plain_name, lines)), values, spared):
+            left_out[lines[position]] = "a summary"
     if not doubted:
         return left_out
     rows = [found[name].values for name in plain if name not in left_out]

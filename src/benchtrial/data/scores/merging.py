@@ -8,7 +8,7 @@ import pandas as pd
 from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import option
 
-from .table import IMPUTED, KEYS, Found, ScoreTable
+from .table import IMPUTED, KEYS, UNREPORTED, Found, ScoreTable
 
 
 def merge(tables: list[ScoreTable]) -> ScoreTable:
@@ -39,6 +39,7 @@ def merge(tables: list[ScoreTable]) -> ScoreTable:
         whole.primary, whole.folds = whole.primary or table.primary, whole.folds or table.folds
         whole.percent |= table.percent
         whole.wide |= table.wide
+        whole.empty_cells_fail |= table.empty_cells_fail
         whole.aliases |= table.aliases
         whole.test_to_train |= table.test_to_train
         whole.untested |= table.untested
@@ -65,6 +66,9 @@ def _joined(tables: list[ScoreTable], measures: list[str]) -> pd.DataFrame:
     keys = [name for name in KEYS if name in scores]
     if IMPUTED in scores:
         scores[IMPUTED] = scores[IMPUTED].eq(True)
+    # One source may report what another does not.
+    dashed = np.isinf(scores[measures].astype(float))
+    scores[measures] = scores[measures].mask(dashed)
     groups = scores.groupby(keys, sort=False)
     low, high = (groups[measures].transform(end).to_numpy() for end in ("min", "max"))
     if (differ := (~np.isclose(low, high, rtol=1e-9, atol=0, equal_nan=True)).any(axis=1)).any():
@@ -75,4 +79,7 @@ def _joined(tables: list[ScoreTable], measures: list[str]) -> pd.DataFrame:
             f"Keep one, or say what each file is with {option('files_are', 'learners')} or "
             f"{option('files_are', 'datasets')}."
         )
-    return groups.first().reset_index()
+    joined = groups.first()
+    dashed = dashed.groupby([scores[key] for key in keys], sort=False).any()
+    joined[measures] = joined[measures].mask(dashed & joined[measures].isna(), UNREPORTED)
+    return joined.reset_index()

@@ -13,7 +13,7 @@ from benchtrial.notices import Choice, option
 from ..files import limits, words
 from ..files.names import loose, shown
 from .layouts import PLAIN, Layout
-from .table import IMPUTED, KEYS, Declared, GivenMeasure, ScoreTable, matching
+from .table import IMPUTED, KEYS, UNREPORTED, Declared, GivenMeasure, ScoreTable, matching
 
 _DERIVED = re.compile("err|loss|regret")  # such as 1 − AUC, which runs the other way than its metric
 
@@ -50,7 +50,7 @@ def settle_metrics(
             raise BenchtrialError(
                 f"{table.origin} has a column {shown(column)}. Name the one with its scores with {option('measure')}."
             )
-        return _spread(table, value, names, given)
+        return _spread(table, value, names, given, declared)
     one_is_meant = len(given) == 1 or PLAIN.measure_name(declared.measure or "") in given
     if (
         value
@@ -59,7 +59,7 @@ def settle_metrics(
         and value not in picked
         and not layout.value_beside_others
     ):
-        return _spread(table, value, names, given)
+        return _spread(table, value, names, given, declared)
 
     listed = tuple(dict.fromkeys(own.written for _, own in named.values()))
     for name in [value] if value else [name for name in table.measures if name not in MEASURES]:
@@ -107,7 +107,9 @@ def _orient(
     return True
 
 
-def _spread(table: ScoreTable, value: str, names: pd.Series, given: dict[str, GivenMeasure]) -> None:
+def _spread(
+    table: ScoreTable, value: str, names: pd.Series, given: dict[str, GivenMeasure], declared: Declared
+) -> None:
     """Gives each metric a column."""
     scores = table.scores
     columns, measures = pd.factorize(names)
@@ -119,7 +121,9 @@ def _spread(table: ScoreTable, value: str, names: pd.Series, given: dict[str, Gi
     rows = scores.groupby(keys, sort=False).ngroup().to_numpy()
     firsts = np.unique(rows, return_index=True)[1]
     limits.check_shape("The table with a column per measure", len(firsts), len(measures))
-    spread = np.full((len(firsts), len(measures)), np.nan)
+    spread = np.full(
+        (len(firsts), len(measures)), np.nan if declared.blanks_are == "failures" else UNREPORTED
+    )
     spread[rows, columns] = scores[value]
     kept = scores[[name for name in (*keys, IMPUTED) if name in scores]].iloc[firsts].reset_index(drop=True)
     table.scores = pd.concat([kept, pd.DataFrame(spread, columns=list(measures))], axis=1)

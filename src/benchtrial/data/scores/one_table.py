@@ -1,7 +1,7 @@
 """From one file or DataFrame to its scores in long form."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,13 +16,14 @@ from ..files.names import UNNAMED, loose, shown
 from ..files.notation import Notation
 from ..files.options import ReadOptions
 from . import columns
+from .blanks import marked_rows, with_unreported
 from .cells import PERCENT_IN_NAME, without_unit
 from .keys import read_keys, read_names, refuse_repeated_keys, split_label
 from .layouts import Layout
 from .metrics import name_measure, settle_metrics
 from .parts import built_in
 from .roles import Roles, find_roles
-from .rows import confirm_summaries, sort_rows
+from .rows import confirm_summaries, find_subtotals, sort_rows
 from .splits import in_order, note_schemes, take_labels_apart
 from .table import IMPUTED, KEYS, UNNAMED_MEASURE, Declared, Found, GivenMeasure, ScoreTable, Source, matching
 
@@ -39,6 +40,7 @@ class Given:
     layout: Layout
     name: str  # of the learner or the dataset, if the table has none
     like_the_others: bool  # It is one of several with the same columns.
+    alone: bool
 
 
 def read_one(given: Given, options: ReadOptions, declared: Declared) -> ScoreTable:
@@ -51,15 +53,31 @@ def read_one(given: Given, options: ReadOptions, declared: Declared) -> ScoreTab
     ignored = matching(declared.ignore, grid.names)
     table.ignored |= ignored.keys()
     _note_left_out(table, dict.fromkeys(ignored.values(), "as asked"), "declared", "ignore")
-    roles, logged = find_roles(grid, layout, declared)
+    roles, logged = find_roles(grid, layout, declared, given.alone)
     _note_left_out(table, dict.fromkeys(logged, "not used"), "layout", "measure")
 
     kept, doubted = sort_rows(table, grid, roles, layout, declared)
     grid.refuse_short_rows(grid.rows[kept])
     notation = Notation(grid, options)
+    if options.no_header and not (declared.columns_are or declared.files_are or "learner" in roles.columns):
+        raise BenchtrialError(
+            f"{grid.origin} has no column names that would say what its columns are. Give "
+            f"{option('columns_are', 'folds')}, {option('columns_are', 'datasets')} or "
+            f"{option('columns_are', 'learners')}; or, if each row is one score, {option('learner_column')}."
+        )
     across, source, found = _read_scores(table, given, grid, roles, kept, notation, declared)
-    if doubted:
-        table.changes += confirm_summaries(grid, roles, doubted, list(found), across != "measure", notation)
+    named = np.isin(read_names(grid, str(roles.get("dataset"))), list(doubted)) if doubted else kept & False
+    if not layout.name:
+        summed = find_subtotals(table, grid, roles, kept | named, list(found), notation, declared)
+        found = {name: scores.among(~summed[kept]) for name, scores in found.items()}
+        kept, named = kept & ~summed, named & ~summed
+    if named.any():
+        labels = set(read_names(grid, str(roles.get("dataset")))[named])
+        doubted = {label: kind for label, kind in doubted.items() if label in labels}
+        table.changes += confirm_summaries(
+            grid, roles, doubted, kept | named, list(found), across != "measure", notation
+        )
+    found = with_unreported(table, grid, found, across, declared)
 
     keys = read_keys(grid, roles, layout, kept)
     for role in (role for role in KEYS if role in keys):
@@ -76,8 +94,18 @@ def read_one(given: Given, options: ReadOptions, declared: Declared) -> ScoreTab
 
     if layout.value_beside_others and (name := roles.get("measure")):
         keys["measure"] = read_names(grid, name)[kept]  # It is no key here, and blank where a run failed.
-    if name := roles.get(IMPUTED):
-        keys[IMPUTED] = [loose(text) in ("true", "1") for text in read_names(grid, name)[kept]]
+    if roles.get(IMPUTED):
+        keys[IMPUTED], failed = marked_rows(table, grid, roles, kept, declared)
+        found = {
+            name: replace(own, values=np.where(failed, np.nan, own.values)) for name, own in found.items()
+        }
+    if (
+        options.no_header
+        and across == "measure"
+        and len(found) == 1
+        and not matching(declared.measures, found)
+    ):
+        found = {"": next(iter(found.values()))}  # The options name it, as they do a wide table's measure.
     if across != "measure":
         table.found[across] = Found("the columns' names", source)
     _stack(table, keys, found, across, layout, declared)

@@ -105,6 +105,7 @@ def _settle_common_learners(tables: list[ScoreTable], measures: list[str], asked
             equal = np.isclose(both[measures].to_numpy(float), again, rtol=1e-9, atol=0, equal_nan=True).all(
                 axis=1
             )
+            equal |= np.isinf(again).all(axis=1)  # It is not reported again.
             differing = both["learner"][~equal].unique().tolist()
             if differing and not asked:
                 raise BenchtrialError(

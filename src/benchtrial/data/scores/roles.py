@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+import numpy as np
+
 from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import option
 
@@ -12,11 +14,13 @@ from ..files.grid import Grid, distinct_texts
 from ..files.missing import is_missing_number
 from ..files.names import UNNAMED, find_column, loose, shown
 from ..files.numerals import is_number
-from .cells import plain_name
+from .cells import FAILURES, plain_name
 from .layouts import Layout
 from .table import IMPUTED, Declared, Source, matching
 
 _FRACTION = re.compile(r"\W*\d*[.,]\d*[1-9]\d*(e[-+]?\d+)?(?![\w.])|\W*\d+e-\d")
+_FLAGS_FAILURE = re.compile("(is|was|has)?(imputed|failed|failure|crashed|timedout|timeout|fallback)")
+_COUNTS_FAILURES = re.compile("(n|num)?(errors?|failures?|fail(ed|s)(fits|folds|runs)?|imputed)(cnt|count)?")
 _LABELS = {
     "fold": re.compile(rf"({'|'.join(words.FOLD)}|cv)#?\d+(rep(eat)?\d+|test\w*)?|rep(eat)?\d+fold\d+"),
     "repeat": re.compile(rf"({'|'.join(words.REPEAT)})#?\d+"),
@@ -59,6 +63,12 @@ class Roles:
         self.give_first("dataset", filter(self.holds_words, leading))
         self.give_first("dataset", self.named(words.DATASET[:1]))  # named by numbers such as 0.5
 
+    def take_rows_as_learners(self) -> None:
+        """Unless their column's name, or the user, says that they are datasets."""
+        name = self.get("dataset")
+        if name and self.sources["dataset"] == "assumed" and loose(plain_name(name)) not in words.DATASET:
+            self.columns["learner"], self.sources["learner"] = self.columns.pop("dataset"), "assumed"
+
     def no_dataset(self, advice: str = "") -> BenchtrialError:
         listed = name_some(map(shown, self._grid.names))
         return BenchtrialError(f"{self._grid.origin} has no column of dataset names among {listed}. {advice}")
@@ -81,23 +91,42 @@ class Roles:
     def holds_words(self, name: str) -> bool:
         return not self.holds_scores(name) and not all(map(is_number, self.cells(name)))
 
+    def marks_failures(self, name: str) -> bool:
+        """'errors' may also count wrong predictions, but then it is seldom 0."""
+        word = self.rest[name]
+        flags, counts = _FLAGS_FAILURE.fullmatch(word), _COUNTS_FAILURES.fullmatch(word)
+        if not (flags or counts or word == "status"):
+            return False
+        texts, codes = distinct_texts(self._grid.column(name))
+        cells = {text.lower() for text in texts if not is_missing_number(text)}
+        if word == "status":
+            return bool(cells & FAILURES)
+        if cells <= {"true", "false", "yes", "no"} or (flags and cells <= {"0", "1", "0.0", "1.0"}):
+            return True
+        if not counts or word == "error" or not all(re.fullmatch(r"\d+([.,]0+)?", cell) for cell in cells):
+            return False
+        zero = np.array([not re.search("[1-9]", text) for text in texts])[codes]
+        return "error" not in word or 2 * int(zero.sum()) >= len(zero)
+
     def holds_labels(self, name: str, role: str) -> bool:
         cells = [cell for cell in self.cells(name) if not words.summary_kind(plain_name(cell))]
         return bool(cells) and all(_LABELS[role].fullmatch(loose(cell)) for cell in cells)
 
 
-def find_roles(grid: Grid, layout: Layout, declared: Declared) -> tuple[Roles, list[str]]:
-    """With the columns that the layout only logs."""
+def find_roles(grid: Grid, layout: Layout, declared: Declared, alone: bool) -> tuple[Roles, list[str]]:
+    """With the columns that the layout only logs. A table that is `alone` has to name all the learners."""
     roles = Roles(grid, matching(declared.ignore, grid.names).values())
     _as_declared(roles, grid, declared)
     named = matching([*declared.measures, *declared.keep], roles.rest).values()
     roles.reserved = {name for name in named if not roles.holds_words(name)}
     _by_layout(roles, layout)
-    flags = {"true", "false", "0", "1"}
-    roles.give_first(IMPUTED, (n for n in roles.named([IMPUTED]) if {*map(loose, roles.cells(n))} <= flags))
+    measures = matching(declared.measures, roles.rest).values()
+    roles.give(IMPUTED, [name for name in roles.rest if name not in measures and roles.marks_failures(name)])
     logged = [name for name in roles.rest if name not in roles.reserved and layout.only_logs(name)]
     roles.rest = {name: word for name, word in roles.rest.items() if name not in logged}
     _by_name(roles, len(grid.rows), layout, declared.columns_are or layout.columns_are)
+    if alone and declared.columns_are in ("folds", "repeats") and "learner" not in roles.columns:
+        roles.take_rows_as_learners()
     roles.rest.pop(UNNAMED, None)
     return roles, logged
 

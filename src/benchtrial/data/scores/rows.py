@@ -17,6 +17,7 @@ from .keys import read_names
 from .layouts import Layout
 from .parts import built_in
 from .roles import Roles
+from .subtotals import subtotals
 from .summaries import is_summary, unclear
 from .table import Declared, ScoreTable, Source, matching
 
@@ -66,19 +67,58 @@ def sort_rows(
     return kept, doubted
 
 
+def find_subtotals(
+    table: ScoreTable,
+    grid: Grid,
+    roles: Roles,
+    lines: np.ndarray,
+    columns: list[str],
+    notation: Notation,
+    declared: Declared,
+) -> np.ndarray:
+    """A mask of the rows that sum up a block of `lines`, which are datasets or else one dataset's splits."""
+    found = np.zeros(len(lines), bool)
+    axes = [name for role in ("dataset", "fold", "repeat") if (name := roles.get(role))]
+    if len(axes) != 1:
+        return found
+    labels = read_names(grid, axes[0])[lines]
+    others = [
+        read_names(grid, name)[lines]
+        for role in ("learner", "variant", "trees", "measure")
+        for name in roles.columns.get(role, [])
+    ]
+    column = pd.MultiIndex.from_arrays([*others, np.zeros(len(labels))]).factorize()[0]
+    # Several blocks may each end in a row of the same name.
+    turn = pd.Series(column).groupby([labels, column]).cumcount()
+    line, names = pd.MultiIndex.from_arrays([labels, turn]).factorize()
+    if len(names) * (column.max() + 1) > 4 * len(labels):  # no grid of datasets and learners
+        return found
+    values = np.full((len(names), column.max() + 1, len(columns)), np.nan)
+    values[line, column] = np.column_stack(
+        [read_any_numbers(grid, name, lines, notation) for name in columns]
+    )
+    called = [label for label, _ in names]
+    spared = set(matching(declared.keep, dict.fromkeys(called)).values())
+    positions = subtotals(grid.origin, "row", called, values.reshape(len(names), -1), spared)
+    for label in dict.fromkeys(called[position] for position in positions):
+        table.changes.append(_left_out(label, "a summary of the others", "assumed"))
+    found[lines] = np.isin(line, positions)
+    return found
+
+
 def confirm_summaries(
     grid: Grid,
     roles: Roles,
     doubted: dict[str, words.Summary],
+    every: np.ndarray,
     columns: list[str],
     wide: bool,
     notation: Notation,
 ) -> list[Choice]:
-    """Asks about a dataset that is named like a summary, unless its values are one."""
-    every = np.ones(len(grid.rows), bool)
+    """Asks about a dataset that is named like a summary, unless its values are one. `every` masks the rows."""
     numbers = pd.DataFrame({name: read_any_numbers(grid, name, every, notation) for name in columns})
     keys = [
-        read_names(grid, name)
+        read_names(grid, name)[every]
         for role in ("dataset", "learner", "measure")
         for name in roles.columns.get(role, [])
     ]

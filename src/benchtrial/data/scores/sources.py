@@ -18,6 +18,7 @@ from ..files.names import shown
 from ..files.options import DEFAULTS, ReadOptions
 from ..files.paths import dataset_name, is_table_file
 from ..files.sources import read_grid
+from .blanks import settle_blanks
 from .layouts import recognise
 from .merging import merge
 from .one_table import Given, read_one
@@ -49,7 +50,7 @@ def read_scores(
     read = []
     for place, grid, name in zip(places, grids, _names(places), strict=True):
         layout = recognise(grid.names, place if isinstance(place, Path) else None)
-        read.append(read_one(Given(grid, layout, name, alike), options, declared))
+        read.append(read_one(Given(grid, layout, name, alike, len(given) == 1), options, declared))
         _name_the_measure(read[-1], declared)
     tables = [one if isinstance(one, ScoreTable) else read.pop(0) for one in given]
     if len(tables) > 1 and (len(places) < len(tables) or declared.common_learners):
@@ -61,6 +62,7 @@ def read_scores(
     if declared.learners:
         _pick_learners(table, declared.learners)
     settle_parts(table, declared)
+    settle_blanks(table, declared)
     _blank_zero_aucs(table)
     settle_counters(table)
     number_splits(table.scores)

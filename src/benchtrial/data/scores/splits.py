@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchtrial.errors import BenchtrialError, count_of
-from benchtrial.notices import Choice, notice, option
+from benchtrial.notices import Choice, option
 
 from ..files.grid import Grid
 from ..files.names import loose
@@ -132,8 +132,6 @@ def settle_tests(table: ScoreTable, declared: Declared) -> None:
         turn = scores.groupby("dataset")["fold"].rank(method="dense").astype(np.int64) - 1
         scores["repeat"], scores["fold"] = turn // folds + 1, turn % folds + 1
         table.found["repeat"] = table.found["fold"]
-    elif one_repeat and counts.max() > _MOST_USUAL_FOLDS and any(one.source == "assumed" for one in taken):
-        table.notes.append(notice("many_folds", folds=int(counts.max())))
 
 
 def _settle(table: ScoreTable, dataset: str, count: int, datasets: int, declared: Declared) -> Choice:
@@ -191,4 +189,12 @@ def _settle(table: ScoreTable, dataset: str, count: int, datasets: int, declared
             f"the size of the test sets is unknown; give {option('holdout')}",
             "holdout",
         )
+    if not scheme and count > _MOST_USUAL_FOLDS and "repeat" not in table.found:
+        why = (
+            f"the {count} splits may be one cross-validation, several, or holdouts, which changes the test; give the "
+            f"folds in each repeat, as with {option('folds', count)}, or {option('holdout')}"
+        )
+        if datasets < _FEWEST_DATASETS:
+            raise BenchtrialError(f"In {table.origin}, {why}.")
+        return untested("many splits of an unknown kind", why, "folds")
     return folded(count, "layout" if scheme else "assumed")

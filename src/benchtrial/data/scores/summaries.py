@@ -48,7 +48,7 @@ def is_summary(kind: Summary, own: np.ndarray, others: np.ndarray) -> bool:
         return True
     if np.isnan(others).all():
         return False
-    with _quietly():
+    with quietly():
         if any(_equals(own, statistic(others, axis=0), others) for statistic in _STATISTICS.get(kind, [])):
             return True
         if kind in ("mean", "median", "spread"):
@@ -73,7 +73,7 @@ def is_summary(kind: Summary, own: np.ndarray, others: np.ndarray) -> bool:
 
 def share_near(own: np.ndarray, others: np.ndarray, factor: float) -> float:
     """Of the cells, those that are within that factor of the others' range."""
-    with _quietly():
+    with quietly():
         low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
         near = (own >= np.minimum(low / factor, low * factor)) & (
             own <= np.maximum(high / factor, high * factor)
@@ -82,7 +82,7 @@ def share_near(own: np.ndarray, others: np.ndarray, factor: float) -> float:
 
 
 def relative_size(own: np.ndarray, others: np.ndarray) -> float:
-    with _quietly():
+    with quietly():
         return float(np.nanmedian(own / np.nanmin(np.abs(others), axis=0)))
 
 
@@ -116,7 +116,7 @@ def _are_ranks(values: np.ndarray, others: np.ndarray) -> bool:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Blank cells give NaN, which compares as false."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning), np.errstate(all="ignore"):
         yield

@@ -16,7 +16,10 @@ from benchtrial.protocol.sections import Names, Section
 from ..files.names import find_column
 
 KEYS = ("dataset", "learner", "repeat", "fold")
-IMPUTED = "imputed"
+IMPUTED = "imputed"  # whether the source marks the row's scores as stand-ins
+UNREPORTED = float(
+    "inf"
+)  # in place of a score, until the sources are merged. An infinite score is NaN by then.
 UNNAMED_MEASURE = "score"
 
 Source = Literal["declared", "layout", "assumed"]
@@ -86,8 +89,11 @@ class ScoreTable:
     """The scores of one source, or of several that were merged."""
 
     origin: str
-    # dataset, learner, perhaps repeat and fold, the measures, and perhaps IMPUTED. NaN is a failure.
+    # dataset, learner, perhaps repeat and fold, the measures, and perhaps IMPUTED. NaN is no score.
     scores: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # The dataset, learner and measure of each blank that is no failure.
+    unreported: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=[*KEYS[:2], "measure"]))
+    empty_cells_fail: bool = False  # by our assumption
     measures: dict[str, GivenMeasure] = field(default_factory=dict)
     primary: str | None = None  # the measure that the layout puts first
     percent: bool = False  # It had % signs. The values stay in the table's own units.
