@@ -114,11 +114,13 @@ def test_a_dataset_that_one_file_lacks():
     assert not said(analyze(files, measure="accuracy", ignore="q"), "no rows")
 
 
-@pytest.mark.parametrize(("negatives", "positive", "notes"), [(2, None, 1), (4, None, 0), (2, "negative", 0)])
-def test_negative_as_the_positive_class(negatives, positive, notes):
+@pytest.mark.parametrize(
+    ("negatives", "positive", "taken"),
+    [(2, None, "positive"), (4, None, "positive"), (2, "negative", "negative")],
+)
+def test_negative_is_the_positive_class_only_on_request(negatives, positive, taken):
     column = pd.Categorical(["negative"] * negatives + ["positive"] * 3)
-    target = read_target("y", column, None, positive)
-    assert [note.code for note in target.notes] == ["negative_as_positive"] * notes
+    assert read_target("y", column, None, positive).task.classes[1] == taken
 
 
 def test_a_header_of_several_rows_is_named(tmp_path):

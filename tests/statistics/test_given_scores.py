@@ -24,9 +24,9 @@ def reading(result):
     return {one.choice: one for one in result.tables["reading"].itertuples()}
 
 
-def corrected_p(gaps, ratio):
+def widened_p(gaps, ratio):
     return 2 * stats.t.sf(
-        abs(gaps.mean()) / np.sqrt((1 / len(gaps) + ratio) * gaps.var(ddof=1)), len(gaps) - 1
+        abs(gaps.mean()) / np.sqrt(max(1 / len(gaps) + ratio, 2.5 * ratio) * gaps.var(ddof=1)), len(gaps) - 1
     )
 
 
@@ -50,7 +50,7 @@ def test_the_splits_decide_the_test():
     written = pd.read_csv(REAL / "caret-repeated.csv")
     gaps = written["knn~RMSE"] - written["lm~RMSE"]
     found = row(analyze(REAL / "caret-repeated.csv"), "per_dataset", measure="rmse")
-    assert found.p_value == pytest.approx(corrected_p(gaps, 1 / 2))
+    assert found.p_value == pytest.approx(widened_p(gaps, 1 / 2))
 
     written = pd.read_csv(REAL / "mlr3-repeated.csv").query("task_id == 'sonar'")
     tree, guess = (
@@ -59,9 +59,7 @@ def test_the_splits_decide_the_test():
     for folds in (2, 4):
         result = analyze(written, folds=folds)
         found = row(result, "per_dataset", measure="classif.ce")
-        assert found.p_value == pytest.approx(
-            corrected_p(tree.to_numpy() - guess.to_numpy(), 1 / (folds - 1))
-        )
+        assert found.p_value == pytest.approx(widened_p(tree.to_numpy() - guess.to_numpy(), 1 / (folds - 1)))
     assert "error rate (lower is better)" in result.answer
 
 

@@ -37,6 +37,7 @@ from ..resampling.holdout import Holdout
 from ..resampling.untestable import Untestable
 from .given_blanks import blanks_of
 from .given_measures import measures_of, one_of
+from .merged_rows import merged_splits
 from .planning import defaults_in
 from .results import given_evidence
 from .stored_scores import is_study, stored_scores
@@ -89,12 +90,14 @@ def given_study(
         learners=[Identity(name) for name in learners],
         measures=measures,
         flow=[FlowEntry(dataset=name) for name in datasets],
+        related=sorted({pair for one in studies.values() for pair in one.related}),
         resamplings=_resamplings(table, declared.holdout),
         notices=[*table.notes, *measured.notices, *blanks.notices, *unmatched],
         reading=[*choices(table, measured.primary), *measured.left_out, *blanks.reading],
         percent=table.percent or measures[0].span == 100,
         given={"scores": scores.reset_index(drop=True), "meta": described, "unreported": blanks.unreported},
     )
+    study.resamplings |= merged_splits(study, list(studies))
     if analysis.looks:  # a look beyond the last dataset is refused before anything is written
         looks(given_evidence(study, **study.given))
     return study
