@@ -87,7 +87,9 @@ def test_it_leads_only_without_a_baseline(data, tmp_path):
 def test_tabarenas_own_leaderboard():
     published = pd.read_csv(shared("published/tabarena-leaderboard.csv"), index_col="method")
     scores = shared("published/tabarena-results.csv")
-    result = benchtrial.analyze(scores, measure="metric_error", lower_is_better="metric_error")
+    result = benchtrial.analyze(
+        scores, measure="metric_error", lower_is_better="metric_error", keep="imputed"
+    )
     found = result.tables["leaderboard"].set_index("learner").loc[published.index]
     gaps = found["elo"] - published["elo"]
     assert len(found) == len(result.tables["leaderboard"]) == 78

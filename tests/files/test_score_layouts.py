@@ -162,7 +162,8 @@ def test_tabarena():
         time_infer_s=0.5,
         imputed=[False, True] * 18,
     )
-    table = read(frame)
+    assert read(frame).scores["metric_error"].isna().tolist() == frame["imputed"].tolist()
+    table = read(frame, keep="imputed")
     assert table.scores.iloc[-1].tolist() == ["y", "b", 3, 3, 0.25, 7.5, 0.5, True]
     assert list(table.scores)[4:] == ["metric_error", "seconds", "predict_seconds", "imputed"]
     error = table.measures["metric_error"]

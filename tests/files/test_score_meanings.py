@@ -81,7 +81,7 @@ def test_two_measures_of_a_learner_are_not_two_learners(names):
 
 
 @pytest.mark.parametrize(
-    ("label", "datasets", "cautioned"),
+    ("label", "datasets", "asked"),
     [
         ("split{}_test_score", 1, False),
         ("cv{}", 1, False),
@@ -90,10 +90,14 @@ def test_two_measures_of_a_learner_are_not_two_learners(names):
         ("dataset_{}", 10, False),
     ],
 )
-def test_labels_that_only_count(label, datasets, cautioned):
+def test_labels_that_only_count(label, datasets, asked):
     frame = WIDE.set_axis([label.format(n) for n in range(10)])
     assert read_scores(frame).scores["dataset"].nunique() == datasets
-    assert said(analyze(frame, measure="accuracy"), "(unnamed)") == cautioned
+    if asked:
+        with pytest.raises(BenchtrialError, match=r"only numbered.* --fold-column '\(unnamed\)'"):
+            analyze(frame, measure="accuracy")
+    told = {"dataset_column": "(unnamed)"} if asked else {}
+    assert len(analyze(frame, measure="accuracy", **told).tables["flow"]) == datasets
     assert read_scores(frame, declared=Declared(fold_column="(unnamed)")).scores["fold"].nunique() == 10
 
 
@@ -110,8 +114,8 @@ def test_a_grid_search(scoring):
 
 def test_a_dataset_that_one_file_lacks():
     files = [WIDE[["a"]], WIDE[["b"]][1:]]
-    assert said(analyze(files, measure="accuracy"), "no rows for 'b' on some or all of 'q'")
-    assert not said(analyze(files, measure="accuracy", ignore="q"), "no rows")
+    assert said(analyze(files, measure="accuracy"), "No accuracy is reported for b on 1 of 10 datasets")
+    assert not said(analyze(files, measure="accuracy", ignore="q"), "is reported")
 
 
 @pytest.mark.parametrize(

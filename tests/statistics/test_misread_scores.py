@@ -33,18 +33,22 @@ def test_a_gain_column_is_no_learner(column):
     assert (result.verdict, list(result.tables["comparisons"]["baseline"])) == ("supported", ["SVM", "RF"])
 
 
-def test_a_column_unlike_the_others_gets_a_caution():
-    result = analyze(PAPER.assign(IR=RANDOM.uniform(1, 9, 10)), measure="accuracy", claim="Ours")
-    assert "'IR' are far from" in result.cautions[0]
+def test_a_column_unlike_the_others_is_asked_about():
+    frame, how = PAPER.assign(IR=RANDOM.uniform(1, 9, 10)), {"measure": "accuracy", "claim": "Ours"}
+    with pytest.raises(BenchtrialError, match="'IR' are far from"):
+        analyze(frame, **how)
+    assert len(analyze(frame, ignore="IR", **how).tables["comparisons"]) == 2
+    assert len(analyze(frame, keep="IR", **how).tables["comparisons"]) == 3
 
 
 @pytest.mark.parametrize(
     ("frame", "measure", "message"),
     [
+        (PAPER.assign(Depth=np.arange(10) * 99), "accuracy", "'Depth' are far from"),
         (
-            PAPER.assign(Depth=np.arange(10) * 99),
+            PAPER.assign(Depth=np.arange(10) * 99.1),
             "accuracy",
-            "'Depth' has 198 .* on 'c', but the most is 100",
+            "'Depth' has 198.2 .* on 'c', but the most is 100",
         ),
         (PAPER.assign(SVM=SVM / 100), "accuracy", "Use one scale"),
         (score_table(a=[0.7, 0.8, 0.9], b=[0.7, 81, 0.9]), "accuracy", "'b' has 81 .* most is 1\\."),
@@ -74,19 +78,31 @@ def test_a_reversed_direction_is_obeyed_and_said_unless_the_scores_are_negated()
 def test_folds_are_not_datasets(first):
     result = analyze(pd.DataFrame(first).join(PAPER[["SVM", "Ours"]]), measure="accuracy")
     gaps = PAPER.eval("Ours - SVM")
-    t = gaps.mean() / np.sqrt((1 / 10 + 1 / 9) * gaps.var())
+    t = gaps.mean() / np.sqrt(2.5 / 9 * gaps.var())  # the widened t-test
     assert row(result, "per_dataset").p_value == pytest.approx(2 * stats.t.sf(t, 9))
     assert row(result, "comparisons").verdict == "not assessable"
 
 
-def test_rows_that_are_only_numbered_get_a_caution(tmp_path):
+def test_rows_that_are_only_numbered_are_asked_about(tmp_path):
     PAPER[["SVM", "Ours"]].to_csv(tmp_path / "scores.csv")
-    assert "If they are folds" in analyze(tmp_path / "scores.csv", measure="accuracy").cautions[0]
+    with pytest.raises(BenchtrialError, match="independent datasets or splits of one"):
+        analyze(tmp_path / "scores.csv", measure="accuracy")
+    for role, datasets in (("dataset", 10), ("fold", 1)):
+        result = analyze(tmp_path / "scores.csv", measure="accuracy", **{f"{role}_column": "(unnamed)"})
+        assert len(result.tables["flow"]) == datasets
 
 
-def test_fifty_folds_are_doubted():
+def test_fifty_folds_are_asked_about():
     frame = pd.DataFrame({"fold": range(50), "a": RANDOM.random(50), "b": RANDOM.random(50)})
-    assert "If they are repeats" in analyze(frame, measure="auc").cautions[0]
+    with pytest.raises(BenchtrialError, match=r"the 50 splits may be .* folds=50"):
+        analyze(frame, measure="auc")
+    assert analyze(frame, measure="auc", folds=5).tables["scores"]["repeat"].max() == 10
+    assert row(analyze(frame.assign(repeat=1), measure="auc"), "per_dataset").p_value > 0
+    several = analyze(
+        pd.concat([frame.assign(dataset=name) for name in "xyz"], ignore_index=True), measure="auc"
+    )
+    assert several.tables["per_dataset"]["p_value"].isna().all()
+    assert row(several, "comparisons").datasets == 3
 
 
 def test_a_row_called_all_is_a_summary_only_if_its_values_are():
@@ -107,7 +123,13 @@ def test_a_transposed_table_is_named():
 
 def test_an_interval_stays_within_the_possible():
     frame = PAPER.drop(columns="RF").assign(Ours=PAPER["Ours"].mask(PAPER.index < 3))
-    assert row(analyze(frame, measure="accuracy", on_failure="worst-possible"), "comparisons").low == -100
+    assert (
+        row(
+            analyze(frame, measure="accuracy", on_failure="worst-possible", test="t-and-bootstrap"),
+            "comparisons",
+        ).low
+        == -100
+    )
 
 
 def test_a_margin_in_the_wrong_units_is_refused():
@@ -139,5 +161,5 @@ def test_several_comparisons_need_more_datasets():
 @pytest.mark.parametrize(("lead", "doubted"), [(1.3, True), (5, False)])
 def test_a_narrow_win_on_one_table_gets_the_measured_error_rate(lead, doubted):
     frame = pd.DataFrame({"fold": range(10), "a": SVM, "b": SVM + lead + np.resize([1, -1], 10)})
-    result = analyze(frame, measure="accuracy")
+    result = analyze(frame, measure="accuracy", dataset_test="corrected-t")
     assert (result.verdict, "% false positives" in "".join(result.cautions)) == ("better", doubted)

@@ -25,19 +25,26 @@ def _test(report: Report) -> str:
     return "sign" if report.tables["pairwise"]["test"].iloc[0] == "sign" else "Wilcoxon"
 
 
+def _any_separated(report: Report) -> bool:
+    ranked = {row.learner for row in report.ranked}
+    return any(
+        row.p_adjusted <= report.design.alpha and {row.learner, row.other} <= ranked
+        for row in report.rows("pairwise")
+    )
+
+
 def section(report: Report) -> Iterator[Block]:
     measure, ranked = report.primary, report.ranked
+    yield from _unranked(report)
     if len(report.learners) < 3:
         return
     for omnibus in report.rows("omnibus", measure=measure.name):
         yield (
-            f"Ranks use the {omnibus.datasets} datasets that every learner has. Friedman's test, of no difference in "
-            f"{measure.label} among all {len(ranked)}, has a statistic of {rounded(omnibus.statistic)} "
+            f"Ranks use the {omnibus.datasets} datasets that every ranked learner has. Friedman's test, of no "
+            f"difference in {measure.label} among all {len(ranked)}, has a statistic of {rounded(omnibus.statistic)} "
             f"and a p-value of {p_value(omnibus.p_value)}. This section is exploratory."
         )
-        if not report.rows("_cliques") and not any(
-            row.p_adjusted <= report.design.alpha for row in report.rows("pairwise")
-        ):
+        if not report.rows("_cliques") and not _any_separated(report):
             yield (
                 f"With {omnibus.datasets} datasets and {len(ranked)} learners, {_test(report)} tests with Holm's "
                 "correction could not separate any pair, whatever the scores, so there is no critical-difference "
@@ -51,12 +58,25 @@ def section(report: Report) -> Iterator[Block]:
         yield report.table("ranks", f"Mean rank in {measure.label}; 1 is best.", ranked, columns, 0)
 
 
+def _unranked(report: Report) -> Iterator[Block]:
+    ranked = {row.learner for row in report.ranked}
+    if pairs := [row for row in report.rows("pairwise") if not {row.learner, row.other} <= ranked]:
+        columns: Columns = [
+            "Learner",
+            ("Against", lambda row: report.called(row.other)),
+            ("Wins/ties/losses", lambda row: f"{row.wins}/{row.ties}/{row.losses}"),
+            ("Adjusted p", lambda row: p_value(row.p_adjusted)),
+        ]
+        caption = (
+            "A learner with unreported scores is not ranked. It meets each other where both have scores."
+        )
+        yield report.table("pairwise", caption, pairs, columns, _MOST_IN_FULL)
+
+
 def diagram(report: Report) -> Iterator[Figure]:
     ranked, cliques = report.ranked, [set(row.members) for row in report.rows("_cliques")]
     # With no clique, either every pair is separated or none could be.
-    if len(ranked) < 3 or not (
-        cliques or (report.where("pairwise")["p_adjusted"] <= report.design.alpha).any()
-    ):
+    if len(ranked) < 3 or not (cliques or _any_separated(report)):
         return
     shown = ranked if len(ranked) <= _MOST_IN_FULL else ranked[:_LEADERS]
     found = {frozenset(i for i, row in enumerate(shown) if row.learner in clique) for clique in cliques}
