@@ -27,6 +27,8 @@ def pasted_kind(head: list[str]) -> str | None:
         if quotes % 2 == 0:
             if line.lstrip().startswith(("\\", "{")) and _OPENING.search(line):
                 return LATEX
+            if "&" in line and re.search(r"\\\\\s*(\\\w+\s*)?$", line):  # a row without the wrapper
+                return LATEX
             if "|" in above and "|" in line and RULE.match(line):
                 return MARKDOWN
         quotes += line.count('"')
