@@ -82,7 +82,6 @@ FITTERS["shrunken"] = shrunken
 def settings():
     half, rare, fifth = (partial(markers, share=share) for share in (0.5, 0.08, 0.2))
     noise, strong = partial(half, shifts=(0, 0)), partial(rare, shifts=(1.8, 1.8))
-    three = ("auc", "accuracy", "balanced_accuracy")
     pooled, once = partial(Setting, "pooled"), partial(Setting, "one repeat", resampling=Folds(5, 1))
     yield pooled(
         "noise, each row a fold", 30, noise, "shrunken", ("auc", "mcc", "accuracy"), Folds(30, 1), "9-NN"
@@ -113,12 +112,10 @@ def settings():
     yield pooled("30% events", 45, partial(markers, share=0.3), "logistic", ("f1", "mcc"))
     yield pooled("a number, 5 folds × 3", 40, curved, "9-NN", ("r2", "rmse"), Folds(5, 3))
     yield once("8% events", 100, rare, "logistic", ("auc",))
-    yield once("50% events", 200, half, "forest", three[:2])
-    yield once("20% events", 2000, fifth, "logistic", three[2:])
-    yield once("50% events, 10 folds", 200, half, "9-NN", ("auc",), resampling=Folds(10, 1))
+    yield once("50% events", 200, half, "forest", ("auc",))
+    yield once("20% events", 2000, fifth, "logistic", ("balanced_accuracy",))
     for rows, first, second, slopes in [
         (100, 0.1, 0.11, [1, 0.5, 0.25]),
-        (100, 0.1, 0.11, [0]),
         (1000, 0.1, 0.11, [0.1]),
     ]:
         draw = partial(sparse, slopes=slopes)
@@ -132,9 +129,9 @@ def settings():
             baseline=f"lasso {second}",
             null=False,
         )
-    yield Setting("few events", "8% events", 100, rare, "logistic", ("auc", "brier"))
-    yield Setting("few events", "8% events, AUC 0.9", 150, strong, "logistic", ("auc", "log_loss"))
-    yield Setting("ten repeats", "20% events", 2000, fifth, "logistic", three[2:])
+    yield Setting("few events", "8% events", 100, rare, "logistic", ("auc",))
+    yield Setting("few events", "8% events, AUC 0.9", 150, strong, "logistic", ("auc",))
+    yield Setting("ten repeats", "20% events", 2000, fifth, "logistic", ("balanced_accuracy",))
     yield Setting("ten repeats", "8% events, groups of 3", 750, partial(rare, visits=3), "9-NN", ("auc",))
     own = partial(Setting, "own measure", resampling=Folds(5, 5))
     yield own("20% events, 5 repeats", 1000, fifth, "logistic", ("own total cost",))

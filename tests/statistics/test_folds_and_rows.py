@@ -124,6 +124,12 @@ def test_without_rows_the_test_is_the_widened_one_and_says_so():
         assert Folds(4, 2).test(*(replace(own, **change) for own in both), OLD).test == "corrected-t"
 
 
+def test_rounded_scores_that_differ_alike_in_every_fold_get_no_verdict():
+    scores = np.array([0.91, 0.85, 0.88])
+    both = [base.Scored(MEASURES["auc"], own, 0.5) for own in (scores, scores - 0.01)]
+    assert "the same in every split" in Folds(3, 1).test(*both, NEW)
+
+
 def own(formula, needs="value"):
     return Measure("own", "own", False, None, True, needs, formula, "1")
 

@@ -145,6 +145,8 @@ class Resampling(ABC):
             )
         if learner.test_to_train is None:
             return f"the size of the test sets is unknown; give {option('holdout')}"
+        if analysis.dataset_test != "corrected-t" and gaps.any() and not paired.has_variance(gaps):
+            return "a difference that is the same in every split says nothing of its uncertainty"
         return _by_scores(gaps, learner.test_to_train, analysis)
 
     def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:

@@ -61,9 +61,11 @@ class Repeated(Resampling):
         if learner.test_to_train is None:
             return None
         if (rescored := learner.rescored) is not None:
-            if baseline is None:
-                return rescored.spread(learner.test_to_train)
-            return baseline.rescored and rescored.less(baseline.rescored).spread(learner.test_to_train)
+            if baseline is not None:
+                if baseline.rescored is None:
+                    return None
+                rescored = rescored.less(baseline.rescored)
+            return rescored.spread(learner.test_to_train)
         repeats = learner.repeats
         if baseline is not None:
             repeats = {

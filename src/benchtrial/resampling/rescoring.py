@@ -36,11 +36,10 @@ class Rescored:
     def of(measure: Measure, repeats: Sequence[Sequence[Tested]]) -> "Rescored":
         """No two repeats are one partition."""
         rescore = partial(_remembered, measure)
-        tested = sum(len(fit.rows) for fit in repeats[0])
-        whole = np.concatenate([fit.rows for folds in repeats for fit in folds])
+        tested = [np.concatenate([fit.rows for fit in folds]) for folds in repeats]
         # The mean of fewer repeats varies more than that of all, so leaving some out errs on the safe side.
         # But the rows that they never test would be missed, so a holdout keeps all its repeats.
-        every_row = len(np.unique(whole)) == tested
+        every_row = min(map(len, tested)) == len(np.unique(np.concatenate(tested)))
         fits = [
             fit
             for folds in repeats[: -(-_FITS_LEFT_OUT_OF // len(repeats[0])) if every_row else None]
