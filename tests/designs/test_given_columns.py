@@ -62,7 +62,7 @@ def test_rows_with_a_blank_risk_are_left_out_for_every_learner(tmp_path):
     frame = risks()
     frame.loc[[0, 5], "old"] = frame.loc[[5, 6, 50], "new"] = frame.loc[9, "y"] = None
     result, complete = compare(frame, **GIVEN, out=tmp_path), compare(frame.dropna(), **GIVEN)
-    assert row(result, "per_dataset", measure="auc") == row(complete, "per_dataset", measure="auc")
+    pd.testing.assert_frame_equal(result.tables["per_dataset"], complete.tables["per_dataset"])
     assert "1 row with no target and 4 rows with no given prediction" in str(result)
     assert set(pd.read_csv(tmp_path / "predictions.csv")["row"]) == set(frame.dropna().index + 1)
     with pytest.raises(BenchtrialError, match="leaves no row to test"):
@@ -128,4 +128,4 @@ def test_light_or_unseen_missingness_is_no_caution():
 def test_among_datasets_missingness_is_a_line_of_the_reading():
     files = [{"file": gappy(share, i), "name": f"d{i}"} for i, share in enumerate([0, 0.5])]
     result = run(protocol("", datasets={"files": files}, learners={"lr": "logistic"}))
-    assert "Largely missing: 'x1' (50% of the rows), imputed for lr on 1 dataset" in str(result)
+    assert "Largely missing, and imputed: 'x1' (50% of the rows) on 1 dataset" in str(result)

@@ -110,7 +110,13 @@ def test_repeated_patients_withhold_the_verdict_until_they_are_grouped():
     assert ungrouped.verdict == "not assessable"
     assert all(word in ungrouped.answer for word in ("'chart'", "group=", "ignore="))
     assert (
-        row(compare(patients(), ignore="chart"), "performance", learner="forest", measure="auc").mean > 0.95
+        row(
+            compare(patients().reset_index(drop=True), ignore="chart"),
+            "performance",
+            learner="forest",
+            measure="auc",
+        ).mean
+        > 0.95
     )
     for result in (ungrouped, grouped):
         assert row(result, "performance", learner="forest", measure="auc").mean == pytest.approx(0.5, abs=0.1)

@@ -100,7 +100,7 @@ def test_under_the_present_rules_a_key_is_the_users_change(tmp_path):
 )
 def test_a_default_test_gives_way_unless_it_was_named_or_registered(name, named, test, tmp_path):
     result = benchtrial.run(protocol(frames(), **named), out=unpack(name, tmp_path), jobs=1)
-    assert set(result.tables["comparisons"].query("measure == 'accuracy'")["test"]) == {test}
+    assert benchtrial.Protocol.read(tmp_path / "protocol.toml").analysis.test_under() == test
     assert any("failures are given a score" in text for text in told(result, "corrected_default")) == (
         test == "sign"
     )

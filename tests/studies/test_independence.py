@@ -90,7 +90,8 @@ def test_copies_are_tested_together(splits, tmp_path):
 
 def test_copies_stay_together_in_tuning_too():
     for train, test in load(twice()).rows().inner_splits(3, 0):
-        assert np.array_equal(train[:100], train[100:]) and np.array_equal(test[:100], test[100:])
+        assert np.array_equal(train[:100], train[100:])
+        assert np.array_equal(test[:100], test[100:])
 
 
 def test_copies_add_no_evidence():
@@ -132,6 +133,16 @@ def test_a_test_row_is_not_trained_on():
     assert forest(compare(first, test_data=second, learners=PAIR, split_copies=True)) > 0.9
     with pytest.raises(BenchtrialError, match="split_copies=True"):
         compare(first, test_data=first)
+
+
+def test_a_declared_subject_with_a_marked_row_is_not_trained_on():
+    frame = visits(0).assign(
+        set=np.where((np.arange(160) % 4 == 0) & (np.arange(160) < 120), "test", "train")
+    )
+    options = {"split_column": "set", "learners": PAIR}
+    result = compare(frame, group="patient_id", **options)
+    assert row(result, "reading", choice="test rows").value.endswith("; 40 train")
+    assert forest(result) < 0.75 < 0.9 < forest(compare(frame, ignore="patient_id", **options))
 
 
 def test_copies_among_the_training_rows_leave_delongs_test():

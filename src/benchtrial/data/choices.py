@@ -35,7 +35,7 @@ def choices_of(dataset: Dataset, table: Table, entry: DatasetFile) -> Iterator[C
     else:
         yield Choice("independent", units + " of equal rows" * bool(dataset.copies), "assumed", "group")
     if dataset.copies:
-        copies = f"{count_of(dataset.copies, 'duplicated row')}, each in one fold with its original"
+        copies = f"{count_of(dataset.copies, 'duplicated row')} (never parted from the original)"
         yield Choice("copies", copies, "assumed", "split_copies")
 
     for rows in table.rows_left_out:

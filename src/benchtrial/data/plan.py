@@ -75,6 +75,12 @@ class Plan:
     ) -> Design:
         roles, tested = self._roles, marks.tested
         parts, notices = tested.astype(np.int8), []
+        if fitted and roles.split and roles.group:  # two files may each number their subjects from 1
+            training = _part(sample, "the test set", ~tested, tested).training_rows
+            parts[~tested & ~sample.outside_groups_of(tested)] = NEITHER
+            notices += _groups_kept_apart([1 - training / (~tested).sum()])
+        elif roles.group and sample.groups is not None:
+            ids = ids | {roles.group: sample.groups}
         if fitted and (in_both := rows_in_both(sample, tested)).any():
             code = "split_rows_in_both" if split_copies else "rows_in_both"
             notices.append(notice(code, rows=int(in_both[tested].sum()), tested=int(tested.sum())))
@@ -85,8 +91,6 @@ class Plan:
                     "Every training row is also a test row, so none is left to train on. Test on other rows, or "
                     f"give {option('split_copies', True)} to score the fit on the rows that it saw."
                 )
-        if roles.group and sample.groups is not None:
-            ids = ids | {roles.group: sample.groups}
         second = SecondTable(
             column=roles.split,
             rows=tested.sum(),

@@ -38,7 +38,10 @@ def _rules(before: Dataset, now: Dataset) -> Iterator[str]:
         yield "which columns it leaves out as ids"
     if before.task.classes != now.task.classes:
         yield "its choice of the positive class"
-    if before.n_groups != now.n_groups or any(one.code == "rows_in_both" for one in now.notices):
+    kept_apart = now.second_table and any(
+        one.code in ("rows_in_both", "groups_kept_apart") for one in now.notices
+    )
+    if before.n_groups != now.n_groups or kept_apart:
         yield "its handling of copies and repeated subjects"
 
 

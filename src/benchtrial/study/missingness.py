@@ -31,8 +31,8 @@ def tell_missingness(study: Study, dataset: Dataset, imputed: Mapping[str, bool]
         if pairs and len(study.datasets) == 1:
             study.notices.append(notice(code, dataset=dataset.name, columns=columns, learners=learners))
         elif pairs:
-            done = f"{'imputed' if filled else 'left as gaps'} for {name_some(learners, 3)}"
-            choice = Choice("largely missing", f"{name_some(columns, 2)}, {done}", "assumed", "ignore")
+            kind = f"largely missing, and {'imputed' if filled else 'left so'}"
+            choice = Choice(kind, name_some(columns, 2), "assumed", "ignore")
             dataset.reading = [*dataset.reading, choice]
 
 

@@ -120,8 +120,8 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
         for row in rows
         for score, failed in zip(row.scores, row.failed, strict=True)
     ):
-        yield "A dash stands where the measure has no value."
-    if report.rows("notices", code="imputed_scores"):
+        yield "A dash stands where the measure has no value, or none is reported."
+    if report.rows("notices", code="stand_ins_kept"):
         yield "Some scores were imputed by their source."
     if report.dataset and report.dataset.subject_ids and not report.dataset.n_groups:
         yield "One subject may be in both the training and the test rows, which would flatter these scores."
