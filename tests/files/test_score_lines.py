@@ -45,6 +45,12 @@ def test_a_grand_mean_below_subtotals(label, of_subtotals):
     assert datasets(frame) == NAMES
 
 
+def test_a_subtotal_may_count_a_failure_as_it_likes():
+    frame = with_lines("Broadleaf", "Other trees")
+    frame.loc["oak", "b"] = np.nan
+    assert datasets(frame) == NAMES
+
+
 def test_the_mean_of_the_folds_is_no_fold():
     frame = PLAIN.set_axis(range(1, 10))
     frame = pd.concat([frame, frame.mean().to_frame("CV").T]).rename_axis("fold").round(2)

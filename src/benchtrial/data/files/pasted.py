@@ -13,8 +13,8 @@ from .markup import ARGUMENT, OPTIONS, from_latex, from_markdown
 LATEX, MARKDOWN = "&", "|"
 RULE = re.compile(r"(?=.*-)[\s|:+=>-]*\Z")
 
-_TABULAR = r"\{(?:tabular[x*y]?|longtable|tabu|tblr|NiceTabular)\}"
-_OPENING = re.compile(rf"\\begin{_TABULAR}(?:{OPTIONS}{ARGUMENT}(?=[\[{{]))?{OPTIONS}(?:{ARGUMENT})?")
+_TABULAR = rf"\{{(?:tabular[x*y]\}}{ARGUMENT}|(?:tabular|longtable|tabu|tblr|NiceTabular)\}})"
+_OPENING = re.compile(rf"\\begin{_TABULAR}{OPTIONS}(?:{ARGUMENT})?")
 _COMMENT = re.compile(r"(?<![\\\d])%.*")  # After a digit it is a percent sign that was not escaped.
 _TOKEN = re.compile(r"(?P<row>\\\\\*?(?:\[[-\d.]+\w+\])?|\\tabularnewline)|\\begin\b|\\end\b|\\.|[{}&\n]")
 _SPAN = re.compile(rf"\\multi(column|row){OPTIONS}\s*\{{(\d{{1,3}})\}}")

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 
 from benchtrial.notices import option
 
@@ -61,19 +63,12 @@ def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notatio
     """The first number in each kept row's cell, or None for a column of words."""
     raw = grid.column(name)
     values = raw if isinstance(raw, np.ndarray) else None if hasattr(raw, "codes") else notation.cast(raw)
-    unreported, percent = np.zeros(len(kept), bool), False
-    if values is not None and (isinstance(raw, np.ndarray) or not np.isnan(values).any()):
-        empty = np.isnan(values)
-    else:
+    percent = False
+    if values is None:
         texts, codes = distinct_texts(raw)
         in_use = np.bincount(codes[kept], minlength=len(texts)) > 0
         bare = [_bare(text) if used else "" for text, used in zip(texts, in_use, strict=True)]
-        firsts = [re.split(r"\s*[±(]", text)[0] or text for text in bare]
-        named = np.array([text.lower() in FAILURES or text in notation.also_missing for text in firsts])
-        dashed = np.array([bool(_UNREPORTED.fullmatch(text)) for text in firsts]) & ~named
-        blank = np.array([notation.is_missing(text) or text.lower() == "none" for text in firsts])
-        failed = named | dashed | blank | [notation.is_missing(text) for text in bare]
-        unreported, empty = dashed[codes], (blank & ~named & ~dashed)[codes]
+        failed = np.array([bool(_gap(text, notation)) for text in bare])
         numbers = [found["number"] if (found := _SCORE.fullmatch(text)) else "" for text in bare]
         if not failed.all() and not any(map(_starts_as_number, bare)):
             return None
@@ -96,8 +91,13 @@ def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notatio
             raise grid.fault(
                 name, int(fraction.argmax()), "a fraction stands among percentages. Use one scale."
             )
-    values = notation.without_missing_codes(values[kept])
-    return Scores(np.where(np.isfinite(values), values, np.nan), unreported[kept], empty[kept], percent)
+    blank, gaps = np.isnan(values) & kept, np.full(len(kept), "", object)
+    texts, codes = distinct_texts(raw.filter(blank) if isinstance(raw, pa.Array) else raw[blank])
+    gaps[blank] = np.array([_gap(_bare(text), notation) for text in texts], object)[codes]
+    values, gaps = notation.without_missing_codes(values[kept]), gaps[kept]
+    return Scores(
+        np.where(np.isfinite(values), values, np.nan), gaps == "unreported", gaps == "empty", percent
+    )
 
 
 def read_any_numbers(grid: Grid, name: str, rows: np.ndarray, notation: Notation) -> np.ndarray:
@@ -107,6 +107,16 @@ def read_any_numbers(grid: Grid, name: str, rows: np.ndarray, notation: Notation
     texts, codes = distinct_texts(raw)
     found = [_SCORE.fullmatch(_bare(text)) for text in texts]
     return notation.parse(name, [match["number"] if match else "" for match in found], codes)[codes[rows]]
+
+
+def _gap(text: str, notation: Notation) -> Literal["failure", "unreported", "empty"] | None:
+    """Why a cell has no score, if it has none."""
+    first = re.split(r"\s*[±(]", text)[0] or text
+    if first.lower() in FAILURES or {text, first} & notation.also_missing:
+        return "failure"
+    if _UNREPORTED.fullmatch(first):
+        return "unreported"
+    return "empty" if is_missing_number(first) or first.lower() == "none" else None
 
 
 def _bare(text: str) -> str:

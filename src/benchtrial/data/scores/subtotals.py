@@ -103,11 +103,12 @@ def _chance(own: np.ndarray, block: np.ndarray, step: float) -> float:
     for expected, rounding in ((totals / counts, rounded / counts), (totals, rounded)):
         leeway = own_step / 2 + rounding + 1e-6 * np.abs(expected)
         agree = filled & (np.abs(own - expected) <= leeway)
-        if agree.any() and (slips := int(filled.sum() - agree.sum())) <= _MOST_SLIPS * filled.sum():
+        judged = agree | (filled & (counts == len(block)))  # Authors differ in how a gap enters a mean.
+        if agree.any() and (slips := int(judged.sum() - agree.sum())) <= _MOST_SLIPS * judged.sum():
             # Learners rise and fall together, so each counts only by its gap to the one before.
             spreads = np.nanstd(np.diff(block[:, agree], prepend=0), axis=0)
             near = np.fmin(0.8 * leeway[agree] / spreads, 1)
-            return float(np.prod(near)) * min(comb(int(filled.sum()), slips) * 10**slips, 10**100)
+            return float(np.prod(near)) * min(comb(int(filled.sum()), int(agree.sum())) * 10**slips, 10**100)
     return np.inf
 
 
