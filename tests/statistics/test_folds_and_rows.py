@@ -172,6 +172,12 @@ def test_an_own_measure_is_called_no_more_often_on_a_large_table():
     assert calls(20_000) == calls(4000) < 1200
 
 
+def test_an_own_measure_on_holdouts_takes_the_most_feedback():
+    target, way = np.random.default_rng(0).normal(size=40), Holdout(0.5, 100)
+    (one,) = scored(way, own(MEASURES["mae"].formula), target, fixed(0 * target))
+    assert way.spread(one, None).error == pytest.approx(2.5**0.5 * stats.sem(np.abs(target)), rel=0.1)
+
+
 def test_an_own_measure_may_refuse_rows_that_lack_an_event():
     def auc(truth, scores):
         if not truth.any():

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -35,32 +36,16 @@ class Rescored:
     @staticmethod
     def of(measure: Measure, repeats: Sequence[Sequence[Tested]]) -> "Rescored":
         """No two repeats are one partition."""
-        rescore = partial(_remembered, measure)
         tested = [np.concatenate([fit.rows for fit in folds]) for folds in repeats]
+        if min(map(len, tested)) < len(
+            np.unique(np.concatenate(tested))
+        ):  # holdouts, which test different rows
+            return Rescored(_without_blocks(measure, repeats), *_by_each_repeat(measure, repeats[:1]))
         # The mean of fewer repeats varies more than that of all, so leaving some out errs on the safe side.
-        # But the rows that they never test would be missed, so a holdout keeps all its repeats.
-        every_row = min(map(len, tested)) == len(np.unique(np.concatenate(tested)))
-        fits = [
-            fit
-            for folds in repeats[: -(-_FITS_LEFT_OUT_OF // len(repeats[0])) if every_row else None]
-            for fit in folds
-        ]
-        block = _blocks(fits)
-        without = [
-            rescore(fit, f"{len(fits)} fits in blocks", partial(_left_out, measure, fit, block))
-            for fit in fits
-        ]
-        count = (
-            min(len(repeats), _REPEATS_CROSSED, max(_FOLDS_CROSSED // len(repeats[0]), 2)) if every_row else 1
-        )
-        said = [_by_row(folds) for folds in repeats[:count]]
-        crossed = [
-            rescore(fit, f"by {count} repeats", partial(_crossed, measure, fit, said))
-            for folds in repeats[:count]
-            for fit in folds
-        ]
-        own = np.repeat(np.arange(count), [len(folds) for folds in repeats[:count]])
-        return Rescored(np.array(without), np.array(crossed), np.array(crossed)[np.arange(len(own)), own])
+        folds = len(repeats[0])
+        crossed = min(_REPEATS_CROSSED, max(_FOLDS_CROSSED // folds, 2))
+        without = _without_blocks(measure, repeats[: ceil(_FITS_LEFT_OUT_OF / folds)])
+        return Rescored(without, *_by_each_repeat(measure, repeats[:crossed]))
 
     def less(self, other: "Rescored") -> "Rescored":
         return Rescored(
@@ -78,6 +63,22 @@ class Rescored:
             self.own[scored], self.crossed[scored].mean(axis=1), self.crossed.shape[1], test_to_train
         )
         return folds_and_rows.spread_over_blocks(np.nanmean(self.without, axis=0), inflation)
+
+
+def _without_blocks(measure: Measure, repeats: Sequence[Sequence[Tested]]) -> np.ndarray:
+    fits = [fit for folds in repeats for fit in folds]
+    how, block = f"{len(fits)} fits in blocks", _blocks(fits)
+    return np.array([_remembered(measure, fit, how, partial(_left_out, measure, fit, block)) for fit in fits])
+
+
+def _by_each_repeat(measure: Measure, repeats: Sequence[Sequence[Tested]]) -> tuple[np.ndarray, np.ndarray]:
+    how, said = f"by {len(repeats)} repeats", [_by_row(folds) for folds in repeats]
+    crossed, own = [], []
+    for number, folds in enumerate(repeats):
+        for fit in folds:
+            crossed.append(_remembered(measure, fit, how, partial(_crossed, measure, fit, said)))
+            own.append(crossed[-1][number])
+    return np.array(crossed), np.array(own)
 
 
 def _remembered(measure: Measure, fit: Tested, how: str, compute: partial[list[float]]) -> list[float]:
