@@ -233,10 +233,10 @@ def test_a_manifest_and_the_meta_features(data):
     )
     result = run(protocol(data))
     found = row(result, "meta_features", dataset="first")
-    assert (found.n, found.p, found.d, found.p_categorical) == (90, 4, 5, 1)
+    assert (found.n, found.p, found.d, found.p_categorical) == (90, 3, 4, 1)
     assert found.c_max == frame["y"].value_counts(normalize=True).max()
     assert list(result.tables["flow"]["dataset"]) == ["first", "d1"]
-    assert any("'row' in first" in caution for caution in result.cautions)
+    assert "'row' (a row number)" in set(result.tables["reading"].query("dataset == 'first'")["value"])
 
 
 def test_tree_counts_are_prefixes_of_one_fit(data):
