@@ -45,18 +45,27 @@ def omnibus(evidence: Evidence) -> pd.DataFrame:
 
 
 def pairwise(evidence: Evidence) -> pd.DataFrame:
-    """Every pair on the primary measure, with Holm's correction over all of them."""
-    measure, rows = evidence.primary, []
-    (learners, scores), units = evidence.complete(measure), evidence.complete_units(measure)
-    for i, j in combinations(range(len(learners) if len(set(units)) >= FEWEST_DATASETS else 0), 2):
-        gaps = measure.sign * differences(scores[:, i], scores[:, j])
+    """Every pair on the primary measure, with Holm's correction over all of them.
+
+    A learner that is not ranked, for its unreported scores, meets each other on the datasets that both have.
+    """
+    measure, rows, learners = evidence.primary, [], evidence.learners
+    means, ranked = evidence.means(measure), evidence.ranked(measure)
+    scored = ~np.isnan(means)
+    shared = scored[:, ranked].all(axis=1)
+    for i, j in combinations(range(len(learners)), 2):
+        both = shared if ranked[i] and ranked[j] else scored[:, i] & scored[:, j]
+        few = len(set(units := evidence.units[both])) < FEWEST_DATASETS
+        if not both.any() or (few and ranked[i] and ranked[j]):
+            continue
+        gaps = measure.sign * differences(means[both, i], means[both, j])
         # Wilcoxon's test ranks the sizes of the gaps, which mean nothing across datasets with different
         # units.
         test = "wilcoxon" if measure.averages else "sign"
         own = by_unit(gaps, units, measure.averages)
         p_value = signed_rank_p(own) if measure.averages else sign_test(own, 0.05).p_value
         counts = np.sum(gaps > 0), np.sum(gaps == 0), np.sum(gaps < 0)
-        rows.append((learners[i], learners[j], measure.name, *counts, test, p_value))
+        rows.append((learners[i], learners[j], measure.name, *counts, test, np.nan if few else p_value))
     found = table("learner other measure wins ties losses test p_value", rows)
     return found.assign(p_adjusted=holm(found["p_value"].to_numpy(float)))
 
@@ -68,7 +77,8 @@ def cliques(evidence: Evidence) -> pd.DataFrame:
     """
     (learners, _), pairs = evidence.complete(evidence.primary), evidence.get(pairwise)
     units = len(set(evidence.complete_units(evidence.primary)))
-    if pairs.empty or len(pairs) * 2 * 0.5**units > evidence.analysis.alpha:
+    tested, pairs = pairs["p_value"].count(), pairs[pairs[["learner", "other"]].isin(learners).all(axis=1)]
+    if pairs.empty or tested * 2 * 0.5**units > evidence.analysis.alpha:
         return table("members", [])
     mean_ranks = where(evidence.get(ranks), measure=evidence.primary.name)["mean_rank"]
     names, joined = (
