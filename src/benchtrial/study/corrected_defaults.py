@@ -23,6 +23,10 @@ def _spans_datasets(study: Study) -> bool:
     return len(study.flow) > 2 and study.question in ("study", "scores")
 
 
+def _tests_within(study: Study) -> bool:
+    return bool(study.resamplings) and study.question in ("study", "scores")
+
+
 def _may_be_related(study: Study) -> bool:
     """The families of scores from elsewhere are stored with those scores, and not in the study."""
     declared = study.question == "scores" or any(dataset.family for dataset in study.datasets.values())
@@ -33,7 +37,7 @@ CORRECTIONS = {
     "guarded-t": Correction("its default test over datasets", _spans_datasets, "test", "t-and-bootstrap"),
     "folds-and-rows": Correction(
         "its default test within a dataset",
-        lambda study: bool(study.resamplings),
+        _tests_within,
         "dataset_test",
         "corrected-t",
     ),
@@ -57,11 +61,7 @@ CORRECTIONS = {
     ),
     "within-a-dataset": Correction(
         "its tests and intervals within a dataset",
-        lambda study: (
-            study.analysis.dataset_test != "corrected-t"
-            and bool(study.resamplings)
-            and study.question in ("study", "scores")
-        ),
+        lambda study: _tests_within(study) and study.analysis.dataset_test != "corrected-t",
     ),
 }
 """By a name that is stored, and so never changes."""
