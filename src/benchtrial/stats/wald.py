@@ -3,6 +3,32 @@
 import numpy as np
 
 FEWEST_GROUPS = 10  # with fewer, a variance over groups is too often too small
+_RULED_OUT = 1e-3  # a fit that has stopped leaves a separated row far less for another class
+
+
+def logistic_information(design: np.ndarray, fitted: np.ndarray) -> np.ndarray:
+    """`fitted` has the probability of each class but the reference."""
+    return np.block(
+        [
+            [design.T @ (design * (own * ((k == m) - other))[:, None]) for m, other in enumerate(fitted.T)]
+            for k, own in enumerate(fitted.T)
+        ]
+    )
+
+
+def possible_classes(fitted: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Equal shares for the classes that a separated fit has not ruled out for each row."""
+    possible = (fitted > _RULED_OUT) | (labels[:, None] == np.arange(fitted.shape[1]))
+    return possible / possible.sum(axis=1, keepdims=True)
+
+
+def split_directions(information: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As columns: the directions of the coefficients about which there is information, and the others."""
+    scale = np.sqrt(information.diagonal())
+    scale = np.where(scale > 0, scale, 1)
+    sizes, directions = np.linalg.eigh(information / np.outer(scale, scale))
+    directions /= scale[:, None]
+    return directions[:, sizes > 1e-10], directions[:, sizes <= 1e-10]
 
 
 def variances(information: np.ndarray, gradients: np.ndarray | None, groups: np.ndarray | None) -> np.ndarray:

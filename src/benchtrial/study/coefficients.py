@@ -10,6 +10,7 @@ from ..data.dataset import Dataset
 from ..learners.coefficients import (
     INTERCEPT,
     MOST_COEFFICIENTS,
+    SEPARATED,
     Coefficient,
     coefficients_of,
     count_coefficients,
@@ -25,7 +26,7 @@ from ..tables import table
 
 _COLUMNS = (
     "learner outcome feature level reference estimate se low high p_value "
-    "odds_ratio odds_ratio_low odds_ratio_high rows note"
+    "odds_ratio odds_ratio_low odds_ratio_high rows note separated"
 )
 
 
@@ -65,7 +66,9 @@ def equation_of(learner: Learner, sample: Sample, alpha: float) -> Equation:
     except (ValueError, MemoryError):  # its jobs will fail too, and give the cause
         return Equation(rows, [], "the fit failed")
     assert isinstance(model, LinearModel)
-    return Equation(rows, coefficients_of(model, sample, alpha), next(iter(model.remarks), None))
+    coefficients = coefficients_of(model, sample, alpha)
+    named = any(one.separated for one in coefficients)  # then the other terms have their intervals
+    return Equation(rows, coefficients, None if named else next(iter(model.remarks), None))
 
 
 def coefficients_table(equations: Mapping[str, Equation], dataset: Dataset | None) -> pd.DataFrame:
@@ -76,6 +79,7 @@ def coefficients_table(equations: Mapping[str, Equation], dataset: Dataset | Non
     ]
     numbers = ["estimate", "se", "low", "high", "p_value"]
     found = table(_COLUMNS, rows).astype(dict.fromkeys(numbers, float))
+    found.loc[found["note"] == SEPARATED, "estimate"] = np.nan  # an earlier release did not say which terms
     if dataset and dataset.subject_ids:
         found[numbers[1:]] = np.nan
         found["note"] = f"{dataset.subject_ids[-1]!r} looks like a repeated id"

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...errors import name_some
 from ...notices.numbers import BLANK, ends, number, places_for, within
 from ..report import Block, Columns, Report
 
@@ -18,7 +19,10 @@ def section(report: Report) -> Iterator[Block]:
             *["Learner"] * (len({row.learner for row in rows}) > 1),
             *[("Class", "outcome")] * (len(dataset.classes) > 2),
             ("Term", _term),
-            ("Estimate", lambda row: within(row.estimate, row.low, row.high)),
+            (
+                "Estimate",
+                lambda row: "separated" if row.separated else within(row.estimate, row.low, row.high),
+            ),
             ("Interval", lambda row: ends(row.low, row.high)),  # each term has its own units
             "p",
         ]
@@ -28,6 +32,14 @@ def section(report: Report) -> Iterator[Block]:
         ]
         columns = [*columns, *ratios] if dataset.classes else columns
         yield report.table("coefficients", _caption(report, rows[0]), rows, columns)
+    for learner in dict.fromkeys(row.learner for row in every if row.separated):
+        terms = [_term(row) for row in every if row.separated and row.learner == learner]
+        terms = [term for term in dict.fromkeys(terms) if term != "(intercept)"] or terms[:1]
+        yield (
+            f"For {report.called(learner)}, there is no finite odds ratio for {name_some(terms, 8)}: among the "
+            "rows that such a term sets apart, some class never occurs. This is called separation. Any other "
+            "term is estimated from the remaining rows."
+        )
     for learner, note in dict.fromkeys((row.learner, row.note) for row in every if pd.notna(row.note)):
         yield f"There are no intervals for {report.called(learner)}: {note}."
 
