@@ -1,5 +1,6 @@
 import contextlib
 import json
+import re
 import time
 from pathlib import Path
 from unittest.mock import patch
@@ -7,6 +8,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 import pytest
+from typer.main import get_command
 from typer.testing import CliRunner
 
 import benchtrial
@@ -14,6 +16,7 @@ from benchtrial.cli.commands import app
 from benchtrial.report.rendering import render
 
 ROOT = Path(__file__).parent.parent
+COMMANDS = get_command(app).commands
 SMALL_FOREST = {"method": "forest", "params": {"n_estimators": 20}}
 FEW_SPLITS = {"folds": 3, "repeats": 2}
 
@@ -99,10 +102,29 @@ def score_table(measure="accuracy", **by_learner):
     return pd.DataFrame(rows, columns=["dataset", "learner", measure])
 
 
+def flags_of(command):
+    return {flag for one in COMMANDS[command].params for flag in one.opts}
+
+
+def lacking_options(command, printed, arguments=()):
+    """The flags that a command's output names and that it does not take. Every call of `cli` is checked for them."""
+    if command not in COMMANDS or "Usage:" in printed:
+        return []
+    if command == "report" and not printed.startswith(
+        "Error"
+    ):  # it repeats what the study's own command said
+        return []
+    printed = re.sub(r"benchtrial \w+ .*", "", printed)  # a whole command may be suggested
+    named = set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", printed))
+    return sorted(named - flags_of(command) - set(map(str, arguments)))
+
+
 def cli(*arguments, cwd, status=0):
     with contextlib.chdir(cwd):
         done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert done.exit_code == status, done.stderr
+    assert done.exit_code in np.atleast_1d(status), done.stderr
+    if not {"--help", "-h"} & set(arguments):
+        assert lacking_options(arguments[0], done.stdout + done.stderr, arguments) == []
     return done
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -22,14 +23,16 @@ from .report.result import Result
 from .store.directory import claim, open_store, require_store
 from .store.store import Run, Store
 from .study import standing
-from .study.call import recorded
+from .study.call import UsualDirectory, recorded
 from .study.given_scores import given_study
 from .study.one_table import Learners, OneTable, comparison, explanation
+from .study.placing import Placed, place
 from .study.planning import defaults_in, plan_study, screen_datasets
 from .study.preview import preview
 from .study.results import prediction_frames
-from .study.running import carried_out, write_protocol
+from .study.running import carried_out, own_files
 from .study.sample_size import sample_size
+from .study.sharing import with_min_subjects
 from .study.study import Study
 from .study.subsamples import subsamples
 from .study.tabulation import last_run, tables_of
@@ -78,10 +81,9 @@ def run(
     """
     head_start("run", jobs, scheduler)
     with _as_keys():
-        progress, names = Progress(quiet), [refit] if isinstance(refit, str) else refit
-        planned = _planned(study, data, _path(out), progress)
-        with carried_out(planned, _path(out), progress, jobs, scheduler, retry_failed, names, wait) as stored:
-            return _saved(*stored, _path(out), planned)
+        progress = Progress(quiet)
+        placed = place("study", _out(out), partial(_planned, study, data, progress))
+        return _result(placed, progress, jobs, retry_failed, refit, scheduler, wait)
 
 
 @recorded
@@ -94,14 +96,19 @@ def compare(
     added: Names = (),
     threshold: float | None = None,
     measure: str | None = None,
+    higher_is_better: Names = (),
+    lower_is_better: Names = (),
     margin: float | None = None,
     dataset_test: str | None = None,
     folds: int | None = None,
     repeats: int | Literal["auto"] | None = None,
     holdout: float | None = None,
     seed: int = 1,
+    min_subjects: int | None = None,
     out: Place | None = None,
     jobs: int | None = None,
+    retry_failed: bool = False,
+    refit: Names = (),
     quiet: bool = False,
     **table: Any,
 ) -> Result:
@@ -116,12 +123,14 @@ def compare(
         added: Compare one learner without and with these columns.
         threshold: The risk at which one would act, for the table `decisions`.
         measure: The primary measure; by default AUC for two classes, accuracy for more, and R² for a number.
+        higher_is_better, lower_is_better: The direction of a measure of your own, by its name.
         margin: The smallest difference that matters, in the primary measure's units.
         dataset_test: The test on random splits: "folds-and-rows", the default, or "corrected-t".
         folds, repeats: Of the cross-validation; by default 5 and 10. `repeats="auto"` goes by the number of rows.
         holdout: In place of `folds`, the share of rows in each test set; `repeats` is then 1 by default.
         seed: Decides the splits and the fits, with the table's name.
-        out, jobs, quiet: As for `run`.
+        min_subjects: A level that fewer subjects hold is not named in a shared file; by default 5.
+        out, jobs, retry_failed, refit, quiet: As for `run`.
         **table: The keys that a protocol has for a file, such as `group`, `by`, `positive`, `task` and `ignore`;
             and `test_data`, `split_column`, `time`, `centre` and `weights`, which say how it is validated.
 
@@ -133,12 +142,20 @@ def compare(
     head_start("compare", jobs)
     file = DatasetFile.given(file=data, target=target, **table)
     resampling = ResamplingKeys.given(folds=folds, repeats=repeats, holdout=holdout)
-    analysis = Analysis.given(measures=measure, margin=margin, threshold=threshold, dataset_test=dataset_test)
-    added = [added] if isinstance(added, str) else added
-    read = OneTable(
-        file, learners, seed, resampling, analysis, Progress(quiet), _path(out), baseline_column, added
+    directions = {"higher_is_better": higher_is_better or None, "lower_is_better": lower_is_better or None}
+    analysis = Analysis.given(
+        measures=measure, margin=margin, threshold=threshold, dataset_test=dataset_test, **directions
     )
-    return _result(comparison(read), out, read.progress, jobs)
+    added = [added] if isinstance(added, str) else added
+    progress = Progress(quiet)
+
+    def build(directory: Path | None) -> Study:
+        read = OneTable(
+            file, learners, seed, resampling, analysis, progress, directory, baseline_column, added
+        )
+        return with_min_subjects(comparison(read), min_subjects)
+
+    return _result(place("study", _out(out), build), progress, jobs, retry_failed, refit)
 
 
 def fit(
@@ -180,15 +197,18 @@ def explain(
     features: Names | None = None,
     positive: str | int | bool | None = None,
     seed: int = 1,
+    min_subjects: int | None = None,
     out: Place | None = None,
     jobs: int | None = None,
+    retry_failed: bool = False,
+    refit: Names = (),
     quiet: bool = False,
     **table: Any,
 ) -> Result:
     """Find each learner's importances and partial dependence.
 
     Args:
-        data, target, learners, seed, out, jobs, quiet, **table: As for `compare`.
+        data, target, learners, seed, min_subjects, out, jobs, retry_failed, refit, quiet, **table: As for `compare`.
         features: Those whose partial dependence is wanted; by default all.
         positive: The class whose probability the curves show.
 
@@ -199,8 +219,13 @@ def explain(
     """
     head_start("explain", jobs)
     file = DatasetFile.given(file=data, target=target, **table)
-    read = OneTable(file, learners, seed, ResamplingKeys(repeats=1), Analysis(), Progress(quiet), _path(out))
-    return _result(explanation(read, features, positive), out, read.progress, jobs)
+    progress = Progress(quiet)
+
+    def build(directory: Path | None) -> Study:
+        read = OneTable(file, learners, seed, ResamplingKeys(repeats=1), Analysis(), progress, directory)
+        return with_min_subjects(explanation(read, features, positive), min_subjects)
+
+    return _result(place("explanation", _out(out), build), progress, jobs, retry_failed, refit)
 
 
 @recorded
@@ -214,18 +239,25 @@ def subsample(
     draws: int = 50,
     learners: Learners = None,
     measure: str | None = None,
+    higher_is_better: Names = (),
+    lower_is_better: Names = (),
     folds: int = 5,
     repeats: int | Literal["auto"] = 2,
     seed: int = 1,
+    min_subjects: int | None = None,
     out: Place | None = None,
     jobs: int | None = None,
+    retry_failed: bool = False,
+    refit: Names = (),
     quiet: bool = False,
     **table: Any,
 ) -> Result:
     """Score learners on random subsets of one table's rows and features.
 
     Args:
-        data, target, learners, measure, folds, repeats, seed, out, jobs, quiet, **table: As for `compare`.
+        data, target, learners, measure, folds, repeats, seed, min_subjects, **table: As for `compare`.
+        higher_is_better, lower_is_better: Likewise.
+        out, jobs, retry_failed, refit, quiet: As for `run`.
         rows: Numbers of rows; by default six, from 20% to 90%. An empty list leaves that part out.
         features: Likewise, numbers of features; by default six, from 20% to 80%.
         feature_rows: The rows of the one fixed draw on which the features vary; by default up to 1,000.
@@ -242,10 +274,14 @@ def subsample(
         DatasetFile.given(file=data, target=target, **table),
         ResamplingKeys.given(folds=folds, repeats=repeats),
     )
-    read = OneTable(
-        file, learners, seed, resampling, Analysis.given(measures=measure), Progress(quiet), _path(out)
-    )
-    return _result(subsamples(read, rows, features, feature_rows, draws), out, read.progress, jobs)
+    directions = {"higher_is_better": higher_is_better or None, "lower_is_better": lower_is_better or None}
+    progress, analysis = Progress(quiet), Analysis.given(measures=measure, **directions)
+
+    def build(directory: Path | None) -> Study:
+        read = OneTable(file, learners, seed, resampling, analysis, progress, directory)
+        return with_min_subjects(subsamples(read, rows, features, feature_rows, draws), min_subjects)
+
+    return _result(place("subsamples", _out(out), build), progress, jobs, retry_failed, refit)
 
 
 @recorded
@@ -262,6 +298,7 @@ def analyze(
     on_failure: str | None = None,
     test: str | None = None,
     dataset_test: str | None = None,
+    independent_datasets: bool = False,
     alpha: float | None = None,
     cuts: Mapping[str, Sequence[float]] | None = None,
     looks: int | Sequence[int] | None = None,
@@ -276,6 +313,7 @@ def analyze(
     columns_are: str | None = None,
     files_are: str | None = None,
     common_learners: str | None = None,
+    blanks_are: str | None = None,
     ignore: Names = (),
     keep: Names = (),
     out: Place | None = None,
@@ -291,6 +329,7 @@ def analyze(
         measure: The primary measure. A wide table names none, so it needs this.
         margin, higher_is_better, lower_is_better, on_failure, test, dataset_test, alpha, cuts: The keys of a
             protocol's `[analysis]`.
+        independent_datasets: Count each dataset on its own, even those of one family.
         looks: Replay a sequential design with this many looks, or with these numbers of datasets.
         holdout, folds: How the rows were split: the share in each test set, or the folds in each repeat.
         seed: Decides the bootstrap, and the datasets' order for `looks`.
@@ -299,9 +338,11 @@ def analyze(
         columns_are: What the columns of scores are: "learners", "measures", "datasets", "repeats" or "folds".
         files_are: What the files are named for: "learners" or "datasets".
         common_learners: For a learner that two sources score differently: keep the "first", or keep them "apart".
-        ignore, keep: Columns, or labels of rows, to leave out or to keep.
+        blanks_are: What empty cells, dashes and absent rows are: "failures" or "unreported".
+        ignore, keep: Columns, or labels of rows, to leave out or to keep. Keeping a column that marks scores as
+            imputed or failed, such as `imputed`, lets those scores count.
         out: As for `run`.
-        **reading: `encoding`, `sheet`, `separator`, `decimal`, `header_row` and `missing`.
+        **reading: `encoding`, `sheet`, `separator`, `decimal`, `header_row`, `no_header` and `missing`.
 
     Example:
         >>> benchtrial.analyze("examples/scores.csv", measure="accuracy", learners=["lr", "rf"]).verdict
@@ -317,6 +358,7 @@ def analyze(
         on_failure=on_failure,
         test=test,
         dataset_test=dataset_test,
+        independent_datasets=independent_datasets or None,
         alpha=alpha,
         cuts=cuts,
         looks=looks,
@@ -329,6 +371,7 @@ def analyze(
         columns_are=columns_are,
         files_are=files_are,
         common_learners=common_learners,
+        blanks_are=blanks_are,
         learners=learners,
         compared_with=baseline or claim,
         measure=measure,
@@ -339,8 +382,8 @@ def analyze(
         folds=folds,
         holdout=holdout,
     )
-    study = given_study(scores, meta, validated(Reading, reading), declared, analysis, seed, _path(out))
-    return _result(study, out, Progress())
+    build = partial(given_study, scores, meta, validated(Reading, reading), declared, analysis, seed)
+    return _result(place("scores", _out(out), build), Progress())
 
 
 def power(
@@ -391,21 +434,23 @@ def load(directory: Place) -> Result:
 
 def plan(
     study: Place,
-    out: Path,
+    out: Path | UsualDirectory,
     data: Place | None = None,
     jobs: int | None = None,
     download: bool = False,
     sd: float | None = None,
 ) -> Result:
     with _as_keys():
-        protocol = protocol_of(study, data)
-        return Result(preview(protocol, out, jobs, download, sd), title=protocol.title or "Plan")
+        protocol, directory = protocol_of(study, data), out if isinstance(out, Path) else out.numbered(1)
+        return Result(preview(protocol, directory, jobs, download, sd), title=protocol.title or "Plan")
 
 
-def register(study: Protocol | Place, out: Path, data: Place | None = None) -> Result:
+@recorded
+def register(study: Protocol | Place, out: Path | UsualDirectory, data: Place | None = None) -> Result:
     with _as_keys():
-        planned = _planned(study, data, out, Progress())
-        return Result(standing.register(planned, out), title=planned.title)
+        placed = place("study", out, partial(_planned, study, data, Progress()))
+        assert placed.directory
+        return Result(standing.register(placed.study, placed.directory), title=placed.study.title)
 
 
 def splits(directory: Path, to: Path, predictions: bool = False) -> Result:
@@ -420,36 +465,45 @@ def status(directory: Path) -> Result:
 def report(directory: Path) -> Result:
     require_store(directory)
     with claim(directory, write=False) as store:
-        last = last_run(store, directory)
-        if not (directory / "protocol.toml").exists():
-            write_protocol(directory, Study.of(last))
-        return _saved(store, last, directory)
+        return _saved(store, last_run(store, directory), directory, Progress())
 
 
-def _path(out: Place | None) -> Path | None:
-    return None if out is None else Path(out).expanduser()
+def _out(out: Place | UsualDirectory | None) -> Path | UsualDirectory | None:
+    return out if out is None or isinstance(out, UsualDirectory) else Path(out).expanduser()
 
 
 def _as_keys() -> AbstractContextManager[None]:
     return spelled(replace(spelling(), protocol=True))
 
 
-def _planned(study: Protocol | Place, data: Place | None, out: Path | None, progress: Progress) -> Study:
+def _planned(study: Protocol | Place, data: Place | None, progress: Progress, out: Path | None) -> Study:
     protocol = protocol_of(study, data)
     return plan_study(protocol, screen_datasets(protocol, progress), defaults_in(out, "study"))
 
 
-def _result(study: Study, out: Place | None, progress: Progress, jobs: int | None = None) -> Result:
-    with carried_out(study, _path(out), progress, jobs) as stored:
-        return _saved(*stored, _path(out), study)
+def _result(
+    placed: Placed,
+    progress: Progress,
+    jobs: int | None = None,
+    retry_failed: bool = False,
+    refit: Names = (),
+    scheduler: object = None,
+    wait: float | None = None,
+) -> Result:
+    study, directory, names = placed.study, placed.directory, [refit] if isinstance(refit, str) else refit
+    with carried_out(study, directory, progress, jobs, scheduler, retry_failed, names, wait) as stored:
+        return _saved(*stored, directory, progress, study)
 
 
-def _saved(store: Store, last: Run, directory: Path | None, live: Study | None = None) -> Result:
+def _saved(
+    store: Store, last: Run, directory: Path | None, progress: Progress, live: Study | None = None
+) -> Result:
     if directory:
         expect_figures()
     result, study = Result(tables_of(store, last, live), directory), live or Study.of(last)
     if directory:
         on_answer.get()(result)
         predictions = prediction_frames(store, study, *study.datasets) if len(study.datasets) == 1 else ()
-        result._write_files(directory, predictions, share)
+        for told in result._write_files(own_files(store, study, directory), predictions, share):
+            progress.warn(told)
     return result

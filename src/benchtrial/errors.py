@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import SupportsInt
 
+from .masking import masked_text
+
 
 class BenchtrialError(Exception):
     """Bad input, or work that had to stop. The message names the file, the place and the remedy.
@@ -21,6 +23,9 @@ class BenchtrialError(Exception):
     """
 
     exit_status = 2
+
+    def __str__(self) -> str:
+        return masked_text(super().__str__())
 
 
 class UnknownColumn(BenchtrialError):

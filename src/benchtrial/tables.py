@@ -18,6 +18,7 @@ class Tables(Mapping[str, pd.DataFrame]):
 
     def __init__(self, sources: Mapping[str, Source]) -> None:
         self._sources, self._spelling = dict(sources), spelling()
+        self.shared = self  # the same tables as a file for sharing may show them
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if not isinstance(source := self._sources[name], pd.DataFrame):

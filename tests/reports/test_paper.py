@@ -13,7 +13,6 @@ import benchtrial
 from benchtrial.report.export import exports
 from benchtrial.report.paper import latex, markdown
 from benchtrial.report.paper.characters import unbroken
-from benchtrial.report.paper.readme import may_write
 from benchtrial.report.paper.references import bibtex, works
 from benchtrial.report.paper.sheet import Sheet
 from benchtrial.report.sections import methods
@@ -309,7 +308,14 @@ def test_the_readme_runs_a_study_again_that_python_made(tmp_path, data):
         data / "d0.csv", "y", learners={"a": "logistic"}, folds=2, repeats=1, jobs=1, out=tmp_path / "call"
     )
     run(protocol(data, learners={"a": "logistic"}), out=tmp_path / "object")
-    for name, expected in (("call", "data='../data/d0.csv'"), ("object", "benchtrial run protocol.toml")):
+    with chdir(tmp_path):
+        benchtrial.compare("data/d0.csv", "y", learners="logistic", folds=2, repeats=1, jobs=1, out="near")
+    from_protocol = "benchtrial run protocol.toml"  # a path that was given whole is not spelled out
+    for name, expected in (
+        ("near", "data='../data/d0.csv'"),
+        ("call", from_protocol),
+        ("object", from_protocol),
+    ):
         jobs = stored_jobs(tmp_path / name)
         assert expected in follow_the_readme(tmp_path / name)
         assert stored_jobs(tmp_path / name) == jobs
@@ -324,7 +330,6 @@ def test_a_readme_that_the_user_wrote_or_changed_stays(tmp_path):
     readme.unlink()
     cli("report", tmp_path, cwd=tmp_path)
     assert "with objects for `scores`" in readme.read_text()
-    assert may_write(readme)
     readme.write_text(edited := "A note.\n" + readme.read_text())
     follow_the_readme(tmp_path, 0)
     assert readme.read_text() == edited

@@ -1,6 +1,7 @@
 """The commands. Each imports its work only when it runs, so that --help answers at once."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from inspect import Signature
@@ -8,12 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
+from typer.core import TyperCommand
 
 import benchtrial
 
 from ..errors import BenchtrialError, IncompleteError
 from ..notices import Spelling, spelled
-from ..study.call import calling
+from ..study.call import UsualDirectory, calling
 from . import stop_for
 from .flags import numbers, parameter
 from .output import Answer
@@ -22,9 +24,9 @@ if TYPE_CHECKING:
     from ..report.result import Result
 
 Flags = dict[str, Any]
-_READING = "ignore encoding sheet separator decimal header_row missing"
-_COLUMNS = "categorical keep keep_case merge_case merge_punctuation keep_na no_header"
-_TABLE = f"positive task seed {_COLUMNS} {_READING} out jobs"
+_READING = "ignore encoding sheet separator decimal header_row no_header missing"
+_COLUMNS = "categorical keep keep_case merge_case merge_punctuation keep_na split_copies"
+_TABLE = f"positive task seed {_COLUMNS} {_READING} min_subjects out jobs retry_failed refit"
 
 app = Typer(
     add_completion=False,
@@ -33,6 +35,19 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+class _OnceEach(TyperCommand):
+    """Of an option that takes one value and is given twice, the last would count in silence."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for given, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
+            if count > 1 and not (given.multiple or getattr(given, "is_flag", False)):
+                listed = " To give several, separate them with commas." * ("," in (given.metavar or ""))
+                stop_for(
+                    BenchtrialError(f"{given.opts[0]} is given {count} times, and takes one value.{listed}")
+                )
+        return super().parse_args(ctx, args)
 
 
 def _command(name: str, summary: str, flags: str, prepare: Callable[[Flags], None] | None = None) -> None:
@@ -46,8 +61,7 @@ def _command(name: str, summary: str, flags: str, prepare: Callable[[Flags], Non
             first = source[0][0] if isinstance(source[0], list) else source[0]
             stem = Path(Path(first).name.removesuffix(".gz")).stem
             given.setdefault(
-                "out",
-                Path(f"{stem}-{name}-results" if name in ("explain", "subsample") else f"{stem}-results"),
+                "out", UsualDirectory(f"{stem}-{name}" if name in ("explain", "subsample") else stem)
             )
         answer = Answer(json)
         try:
@@ -67,7 +81,7 @@ def _command(name: str, summary: str, flags: str, prepare: Callable[[Flags], Non
     parameters = [parameter(flag, name) for flag in [*flags.split(), "json"]]
     call.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     call.__annotations__ = {one.name: one.annotation for one in parameters}
-    app.command(name, help=summary)(call)
+    app.command(name, help=summary, cls=_OnceEach)(call)
 
 
 def _carry_out(name: str, source: list[Any], flags: Flags, answer: Answer) -> "Result":
@@ -119,15 +133,16 @@ _command(
     "compare",
     "Compare learners on one table.",
     f"file target group learners baseline_column measure margin dataset_test folds repeats holdout "
-    f"added threshold by test_data split_column time origins gap centre weights {_TABLE}",
+    "higher_is_better lower_is_better "
+    f"points added threshold by test_data split_column time origins gap centre weights {_TABLE}",
 )
 _command(
     "analyze",
     "Analyse scores that were computed elsewhere.",
     "scores baseline claim meta measure margin higher_is_better lower_is_better on_failure test "
-    "dataset_test alpha cuts looks "
+    "dataset_test independent_datasets alpha cuts looks "
     "holdout folds seed learners dataset_column learner_column fold_column repeat_column columns_are "
-    "files_are common_learners "
+    "files_are common_learners blanks_are "
     f"keep {_READING} out",
     _cuts_and_looks,
 )
@@ -140,7 +155,8 @@ _command(
 _command(
     "subsample",
     "Score learners on random subsets of one table's rows and features.",
-    f"file target rows features feature_rows draws group learners measure folds repeats {_TABLE}",
+    f"file target rows features feature_rows draws group learners measure higher_is_better lower_is_better "
+    f"folds repeats {_TABLE}",
     _sizes,
 )
 _command("power", "Find how many datasets a study needs.", "difference datasets sd pilot power alpha")

@@ -31,6 +31,11 @@ FLAGS: dict[str, Flag] = {
     "wait": (float, "SECONDS", "How long to wait while the cluster has no worker; by default 600."),
     "retry_failed": (bool, "", "Try the failed fits again."),
     "refit": (Texts, "NAME", "Fit a learner or a dataset again."),
+    "min_subjects": (
+        int,
+        "N",
+        "A level that fewer subjects hold is not named in a shared file; by default 5.",
+    ),
     "download": (bool, "", "Fetch every remote dataset into the cache."),
     "to": (Path, "FOLDER", "Where to write a file for each dataset."),
     "predictions": (bool, "", "Write the stored predictions too."),
@@ -48,7 +53,11 @@ FLAGS: dict[str, Flag] = {
     # One table
     "target": (str, "COLUMN", "The column to predict."),
     "group": (str, "COLUMN", "Keep the rows of one patient, or other subject, in one fold."),
-    "positive": (str, "LABEL", "The positive class; by default 1, yes or true, or else the rarer."),
+    "positive": (
+        str,
+        "LABEL",
+        "The positive class; by default the larger number, a word such as yes, or else the rarer.",
+    ),
     "task": (str, "TASK", "classification or regression; by default the target decides."),
     "categorical": (Texts, "COLUMN", "Read a column as categories."),
     "keep": (Texts, "COLUMN", "Keep a feature that looks like an id, a date or free text."),
@@ -79,6 +88,8 @@ FLAGS: dict[str, Flag] = {
     "gap": (float, "TIME", "Time to leave between training and test rows, with --time; for dates, in days."),
     "centre": (str, "COLUMN", "Leave out each centre once."),
     "weights": (str, "COLUMN", "Weight the rows in the scores, and not in the fits."),
+    "points": (Texts, "COLUMN", "This given column is a marker or a score, and no risk."),
+    "split_copies": (bool, "", "Let duplicated rows fall into different folds."),
     "feature": (Texts, "COLUMN", "Draw this feature's curve; by default all."),
     "rows": (str, "N,N", "Numbers of rows; by default six, from 20% to 90%."),
     "features": (str, "P,P", "Numbers of features; by default six, from 20% to 80%."),
@@ -91,6 +102,7 @@ FLAGS: dict[str, Flag] = {
     "repeat_column": (str, "COLUMN", "The column that names the repeats."),
     "columns_are": (str, "WHAT", "The columns of scores are learners, measures, datasets, repeats or folds."),
     "files_are": (str, "WHAT", "The files' names are those of learners or of datasets."),
+    "blanks_are": (str, "WHAT", "Empty cells, dashes and absent rows are failures, or only unreported."),
     # The analysis
     "measure": (str, "NAME", "The primary measure."),
     "margin": (float, "M", "The smallest difference that matters, in the primary measure's units."),
@@ -103,6 +115,7 @@ FLAGS: dict[str, Flag] = {
     "on_failure": (str, "POLICY", "drop, which is the default, worst-possible or worst-learner."),
     "test": (str, "NAME", "guarded-t, which is the default, t-and-bootstrap, t, wilcoxon or sign."),
     "dataset_test": (str, "NAME", "The test within a dataset: folds-and-rows, the default, or corrected-t."),
+    "independent_datasets": (bool, "", "Count each dataset on its own, even those of one family."),
     "alpha": (float, "A", "The two-sided error rate; by default 0.05."),
     "cuts": (Texts, "NAME=A,B", "Cuts of a meta-feature for subgroups."),
     "looks": (str, "K | N,N", "Replay a sequential design: how many looks, or the datasets at each."),
@@ -118,7 +131,10 @@ _HELP = {
     ("analyze", "learners"): "Only these learners. Of two, the first is the baseline.",
     ("analyze", "folds"): "The folds in each repeat, where one column counts through all the repeats.",
     ("analyze", "ignore"): "Leave out a column, or the rows with this label.",
-    ("analyze", "keep"): "Keep a row or a column that is named like a summary.",
+    (
+        "analyze",
+        "keep",
+    ): "Keep a row or a column that looks like no score, or the scores that a column marks.",
 }
 _REQUIRED = ("target", "to", *ARGUMENTS)
 

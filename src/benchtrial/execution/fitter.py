@@ -1,15 +1,20 @@
 """A worker's side of a study: it keeps a dataset and a learner, and runs their jobs."""
 
 import gc
+import os
 import pickle
 import sys
+from collections.abc import Collection
+from contextlib import nullcontext
 from multiprocessing.connection import Connection
 
 from threadpoolctl import threadpool_limits
 
+from ..masking import masked_text, secrets_in
 from ..resampling.splits import SplitId
 from ..store.outcome import Outcome
 from .jobs import Assignment, run_job
+from .opened_files import OpenedFiles
 
 _LONGEST_CAUSE = 400
 _USUAL_COLLECTION = 700  # Python's own threshold
@@ -19,6 +24,7 @@ class Fitter:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._warmed: set[object] = set()
+        self._opened: dict[bytes, OpenedFiles] = {}  # by learner
 
     def answer(self, has_material: bool, assignment: Assignment | None, splits: list[SplitId]) -> None:
         """With None once it is ready (or why it cannot be), then with an outcome per split."""
@@ -32,13 +38,20 @@ class Fitter:
                 return
         self._connection.send(None)
         for split in splits:
-            try:
-                outcome = run_job(self._assignment, self._learner, self._material, split)
-            except (Exception, SystemExit, KeyboardInterrupt) as error:
-                outcome = Outcome(split, _describe(error))
-            self._connection.send(outcome)
+            self._connection.send(outcome := self._run(split))
             if outcome.cause:
                 break
+
+    def _run(self, split: SplitId) -> Outcome:
+        opened = self._opened.setdefault(self._assignment.learner, OpenedFiles(self._assignment.folder))
+        try:
+            with opened.watching() if self._learner.method.opens_files else nullcontext():
+                outcome = run_job(self._assignment, self._learner, self._material, split)
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            outcome = Outcome(split, _describe(error, self._learner.secrets))
+        if digests := opened.digests():
+            outcome.details["files"] = digests
+        return outcome
 
     def _take(self, assignment: Assignment) -> None:
         if assignment.folder not in sys.path:
@@ -53,7 +66,8 @@ class Fitter:
             gc.set_threshold(_USUAL_COLLECTION)  # a learner's garbage may be large
 
 
-def _describe(error: BaseException) -> str:
-    line = " ".join(f"{type(error).__name__}: {error}".split())
+def _describe(error: BaseException, secrets: Collection[str] = ()) -> str:
+    text = masked_text(str(error), {*secrets, *secrets_in(dict(os.environ) | {"PWD": None})})
+    line = " ".join([f"{type(error).__name__}:", *(text.split() or ["(no message)"])])
     # A file name that is not UTF-8 puts lone surrogates in a message, and no store or file takes those.
     return line.encode(errors="backslashreplace").decode()[:_LONGEST_CAUSE]

@@ -46,7 +46,7 @@ def run_job(assignment: Assignment, learner: Learner, material: Material, split:
         details, arrays = _fit(learner, material, split, seed)
     else:
         found = inspect_model(learner, material.sample, seed, assignment.inspection)
-        details = Details(curves=found.curves, loss=found.loss, rows=found.rows, leading=found.leading)
+        details = Details(curves=found.curves, loss=found.loss, rows=found.rows)
         arrays = found.arrays
     details["layout"], packed = pack(arrays)
     return Outcome(split, None, details, packed, perf_counter() - started)

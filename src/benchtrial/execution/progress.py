@@ -22,6 +22,10 @@ class Progress:
     def say(self, told: Notice) -> None:
         self._print(printable(told.text))
 
+    def warn(self, told: Notice) -> None:
+        """Even a quiet run says this."""
+        print(printable(f"Caution: {told.text}"), file=sys.stderr, flush=True)
+
     def _print(self, text: str) -> None:
         if not self._quiet:
             print(text, file=sys.stderr, flush=True)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import BenchtrialError, name_some
+from ..masking import masked, secrets_in
 from ..tasks import Prediction
 from .features import Features, Sample
 from .methods import Handling, Method
@@ -59,10 +60,11 @@ class CommandMethod(Method):
 
     def describe(self, parameters: dict[str, Any], provenance: Provenance) -> Any:
         provenance.code |= {word: short_digest(content) for word, content in self.files.items()}
-        return {"command": self.command}
+        provenance.secrets |= secrets_in(self.command)
+        return {"command": masked(self.command)}
 
     def built(self, parameters: dict[str, Any]) -> str:
-        return " ".join(self.command)
+        return " ".join(masked(self.command))
 
     def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
         import pandas  # noqa: F401

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..masking import MASK, is_secret, masked
+
 
 def content_digest(thing: Any, on_code: Callable[[Any], object] = lambda code: None) -> str:
     """Functions, classes and modules count by their names; each is also shown to `on_code`."""
@@ -22,7 +24,7 @@ class _Walk:
 
     def digest(self, thing: Any) -> str:
         if thing is None or isinstance(thing, bool | int | float | complex | str | np.number | np.bool_):
-            return repr(thing)
+            return repr(masked(thing))
         if id(thing) not in self._seen:
             self._seen[id(thing)] = (thing, "itself")
             content = self._content(thing)
@@ -41,7 +43,10 @@ class _Walk:
         if isinstance(thing, set | frozenset):
             return sorted(map(self.digest, thing))
         if type(thing) is dict:
-            return [(self.digest(key), self.digest(value)) for key, value in thing.items()]
+            return [
+                (self.digest(key), self.digest(MASK if is_secret(key, value) else value))
+                for key, value in thing.items()
+            ]
         if type(thing) is np.ndarray:
             return self._array(thing)
         if thing is np.random.mtrand._rand:

@@ -41,6 +41,8 @@ class EstimatorMethod(Method):
     input: Any = "auto"
     config: dict[str, Any] = field(default_factory=_callers_config)
 
+    opens_files = True
+
     def behaviour(self) -> dict[str, int]:
         return {"adapter": 1}
 

@@ -1,4 +1,4 @@
-"""One fit to all rows: a curve per feature, the importances, and some rows of the two leading features."""
+"""One fit to all rows: a curve per feature, and the importances."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,6 @@ from .features import Sample
 from .learner import Learner
 
 _MOST_CURVES = 2000
-_MOST_POINTS_SHOWN = 400
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,6 @@ class Inspected:
     curves: dict[str, int | list[str]]  # by feature, the number of points or the levels
     loss: float
     rows: str
-    leading: list[str]
     arrays: dict[str, np.ndarray]
 
 
@@ -46,8 +44,5 @@ def inspect_model(learner: Learner, sample: Sample, seed: int, wanted: Inspectio
         name, levels = table.names[j], table.levels[j]
         curves[name] = len(curve.grid) if levels is None else [levels[int(code)] for code in curve.grid]
         lines.append(np.vstack([curve.grid, curve.shares, curve.mean, curve.quartiles]))
-    found, shown = importance(learner, model, sample, seed), shuffled[:_MOST_POINTS_SHOWN]
-    leading = np.argsort(-found.by_kind["permutation"][0], kind="stable")[:2]
-    points = np.column_stack([table.values[shown][:, leading], sample.target[shown]])
-    arrays = {"curves": np.hstack(lines), "shown": points, **found.by_kind}
-    return Inspected(curves, found.loss, found.rows, [table.names[j] for j in leading], arrays)
+    found = importance(learner, model, sample, seed)
+    return Inspected(curves, found.loss, found.rows, {"curves": np.hstack(lines), **found.by_kind})

@@ -32,6 +32,7 @@ class Learner:
     parameters: dict[str, Any] = field(default_factory=dict)
     search: Search | None = None
     behaviour: dict[str, int] = field(default_factory=dict)  # by each part of ours that it uses
+    secrets: frozenset[str] = frozenset()  # among its settings, to be kept out of its errors
     pickled: bytes = b""  # with the user's own code by value, so that a worker needs none of their files
     forms: dict[str, "Learner"] = field(default_factory=dict)  # by task, in a study of several
 

@@ -32,6 +32,7 @@ class Handling:
 class Method(ABC):
     family: Family | None = None  # None where it can do either
     label = ""
+    opens_files = False  # whether its fits run the user's code here, which may read their files
 
     @abstractmethod
     def behaviour(self) -> dict[str, int]:

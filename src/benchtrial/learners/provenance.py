@@ -3,6 +3,7 @@
 import hashlib
 import re
 import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..masking import MASK, is_secret, masked, secrets_in
 from .content import content_digest
 from .importing import is_users_own
 
@@ -33,11 +35,12 @@ class Provenance:
         self.code: dict[str, str] = {}
         self.versions: dict[str, str] = {}
         self.own_modules: list[ModuleType] = []
+        self.secrets: set[str] = set()  # they are masked, so that a new key is not a new learner
 
     def describe(self, thing: Any) -> Any:
         """Plain data that is the same in every process."""
         if thing is None or isinstance(thing, bool | int | str):
-            return thing
+            return masked(thing)
         if isinstance(thing, float):
             return float(thing) if np.isfinite(thing) else repr(thing)
         if isinstance(thing, list | tuple):
@@ -45,7 +48,11 @@ class Provenance:
         if isinstance(thing, set | frozenset):
             return sorted(repr(self.describe(item)) for item in thing)
         if isinstance(thing, dict):
-            return {str(key): self.describe(value) for key, value in thing.items()}
+            self.secrets |= secrets_in({key: value for key, value in thing.items() if is_secret(key, value)})
+            return {
+                str(key): MASK if is_secret(key, value) else self.describe(value)
+                for key, value in thing.items()
+            }
         if isinstance(thing, partial):
             return self.describe([thing.func, thing.args, thing.keywords])
         if isinstance(thing, ModuleType):
@@ -58,6 +65,10 @@ class Provenance:
             return {kind: _distribution(thing)}
         if hasattr(thing, "get_params"):
             return {kind: self.describe(thing.get_params(deep=False))}
+        holds_secret = any(is_secret(*pair) for pair in getattr(thing, "__dict__", {}).items())
+        if holds_secret and not hasattr(thing, "fit"):  # such as a service's client, whose parts refer to it
+            self.describe({key: value for key, value in vars(thing).items() if is_secret(key, value)})
+            return {kind: content_digest(thing)}
         if hasattr(thing, "fit") and hasattr(thing, "__dict__"):
             return {kind: self.describe(vars(thing))}
         from joblib import hash as content_hash
@@ -144,12 +155,20 @@ def _contents(thing: Any) -> list[Any]:
                 if isinstance(member, plain) and name != "__slotnames__"
             },
         ]
+    code = thing.__code__
+    positional = code.co_varnames[: code.co_argcount]
     used = {name: thing.__globals__[name] for name in names_in(thing.__code__) if name in thing.__globals__}
     return [
-        thing.__defaults__,
+        thing.__defaults__ and _unless_secret(positional[-len(thing.__defaults__) :], thing.__defaults__),
         thing.__kwdefaults__,
         used,
-        [cell.cell_contents for cell in thing.__closure__ or ()],
+        _unless_secret(code.co_freevars, [cell.cell_contents for cell in thing.__closure__ or ()]),
+    ]
+
+
+def _unless_secret(names: Sequence[str], values: Sequence[Any]) -> list[Any]:
+    return [
+        {name: value} if is_secret(name, value) else value for name, value in zip(names, values, strict=False)
     ]
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ..masking import is_secret, secrets_in
 from .content import content_digest
 from .importing import is_users_file, is_users_own
 from .outdated import is_constant, outdated_code
@@ -36,7 +37,10 @@ class State:
         return list(dict.fromkeys([*self._described.own_modules, *self._reached.own_modules]))
 
     def add(self, name: str, value: Any) -> None:
-        self._found[name] = content_digest(value, self._reach)
+        if is_secret(name, value):
+            self._described.secrets |= secrets_in(value, within_one=True)
+        else:
+            self._found[name] = content_digest(value, self._reach)
 
     def look_into(self, thing: Any) -> None:
         """For the user's code inside other things, such as a scorer."""

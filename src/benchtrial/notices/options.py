@@ -13,6 +13,8 @@ _TABLES = {
         *("baseline", "claim", "measures", "higher_is_better", "lower_is_better", "margin"),
         *(
             "on_failure",
+            "stand_in_test",
+            "independent_datasets",
             "test",
             "dataset_test",
             "alpha",

@@ -12,6 +12,7 @@ from ..measures import TASK_ERROR
 from .analysis import Analysis
 from .sections import (
     META_FEATURES,
+    Count,
     Datasets,
     Inclusion,
     LearnerKeys,
@@ -43,6 +44,7 @@ class Protocol(Section):
         title: The report's title.
         seed: Decides every random choice; by default 1.
         task: "classification", "regression" or "mixed"; by default inferred.
+        min_subjects: A level that fewer subjects hold is not named in a shared file; by default 5.
         inclusion, resampling, analysis, limits, tuning: The tables of those names, as dicts.
 
     Example:
@@ -60,6 +62,7 @@ class Protocol(Section):
     title: str | None = None
     seed: Annotated[int, Field(strict=True)] = 1
     task: Literal["mixed"] | TaskName | None = None
+    min_subjects: Count | None = None
     datasets: Annotated[
         Datasets, BeforeValidator(lambda given: {"files": given} if isinstance(given, list) else given)
     ]

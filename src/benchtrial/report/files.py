@@ -1,14 +1,15 @@
 """Write the files that are derived from a store."""
 
+import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ..store.directory import write_whole
+from ..notices import Notice, notice
+from ..store.own_files import OwnFiles
 from .drawing import Figure
 from .export import as_csv, exports
 from .page import page
@@ -18,8 +19,14 @@ from .report import Report
 from .sections import figures_in, sections_of, tables_in
 
 REPORT = "report.html"
-_INDEX = (
-    ".derived"  # of what was written last time, so that nothing stale stays and nothing of the user's goes
+_DERIVED = (
+    "report.html",
+    "README.md",
+    "scores.csv",
+    "predictions.csv",
+    "tables/*.csv",
+    "figures/*",
+    "export/*",
 )
 
 Share = Callable[[Callable[[Figure], Any], Sequence[Figure]], Callable[[], list[Any]]]
@@ -31,16 +38,17 @@ def report_text(report: Report) -> str:
 
 
 def write_files(
-    directory: Path,
+    files: OwnFiles,
     report: Report,
     tables: Mapping[str, pd.DataFrame],
     predictions: Iterable[pd.DataFrame],
     share: Share,
-) -> None:
-    written = []
+) -> list[Notice]:
+    """It returns what the user must know of the files that were there."""
+    written, aside = [], files.set_aside_unrecorded(_DERIVED)
 
     def write(name: str, parts: Iterable[str | bytes]) -> None:
-        write_whole(directory / name, parts)
+        files.write(name, parts)
         written.append(name)
 
     figures = figures_in(sections := sections_of(report))
@@ -51,18 +59,15 @@ def write_files(
         write("predictions.csv", chain([as_csv(first)], (as_csv(part, header=False) for part in frames)))
     for name, text in exports(report, tables_in(sections)):
         write(name, [text])
-    (directory / "figures").mkdir(exist_ok=True)
     drawn = dict(zip((figure.name for figure in figures), finish_drawing(), strict=True))
-    for name, files in drawn.items():
-        for kind, content in files.items():
+    for name, formats in drawn.items():
+        for kind, content in formats.items():
             write(f"figures/{name}.{kind}", [content])
     write(REPORT, [page(report, sections, lambda figure: drawn[figure.name]["svg"])])
-    if readme.may_write(directory / readme.NAME):
-        write(readme.NAME, [readme.readme(report, written)])
-
-    index = directory / _INDEX
-    stale = set(index.read_text(errors="replace").split() if index.exists() else []) - set(written)
-    for path in (path for pattern in ("*.csv", "figures/*", "export/*") for path in directory.glob(pattern)):
-        if path.relative_to(directory).as_posix() in stale and not path.parent.is_symlink():
-            path.unlink()
-    write_whole(index, ["\n".join(written)])
+    write(readme.NAME, [readme.readme(report, written)])
+    files.remove_stale(_DERIVED, written)
+    told = [notice("files_set_aside", folder=str(aside))] if aside else []
+    for why in dict.fromkeys(files.kept.values()):
+        paths = [str(files.folder / name) for name in files.kept if files.kept[name] == why]
+        told.append(notice("files_kept", files=paths, why=why, directory=shlex.quote(str(files.folder))))
+    return told

@@ -167,6 +167,11 @@ class Report:
         says_all = own.name.endswith(own.label) or own.name.startswith(f"{own.method} with")
         return learner if says_all else f"{learner} ({own.label})"
 
+    def withheld(self, name: str) -> str:
+        """The sentence, if any, on the levels that a table lacks."""
+        rows = self.rows("_withheld", table=name)
+        return "".join(f" Not shown: {count_of(row.levels, 'level')}, {row.why}." for row in rows)
+
     def table(
         self, name: str, caption: str, rows: Iterable[Any], columns: Columns, open_up_to: int = MOST_ROWS
     ) -> Table:
@@ -194,6 +199,7 @@ class Report:
             heading, cell = (column, usual.get(column, column.lower())) if isinstance(column, str) else column
             header.append(f"{self.confidence} interval" if heading == "Interval" else heading)
             cells.append(cell)
+        caption += self.withheld(name)
         if len(rows) > MOST_ROWS:
             caption += f" The first {MOST_ROWS} of {len(rows):,} rows; tables/ has them all."
         lines = [

@@ -8,7 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import BenchtrialError
+from ..notices import Notice
 from ..notices.numbers import rounded
+from ..store.own_files import OwnFiles, write_lone_page
 from ..tables import Source, Tables, rows_of, table
 from .answer import answer
 from .files import Share, report_text, write_files
@@ -18,6 +20,8 @@ from .rendering import render
 from .report import Report, Table
 from .sections import main_table
 from .sections.decisions import asked_tables
+
+_CAUSES = ("failure_cause", "why_unreadable")
 
 
 class Result:
@@ -35,9 +39,7 @@ class Result:
         >>> result.write_report("forest.html")
     """
 
-    def __init__(
-        self, tables: Mapping[str, pd.DataFrame], directory: Path | None = None, title: str = ""
-    ) -> None:
+    def __init__(self, tables: Tables, directory: Path | None = None, title: str = "") -> None:
         self._all, self.directory = tables, directory
         self._report = Report(tables) if "_design" in tables else None
         self._title = self._report.design.title if self._report else title
@@ -74,8 +76,8 @@ class Result:
 
     @property
     def _doubts(self) -> list[str]:
-        """As a terminal shows them: the cautions, and then why each learner failed."""
-        causes = [row.text for row in rows_of(self._all["notices"], code="failure_cause")]
+        """As a terminal shows them: the cautions, and then why each learner failed or file was unreadable."""
+        causes = [row.text for row in rows_of(self._all["notices"]) if row.code in _CAUSES]
         return [f"Caution: {caution}" for caution in self.cautions] + causes
 
     @property
@@ -99,13 +101,15 @@ class Result:
         return asked_tables(Report(self._all, by_key=True)) if self._report else []
 
     def write_report(self, path: str | PathLike[str]) -> None:
-        """Draw the figures and write the report to `path`, as one HTML file."""
+        """Draw the figures and write the report to `path`, as one HTML file. It replaces only an unchanged report."""
         if self._report is None:
             raise BenchtrialError("This result has no report, only tables.")
-        Path(path).write_text(report_text(self._report), encoding="utf-8")
+        write_lone_page(Path(path).expanduser(), report_text(Report(self._all.shared)))
 
-    def _write_files(self, directory: Path, predictions: Iterable[pd.DataFrame], share: Share) -> None:
-        write_files(directory, Report(self._all), self.tables, predictions, share)
+    def _write_files(
+        self, files: OwnFiles, predictions: Iterable[pd.DataFrame], share: Share
+    ) -> list[Notice]:
+        return write_files(files, Report(self._all.shared), self.tables, predictions, share)
 
     def __repr__(self) -> str:
         return "\n".join([self.answer, *self._reading, *self._doubts])

@@ -2,9 +2,10 @@
 
 import errno
 import json
+import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -89,7 +90,7 @@ def claim(directory: Path | None, write: bool = True) -> Iterator[Store]:
     """The store, while no one else can write to its directory."""
     with ExitStack() as stack:
         if directory:
-            stack.callback(_lock(directory).release)
+            stack.callback(_lock(directory, write).release)
         yield stack.enter_context(open_store(directory, write))
 
 
@@ -98,30 +99,33 @@ def _system_lock(directory: Path) -> FileLock:
     return FileLock(directory / ".lock", fallback_to_soft=False)
 
 
-def _lock(directory: Path) -> FileLock:
-    remedy, lock = f"another directory with {option('out')}.", _system_lock(directory)
+def _lock(directory: Path, may_go_elsewhere: bool) -> FileLock:
+    remedy = f"choose another directory with {option('out')}" if may_go_elsewhere else "work on a copy of it"
+    lock = _system_lock(directory)
+    if os.path.islink(lock.lock_file) or (os.path.isfile(lock.lock_file) and os.path.getsize(lock.lock_file)):
+        raise BenchtrialError(f"{lock.lock_file} is not benchtrial's lock. Move it, or {remedy}.")
     taken = [name for name in _WRITTEN if (directory / name).exists()]
     if taken and not (directory / FILE_NAME).exists():
         raise BenchtrialError(
-            f"{directory} is not a study directory, and its {taken[0]} would be overwritten. Choose {remedy}"
+            f"{directory} is not a study directory, and its {taken[0]} would be overwritten. Move it, or {remedy}."
         )
     try:
         directory.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=0.5)
     except Timeout:
         raise BenchtrialError(
-            f"Another run is writing to {directory}. Wait for it to end, or choose {remedy}"
+            f"Another run is writing to {directory}. Wait for it to end, or {remedy}."
         ) from None
     except OSError as error:
         if error.errno in _NO_LOCKS:
             raise BenchtrialError(
-                f"The file system of {directory} has no locks, which keep its store safe. Choose a directory "
-                f"on a local disk with {option('out')}, and copy it afterwards."
+                f"The file system of {directory} has no locks, which keep its store safe. "
+                f"{remedy.capitalize()} on a local disk, and copy it back afterwards."
             ) from error
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise  # an interruption, and no fault of the directory
         raise BenchtrialError(
-            f"{directory} cannot be a study directory: {error.strerror}. Choose {remedy}"
+            f"{directory} cannot be a study directory: {error.strerror}. {remedy.capitalize()}."
         ) from error
     return lock
 
@@ -136,18 +140,3 @@ def is_being_written(directory: Path) -> bool:
         return True
     except OSError:  # a directory that we may only read, or that has no locks
         return False
-
-
-def write_whole(path: Path, parts: Iterable[str | bytes]) -> None:
-    """A kill or a full disk leaves the earlier file, and never half of the new one."""
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{path.name}.part")
-    partial.unlink(missing_ok=True)
-    try:
-        with partial.open("xb") as file:
-            file.writelines(
-                part.encode(errors="replace") if isinstance(part, str) else part for part in parts
-            )
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from .packing import Layout
 class Details(TypedDict, total=False):
     layout: Layout
     limit: str  # the key of the limit that the job exceeded
+    files: dict[str, str]  # the digests of the user's files that its learner had opened
     # Of a fit:
     output: Output
     seconds: list[float]  # by tree count
@@ -21,7 +22,6 @@ class Details(TypedDict, total=False):
     curves: dict[str, int | list[str]]  # by feature, the number of points or the levels
     loss: float
     rows: str
-    leading: list[str]
 
 
 @dataclass(frozen=True)

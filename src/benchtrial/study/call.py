@@ -11,6 +11,8 @@ from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
+from ..masking import masked
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -29,6 +31,16 @@ class Call:
     objects: list[str]  # the arguments that have no such form, as a DataFrame has none
     folder: str  # the working directory, in which a user's own modules are found
     back: str  # from there to the study directory
+
+
+@dataclass(frozen=True)
+class UsualDirectory:
+    """Where a command writes when it is not told: NAME-results, or NAME-2-results if another study is there."""
+
+    stem: str
+
+    def numbered(self, number: int) -> Path:
+        return Path(f"{self.stem}-results" if number == 1 else f"{self.stem}-{number}-results")
 
 
 class _Given(NamedTuple):
@@ -75,7 +87,7 @@ def record_of_call(directory: Path) -> Call | None:
         json.dumps([arguments, ways], ensure_ascii=False).encode()
     except (OSError, UnicodeError):  # the working directory is gone, or a name is not text
         return None
-    return Call(call.command, call.shell, arguments, objects, *ways)
+    return Call(call.command, call.shell, masked(arguments), objects, *ways)
 
 
 def _plain(value: Any, start: Path | None, name: str) -> Any:
@@ -83,9 +95,8 @@ def _plain(value: Any, start: Path | None, name: str) -> Any:
         path = Path(value).expanduser()
         if (os.path.isfile if name == "study" else os.path.exists)(path):  # not a built-in's name or a URL
             # A link's own name is its dataset's.
-            return {
-                "path": _from(start, path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
-            }
+            way = _from(start, path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
+            return {"path": way} | ({"absolute": True} if path.is_absolute() else {})
     if value is None or type(value) in (str, int, float, bool):
         return value
     if isinstance(value, Mapping) and all(type(key) is str for key in value):

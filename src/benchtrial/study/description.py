@@ -1,7 +1,8 @@
 """A study's design, input and methods, as the tables and notices from which the report describes them."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from ..data.dataset import Dataset
 from ..errors import name_some
 from ..learners.identity import Identity
 from ..learners.methods import BUILT_IN
+from ..masking import MASK
 from ..notices import Choice, Notice, notice, option
 from ..protocol.protocol import has_placeholder
 from ..protocol.sections import AUTO
@@ -71,7 +73,7 @@ def describe(
             for name, own in variants_of(study.variants).items()
         ]
     return {
-        "reading": partial(_reading, study),
+        "reading": partial(_reading, study, evidence),
         "_design": _objects([design]),
         "_learners": _objects(learners),
         "_measures": _objects([vars(measure) | {"sign": measure.sign} for measure in study.measures]),
@@ -84,11 +86,21 @@ def _protocol_suffices(study: Study) -> bool:
     """Whether running its protocol.toml is the same study: no part of it is an object, or a file of the user's code."""
     built_in = all(method in BUILT_IN for one in study.learners for method in one.method.split(" or "))
     own_measures = any(measure.version for measure in study.measures)
-    return study.question == "study" and built_in and not own_measures and not has_placeholder(study.protocol)
+    return (
+        study.question == "study"
+        and built_in
+        and not own_measures
+        and not has_placeholder(study.protocol)
+        and MASK not in json.dumps(study.protocol)
+    )
 
 
-def _reading(study: Study) -> pd.DataFrame:
+def _reading(study: Study, evidence: Evidence) -> pd.DataFrame:
     choices: list[tuple[str | None, Choice]] = [(None, choice) for choice in study.reading]
+    if (units := len(set(evidence.units))) < len(evidence.datasets):
+        said = f"the {units:,} families that the {len(evidence.datasets):,} datasets form"
+        choices = [one for one in choices if one[1].choice != "independent"]
+        choices.append((None, Choice("independent", said, "assumed", "independent_datasets")))
     choices += [(name, choice) for name, dataset in study.datasets.items() for choice in dataset.reading]
     rows = [
         (name, one.choice, one.value, one.source, one.option and option(one.option)) for name, one in choices
@@ -108,15 +120,20 @@ def _described(study: Study, dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def input_notices(study: Study) -> Iterator[Notice]:
+def input_notices(study: Study, shown: Callable[[Notice], Notice]) -> Iterator[Notice]:
+    told = {
+        name: [(one, shown(one.about(name)).text) for one in dataset.notices]
+        for name, dataset in study.datasets.items()
+    }
     places = defaultdict(list)  # among several datasets, a caution must say which of them it is about
-    for name, dataset in study.datasets.items() if len(study.flow) > 1 else ():
-        for text in {one.text for one in dataset.notices if one.level == "caution" and not one.dataset}:
+    for name, own in told.items() if len(study.flow) > 1 else ():
+        for text in {text for one, text in own if one.level == "caution" and not one.dataset}:
             places[text].append(name)
     for name, dataset in study.datasets.items():
-        for one in dataset.notices:
-            text = f"{name_some(places[one.text], 3)}: {one.text}" if one.text in places else one.text
-            yield replace(one, dataset=name, text=text)
+        for one, text in told[name]:
+            yield replace(
+                one, dataset=name, text=f"{name_some(places[text], 3)}: {text}" if text in places else text
+            )
         if dataset.rows_without_target:
             yield notice("rows_without_target", dataset=name, rows=dataset.rows_without_target)
         if len(study.datasets) == 1 and (cells := sum(column.missing for column in dataset.columns)):

@@ -16,16 +16,13 @@ def add_inspections(store: Store, study: Study, evidence: Evidence) -> None:
         arrays, points = store.output(job), []
         for feature, levels in job.details["curves"].items():
             points += [(feature, level) for level in ([None] * levels if isinstance(levels, int) else levels)]
-        named: dict[str, dict[float, str]] = {feature: {} for feature in job.details["curves"]}
         for (feature, level), (value, share, *lines) in zip(points, arrays["curves"].T.tolist(), strict=True):
             found.curves.append((*who, feature, value if level is None else level, *lines, share))
-            named[feature] |= {} if level is None else {value: level}
         names = [column.name for column in study.datasets[series.dataset].columns]
         for kind in ("permutation", "gini") if "gini" in arrays else ("permutation",):
             found.importance += [
                 (*who, name, kind, *pair) for name, pair in zip(names, arrays[kind].T, strict=True)
             ]
         found.errors.append((*who, job.details["rows"], job.details["loss"]))
-        found.shown.append((*who, job.details["leading"], arrays["shown"], named))
     if evidence.scores.empty:  # the inspections are all that the learners did
         evidence.failures = found.failures

@@ -17,6 +17,7 @@ from ..learners.methods import BUILT_IN, COLUMN_PREFIX, ColumnMethod, Method
 from ..learners.provenance import Provenance
 from ..learners.state import State
 from ..learners.tuning import Search
+from ..masking import MASK, masked_text, secrets_in
 from ..measures import MEASURES, Measure
 from ..protocol.sections import LearnerKeys
 
@@ -26,6 +27,10 @@ _MOST_CANDIDATES = 100_000
 def find_method(name: str, keys: LearnerKeys, folder: Path) -> Method:
     source = keys.method
     try:
+        if MASK in secrets_in([keys.params, keys.tune, keys.command]):
+            raise BenchtrialError(
+                f"a secret of its is {MASK}, as benchtrial stores it. Put the real one there."
+            )
         if keys.command:
             method: Method = CommandMethod(keys.command, folder.resolve())
         elif not isinstance(source, str):
@@ -115,7 +120,7 @@ def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure
         label=keys.label or (f"tuned {label}" if search else label),
         method=named,
         settings=settings,
-        built=method.built(_untuned(keys)),
+        built=masked_text(method.built(_untuned(keys)), provenance.secrets),
         tuning=tuning,
         inner_fits=(tried + 1) * (method.inner_fits(_untuned(keys)) + 1) - 1,
         role=keys.role,
@@ -128,7 +133,11 @@ def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure
     )
     if identity.fingerprint != identity.as_first_recorded.fingerprint:
         behaviour["record of learners"] = 2  # release 1 could not tell whether such a learner had changed
-    learner = Learner(identity, method, keys.params, search, behaviour)
+    if (identity.code and method.opens_files) or provenance.secrets:
+        behaviour["record of learners"] = (
+            3  # release 2 did not see the files that it reads, nor mask its keys
+        )
+    learner = Learner(identity, method, keys.params, search, behaviour, frozenset(provenance.secrets))
     return replace(learner, pickled=_pickled(learner, state.own_modules))
 
 

@@ -42,7 +42,8 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
         raise BenchtrialError(f"The measure {name!r}: {error}") from error
     if name not in analysis.higher_is_better + analysis.lower_is_better:
         raise BenchtrialError(
-            f"Say which way the measure {name!r} runs: list it in higher_is_better or lower_is_better."
+            f"Say which way the measure {name!r} runs: name it with {option('higher_is_better')} or "
+            f"{option('lower_is_better')}."
         )
     needs = _needs(name, analysis, "".join(parameters[1:2]), family)
     provenance = Provenance()

@@ -20,6 +20,7 @@ class Listing:
     roles: tuple[Role, ...]
     tables: tuple[str, ...]
     doubts: tuple[Doubt, ...]
+    unasked: tuple[str, ...] = ()  # the codes of doubts about the data that only another command can settle
 
 
 _OF_SUBSAMPLES = ("subsamples", "subsample_differences", "_subsample_scores")
@@ -48,6 +49,7 @@ QUESTIONS: dict[Question, Listing] = {
         (),
         ("importance", "partial_dependence", "model_error", "meta_features", *_ALWAYS),
         (cautions.failures, cautions.ids),
+        ("dated_rows",),
     ),
     # Overlapping subsamples are not independent datasets, so they get no verdict.
     "subsamples": Listing(
@@ -55,5 +57,6 @@ QUESTIONS: dict[Question, Listing] = {
         ("score",),
         (*_OF_SUBSAMPLES, "scores", "remarks", "undefined_folds", "tuning", *_ALWAYS),
         (cautions.failures,),
+        ("dated_rows",),
     ),
 }

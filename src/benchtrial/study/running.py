@@ -1,5 +1,6 @@
 """Carry out a study: run what the store lacks, and look where looks are planned."""
 
+import json
 import platform
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,23 +16,31 @@ from ..analysis.sequential import looks
 from ..data.screening import UNAVAILABLE
 from ..errors import BenchtrialError, IncompleteError, name_some, suggest
 from ..execution.dispatch import dispatch
+from ..execution.local import LocalPool
+from ..execution.opened_files import changed
 from ..execution.pool import Pool, open_pool
 from ..execution.progress import Progress
 from ..notices import notice, option
 from ..protocol.sections import Limits
-from ..store.directory import claim, write_whole
+from ..store.directory import claim
 from ..store.frames import store_frames
+from ..store.outcome import Outcome
+from ..store.own_files import OwnFiles
 from ..store.store import Run, Store
 from .call import record_of_call
 from .history import explain_refits, read_looks
+from .placing import refuse_another
 from .planning import check_analysis
 from .registration import digest_of, registration_of
 from .results import read_evidence
 from .series import shown_name
+from .sharing import count_levels
+from .sources import input_paths
 from .study import Study
 from .table_questions import add_equations
 from .work import add_splits_of_done, jobs_left, works_for
 
+_PROTOCOL = "protocol.toml"
 _LIBRARIES = ("benchtrial", "numpy", "scipy", "pandas", "numba", "scikit-learn")
 
 
@@ -51,8 +60,16 @@ def record(store: Store, purpose: str, study: Study) -> Run:
     return store.add_run(purpose, study.model_dump_json(), digest_of(study), versions)
 
 
-def write_protocol(directory: Path, study: Study) -> None:
-    write_whole(directory / "protocol.toml", [tomli_w.dumps(study.protocol)])
+def own_files(store: Store, study: Study, directory: Path) -> OwnFiles:
+    """The directory's files, with the study's protocol written among them."""
+    files = OwnFiles(directory, input_paths(study, directory))
+    if not files.has_record:  # then an earlier release wrote the protocol of one of its runs
+        for number in store.run_ids("run") + store.run_ids("registration"):
+            files.adopt(_PROTOCOL, tomli_w.dumps(json.loads(store.run(number).study)["protocol"]))
+    files.write(_PROTOCOL, [tomli_w.dumps(study.protocol)])
+    if files.is_input(_PROTOCOL):  # it is the protocol that was run
+        files.kept.clear()
+    return files
 
 
 @contextmanager
@@ -79,10 +96,12 @@ def carried_out(
         open_pool(jobs, scheduler, set(_libraries(study)), progress.say, wait) as pool,
         claim(directory) as store,
     ):
+        refuse_another(store, study, directory)
         if earlier := store.latest():
             for change in explain_refits(Study.of(earlier), study):
                 progress.say(change)
         add_equations(study)
+        count_levels(study)
         study.call = record_of_call(directory) if directory else None
         run, replaced = record(store, "run", study), 0
         for series in study.series:
@@ -90,6 +109,7 @@ def carried_out(
             if asked or retry_failed:
                 replaced += store.supersede(run.id, series.digest, only_failures=not asked)
         replaced += _reopen_under_raised_limits(store, run, study, progress)
+        replaced += _reopen_for_changed_files(store, run, study, progress)
         if replaced and store.events("look"):  # a look that has seen those fits no longer stands
             store.add_event(run.id, "refit", {})
         if study.given:
@@ -97,7 +117,7 @@ def carried_out(
         _add_registered_splits(store, study)
         store.commit()
         if directory:
-            write_protocol(directory, study)
+            own_files(store, study, directory)
         _run_to_the_end(store, run, study, pool, progress)
         pool.release()
         yield store, run
@@ -141,6 +161,24 @@ def _reopen_under_raised_limits(store: Store, run: Run, study: Study, progress: 
     return len(learners)
 
 
+def _reopen_for_changed_files(store: Store, run: Run, study: Study, progress: Progress) -> int:
+    """Supersede the fits of each learner that read a file which has changed since, and count them."""
+    replaced = 0
+    for name in study.fitters:
+        own = [series for series in study.series if series.learner == name]
+        jobs = (
+            job
+            for one in own
+            if study.fitter(one).method.opens_files
+            for job in store.jobs(one.digest).values()
+        )
+        if files := changed([job.details.get("files", {}) for job in jobs], str(study.folder)):
+            replaced += sum(store.supersede(run.id, series.digest, only_failures=False) for series in own)
+            store.add_event(run.id, "changed files", {"learner": name, "files": files})
+            progress.say(notice("refit_for_files", learner=name, files=files))
+    return replaced
+
+
 def _run_to_the_end(store: Store, run: Run, study: Study, pool: Pool, progress: Progress) -> None:
     names, sizes = list(study.datasets), study.look_sizes
     if not sizes or (decided := read_looks(store, study)) is None:
@@ -175,9 +213,18 @@ def _run_jobs(
         for arrival in dispatch(works, pool, Limits.model_validate(study.protocol["limits"])):
             if arrival:
                 work, outcome = arrival
+                if not isinstance(pool, LocalPool):
+                    _forget_files_elsewhere(outcome, study)
                 store.add_job(run.id, work.assignment.digest, outcome)
                 ended = 1 + (len(work.splits) if outcome.cause else 0)
                 advance(ended, ended * work.cost)
             store.commit(when_due=True)
     store.commit()
     return count
+
+
+def _forget_files_elsewhere(outcome: Outcome, study: Study) -> None:
+    """A file that this machine does not see as the cluster does cannot be watched from here."""
+    files = outcome.details.get("files", {})
+    for name in [name for name in files if changed([{name: files[name]}], str(study.folder))]:
+        del files[name]

@@ -6,10 +6,12 @@ from pathlib import Path
 from ..notices import notice
 from ..store.directory import claim, is_being_written, open_store, require_store
 from ..tables import Tables, notices_table, table
+from .call import record_of_call
 from .history import stopping_look
+from .placing import refuse_another
 from .planning import check_analysis
 from .registration import commitments, deviations
-from .running import record, write_protocol
+from .running import own_files, record
 from .series import shown_name
 from .study import Study
 from .tabulation import last_run
@@ -19,12 +21,14 @@ from .work import jobs_left
 def register(study: Study, directory: Path) -> Tables:
     check_analysis(study)
     with claim(directory) as store:
+        refuse_another(store, study, directory)
+        study.call = record_of_call(directory)
         earlier = run = store.latest("registration")
         if run is None or deviations(Study.of(run), study):
             run = record(store, "registration", study)
         late = any(number < run.id for number in store.runs_with_jobs())
         if store.latest() is None:
-            write_protocol(directory, study)
+            own_files(store, study, directory)
     what = {
         "learners": len(study.learners),
         "datasets": len(study.datasets),

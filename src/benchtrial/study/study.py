@@ -1,11 +1,11 @@
 """A study: a protocol with its datasets, splits and jobs."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, field_validator
 
 from ..analysis.evidence import Draw
 from ..analysis.sequential import look_sizes
@@ -14,6 +14,7 @@ from ..data.screening import FlowEntry
 from ..learners.identity import Identity
 from ..learners.inspection import Inspection
 from ..learners.learner import Learner
+from ..masking import masked
 from ..measures import MEASURES, Measure
 from ..notices import Choice, Notice, Spelling, spelling
 from ..protocol.analysis import Analysis
@@ -25,6 +26,7 @@ from ..store.digests import Series, splits_key
 from ..store.store import Run
 from .call import Call
 from .coefficients import Equation
+from .levels import CommonLevels
 
 Question = Literal["study", "scores", "explanation", "subsamples"]
 
@@ -85,6 +87,7 @@ class Study(BaseModel):
     reading: list[Choice] = []
     percent: bool = False
     equations: dict[str, Equation] = {}  # by learner; a registration has none
+    common_levels: dict[str, CommonLevels] = {}  # by dataset, where they were counted
     call: Call | None = None  # how it was asked for, where it has a directory
 
     # Only a study that is about to run has these.
@@ -93,6 +96,18 @@ class Study(BaseModel):
     given: dict[str, pd.DataFrame] = Field(
         default={}, exclude=True
     )  # scores from elsewhere, and their meta-features
+
+    @field_validator("protocol")
+    @classmethod
+    def _without_secrets(cls, protocol: dict[str, Any]) -> dict[str, Any]:
+        return masked(protocol)
+
+    @field_validator("learners")
+    @classmethod
+    def _learners_without_secrets(cls, learners: list[Identity]) -> list[Identity]:
+        """An earlier release stored them."""
+        parts = ("settings", "built", "tuning")
+        return [replace(one, **{part: masked(getattr(one, part)) for part in parts}) for one in learners]
 
     @staticmethod
     def of(run: Run) -> "Study":

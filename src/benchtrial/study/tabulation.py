@@ -1,8 +1,7 @@
 """From a stored run to its tables. Every command takes this one path."""
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import chain
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +11,7 @@ from ..analysis.evidence import Evidence
 from ..analysis.per_dataset import headline
 from ..analysis.pooled import only_dataset
 from ..analysis.registry import ANALYSES, NEED_PREDICTIONS
+from ..data.screening import UNREADABLE
 from ..errors import BenchtrialError, IncompleteError
 from ..notices import Notice, notice, spelled
 from ..store.frames import read_frames
@@ -19,12 +19,15 @@ from ..store.store import Run, Store
 from ..tables import Source, Tables, notices_table, table
 from .coefficients import coefficients_table
 from .description import describe, input_notices, method_notices
-from .history import corrections, stopping_look, studies_with_jobs, versions_tried
+from .given_blanks import corrected_blanks, corrected_notices
+from .history import all_corrections, stopping_look, versions_tried
 from .questions import QUESTIONS
-from .registration import deviations, registration_of
+from .registration import Deviation, deviations, registration_of
 from .results import given_evidence, read_evidence
+from .sharing import shared_tables
 from .study import Study
 
+_MOST_CAUSES = 5
 _REGISTERED = "learner baseline measure datasets difference low high test p_value p_adjusted verdict"
 
 
@@ -36,7 +39,7 @@ def last_run(store: Store, directory: Path) -> Run:
 
 def evidence_of(store: Store, run: Run, study: Study, keep_scores: bool = False) -> Evidence:
     if not study.series:
-        return given_evidence(study, **read_frames(store, run.id))
+        return given_evidence(study, **corrected_blanks(study, read_frames(store, run.id)))
     looks, void = stopping_look(store, study)
     evidence = read_evidence(store, study, looks, keep_scores)
     if not evidence.datasets:
@@ -54,6 +57,7 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Tables:
         listing, evidence = QUESTIONS[study.question], evidence_of(store, run, study, live is not None)
         registration, late = registration_of(store)
         departures = deviations(Study.of(registration), study) if registration else []
+        departures += (edited := list(_changed_files(store)) if registration else [])
         tried = versions_tried(store, study)
         sources: dict[str, Source] = {
             name: partial(evidence.get, analysis) for name, analysis in ANALYSES.items()
@@ -61,26 +65,49 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Tables:
         sources["deviations"] = table("key registered actual", (departure.row() for departure in departures))
         sources["registered"] = table(_REGISTERED, [])
         sources["coefficients"] = partial(coefficients_table, study.equations, only_dataset(evidence))
-        notices = [
-            *_of_history(store, study, registration, late, tried),
-            *input_notices(study),
-            *study.notices,
-        ]
+        notices = list(_of_history(store, study, registration, late, tried))
         if registration and departures:
-            sources["registered"] = _as_registered(store, Study.of(registration))
+            if not edited:  # or the registered fits are no longer among the store's
+                sources["registered"] = _as_registered(store, Study.of(registration))
             notices.insert(
                 0, notice("departures", listed=list(dict.fromkeys(one.phrase() for one in departures)))
             )
 
-        def all_notices() -> pd.DataFrame:
-            doubts = chain.from_iterable(doubt(evidence) for doubt in listing.doubts)
-            return notices_table([*doubts, *notices, *evidence.get(remark_notices), *method_notices(study)])
+        @cache
+        def doubts() -> list[Notice]:
+            return [one for doubt in listing.doubts for one in doubt(evidence)]
 
-        listed = {name: sources[name] for name in listing.tables} | {"notices": all_notices}
+        def all_notices(shown: Callable[[Notice], Notice] = lambda told: told) -> list[Notice]:
+            last = [
+                *corrected_notices(study),
+                *_why_unreadable(study),
+                *evidence.get(remark_notices),
+                *method_notices(study),
+            ]
+            every = [*map(shown, doubts() + notices), *input_notices(study, shown), *map(shown, last)]
+            return [one for one in every if one.code not in listing.unasked]
+
+        listed = {name: sources[name] for name in listing.tables}
+        listed["notices"] = lambda: notices_table(all_notices())
         tables = Tables(listed | describe(study, evidence, run, registration, late, tried))
+        tables.shared = shared_tables(tables, study, all_notices)
     for name in NEED_PREDICTIONS if study.series else ():
         tables.get(name)  # while the store is open
     return tables
+
+
+def _changed_files(store: Store) -> Iterator[Deviation]:
+    edits = {
+        (one["learner"], Path(name).name) for one in store.events("changed files") for name in one["files"]
+    }
+    return (
+        Deviation(("learners", who, "state", name), "as first read", "changed") for who, name in sorted(edits)
+    )
+
+
+def _why_unreadable(study: Study) -> Iterator[Notice]:
+    for entry in [entry for entry in study.flow if entry.step == UNREADABLE][:_MOST_CAUSES]:
+        yield notice("why_unreadable", dataset=entry.dataset, cause=entry.reason)
 
 
 def _of_history(
@@ -92,8 +119,7 @@ def _of_history(
         yield notice("versions_tried", tried=several)
     if late and registration is None:
         yield notice("registered_late")
-    earlier = chain([Study.of(registration)] if registration else [], studies_with_jobs(store))
-    yield from {one.learner: one for before in earlier for one in corrections(before, study)}.values()
+    yield from all_corrections(store, study)
 
 
 def _as_registered(store: Store, study: Study) -> pd.DataFrame:

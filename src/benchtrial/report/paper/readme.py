@@ -1,20 +1,21 @@
 """A study directory's README: what each file is, and how to run the study again."""
 
+import json
 import posixpath
 import re
 import shlex
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from pathlib import PureWindowsPath
 from typing import Any
-from zlib import crc32
 
 from ...errors import name_some
+from ...masking import MASK
 from ...notices import Spelling, option, spelled
 from ..report import Report
 from .markdown import inert
 
 NAME = "README.md"
-_MARK = "<!-- benchtrial rewrites this file until you change it: {:08x} -->\n"
+_ELSEWHERE = "PATH/TO/"
 _FILES = {
     "report.html": "The report, as one page. Start here",
     "study.sqlite": "The store, from which all the rest derives. It is the one file to keep",
@@ -42,29 +43,16 @@ def readme(report: Report, written: Collection[str]) -> str:
         f"# {inert(report.design.title)}",
         f"A study made by benchtrial {inert(report.design.versions['benchtrial'])}.",
         "\n".join(["| File | Holds |", "|---|---|", *files]),
+        "## What to share",
+        "`report.html`, `export/`, `figures/` and this file are for sharing: they hold nothing about one person. "
+        "**The rest is your own data.** It has each row's outcome and prediction, rare levels, error messages and "
+        "paths, so guard it as you guard the input.",
         "## Running it again",
         "In this directory, this writes the files again from the store, and needs nothing else:",
         _fenced("sh", ["benchtrial report ."]),
         *_again(report),
     ]
-    text = "\n\n".join(blocks) + "\n\n"
-    return text + _mark(text.encode(errors="replace"))
-
-
-def _mark(text: bytes) -> str:
-    return _MARK.format(crc32(text))
-
-
-def may_write(path: Path) -> bool:
-    """Only over a README of ours that nobody has changed."""
-    if path.is_symlink() or not path.is_file():
-        return not (path.is_symlink() or path.exists())
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return False
-    text = content[: -len(_mark(b""))]
-    return content == text + _mark(text).encode()
+    return "\n\n".join(blocks) + "\n"
 
 
 def _fenced(language: str, lines: list[str]) -> str:
@@ -77,7 +65,8 @@ def _again(report: Report) -> Iterator[str]:
     call, fits = report.design.call, any(learner.method for learner in report.rows("_learners"))
     effect = "Only what is missing or has changed is fitted." if fits else "It reads the scores anew."
     rerun = f"This runs the study itself again, if its input is where it was. {effect}"
-    if call is None or call.objects:
+    lacks = call and MASK in json.dumps(call.arguments)
+    if call is None or call.objects or lacks:
         if report.design.protocol_suffices:
             yield from (rerun, _fenced("sh", [_command("run", {"study": "protocol.toml", "out": "."})]))
             return
@@ -85,7 +74,9 @@ def _again(report: Report) -> Iterator[str]:
             "The store does not record what made the study",
             "its command, with this directory as the output",
         )
-        if call:
+        if lacks:
+            why = "The study was made with a key or a password, which is not stored"
+        elif call:
             names = name_some((f"`{_word(name)}`" for name in call.objects), 20)
             why = f"`benchtrial.{_word(call.command)}` made the study in Python, with objects for {names}"
             again = "that call, with this directory as `out`"
@@ -97,8 +88,15 @@ def _again(report: Report) -> Iterator[str]:
         or any(measure.version for measure in report.measures.values())
     )
     folder, out = (call.folder, call.back) if moves else (".", ".")
-    arguments = {name: _value(value, folder, out) for name, value in call.arguments.items()} | {"out": out}
-    yield rerun
+    within = set(call.folder.split("/")) <= {".", ".."}
+    arguments = {name: _value(value, folder, out, within) for name, value in call.arguments.items()}
+    if moves and not within:
+        folder, out = _ELSEWHERE + "FOLDER", _ELSEWHERE + "STUDY"
+    arguments["out"] = out
+    if _ELSEWHERE in str(arguments) and report.design.protocol_suffices:
+        yield from (rerun, _fenced("sh", [_command("run", {"study": "protocol.toml", "out": "."})]))
+        return
+    yield rerun + f" Put the real folders in place of `{_ELSEWHERE}`." * (_ELSEWHERE in str(arguments))
     if call.shell:
         command = _command(call.command, arguments)
         yield _fenced(
@@ -121,20 +119,29 @@ def _safe(path: str) -> str:
     return f"./{path}" if path.startswith(("-", "~")) else path
 
 
-def _value(stored: Any, folder: str, back: str) -> Any:
-    """As it was given, with its paths starting from `folder`, from where `back` leads to the study directory."""
+def _value(stored: Any, folder: str, back: str, in_project: bool) -> Any:
+    """As it was given, with its paths starting from `folder`, from where `back` leads to the study directory.
+
+    A path names its folders only if the user typed it as a relative one, and the study lies `in_project` too.
+    """
     match stored:
         case {"path": path}:
+            folders, name = posixpath.split(path)
+            names_folders = set(folders.split("/")) - {"", ".."}
+            if posixpath.isabs(path) or (names_folders and (stored.get("absolute") or not in_project)):
+                return _ELSEWHERE + name
             within = path.removeprefix(f"{folder}/")
             return _safe(
                 posixpath.normpath(posixpath.join(back, path)) if within == path or ".." in within else within
             )
         case {"keys": keys}:
-            return {key: _value(item, folder, back) for key, item in keys.items()}
+            return {key: _value(item, folder, back, in_project) for key, item in keys.items()}
         case {"tuple": items}:
-            return tuple(_value(items, folder, back))
+            return tuple(_value(items, folder, back, in_project))
         case list():
-            return [_value(item, folder, back) for item in stored]
+            return [_value(item, folder, back, in_project) for item in stored]
+        case str() if PureWindowsPath(stored).root and len(PureWindowsPath(stored).parts) > 2:
+            return _ELSEWHERE + PureWindowsPath(stored).name
     return stored
 
 

@@ -1,13 +1,10 @@
 """Whether learners that score differently also model the data differently."""
 
 from collections.abc import Iterator
-from typing import Any
-
-import numpy as np
 
 from ...notices.numbers import p_value, rounded
 from ...tables import rows_of, where
-from ..drawing import FAINT, INK, figure
+from ..drawing import figure
 from ..plots.curves import Curves, Series
 from ..report import Block, Report
 from . import explanation
@@ -50,10 +47,9 @@ def section(report: Report) -> Iterator[Block]:
     for position, row in enumerate(cases):
         caption = (
             f"The {row.case}: {row.dataset}, with a distance of {rounded(row.distance, 2)} and a difference of "
-            f"{rounded(row.difference, 2)}. At the top, some rows by the two most important features; then both "
-            "learners' curves for each."
+            f"{rounded(row.difference, 2)}. Both learners' curves for the two most important features."
         )
-        (shown,) = report.rows("_rows_shown", dataset=row.dataset, learner=row.learner)
+        found = report.rows("importance", dataset=row.dataset, learner=row.learner, kind="permutation")
         curves = report.where("partial_dependence", dataset=row.dataset)
         curves, up = (
             curves[curves["learner"].isin([row.learner, row.baseline])],
@@ -61,48 +57,8 @@ def section(report: Report) -> Iterator[Block]:
         )
         panels = [
             explanation.feature_panel(report, where(curves, feature=name), False, up)
-            for name in shown.features
+            for name in [one.feature for one in sorted(found, key=lambda one: -one.importance)[:2]]
+            if name in set(curves["feature"])
         ]
-        yield figure(f"dependence_case_{position + 1}", caption, _rows(report, shown), *panels)
-
-
-def _rows(report: Report, shown: Any) -> Curves:
-    (dataset,), points = report.rows("_datasets", name=shown.dataset), shown.points.copy()
-    target = shown.points[:, -1]
-    if dataset.classes:
-        marked, others = (
-            target == dataset.classes.index(dataset.shown_class),
-            set(dataset.classes) - {dataset.shown_class},
-        )
-        groups = f"'{dataset.shown_class}'", f"'{others.pop()}'" if len(others) == 1 else "other classes"
-    else:
-        marked, groups = target > np.median(target), (f"high {dataset.target}", f"low {dataset.target}")
-    names = [*shown.features, dataset.target][:2]
-    levels: list[Any] = [
-        *(shown.levels.get(name) for name in shown.features),
-        dict(enumerate(dataset.classes)),
-    ][:2]
-    for column in (
-        column for column in (0, 1) if levels[column]
-    ):  # so that a level's rows do not cover one another
-        points[:, column] += np.random.default_rng(column).uniform(-0.25, 0.25, len(points))
-    series = [
-        Series(
-            points[own, 0],
-            points[own, 1],
-            name,
-            kind="points",
-            style=style | {"markersize": 2.5, "markeredgewidth": 0.5},
-        )
-        for own, name, style in (
-            (~marked, groups[1], {"color": FAINT, "fillstyle": "none"}),
-            (marked, groups[0], {"color": INK, "marker": "x"}),
-        )
-    ]
-    return Curves(
-        series,
-        names[0],
-        names[1],
-        1.8,
-        levels={axis: own for axis, own in zip("xy", levels, strict=True) if own},
-    )
+        if panels:
+            yield figure(f"dependence_case_{position + 1}", caption, *panels)

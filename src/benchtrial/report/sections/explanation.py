@@ -112,6 +112,7 @@ def curves(report: Report) -> Iterator[Block]:
         yield figure(
             f"partial_dependence_{start // _CURVES_PER_FIGURE + 1}", caption, *panels, columns=1 + half
         )
+    yield from filter(None, [report.withheld("partial_dependence").strip()])
     if len(features) > _MOST_CURVES:
         yield (
             f"These are the {_MOST_CURVES} most important features. The file tables/partial_dependence.csv has all "

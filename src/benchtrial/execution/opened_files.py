@@ -1,0 +1,134 @@
+"""The user's files that a fit reads or fails to find, so that it is fitted again when one changes."""
+
+import hashlib
+import os
+import sys
+import sysconfig
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache, wraps
+from pathlib import Path
+from typing import Any
+
+Digests = dict[str, str]
+"""By path: as the fit gave it if that is relative, and from the study's folder if it lies within."""
+
+ABSENT, WRITTEN = "absent", "written"
+_FOLDER = "<folder>"
+_NOT_THE_USERS = (
+    *(os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "purelib", "platlib")),
+    os.path.join(Path(__file__).parents[1], ""),
+    *("/proc/", "/sys/", "/dev/", "/etc/", "/run/", "/usr/share/", "/usr/lib/"),
+)
+_NEVER = {"site-packages", "dist-packages", "__pycache__"}
+_watching: list["OpenedFiles"] = []
+_own_work = threading.local()  # our own reading is not noted
+
+
+class OpenedFiles:
+    """Of one learner in one worker. It lasts over the jobs, as a learner may read a file once and remember it."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = os.path.join(folder, "")
+        self._seen: Digests = {}
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        _install()
+        _watching.append(self)
+        try:
+            yield
+        finally:
+            _watching.clear()
+
+    def digests(self) -> Digests:
+        """A file that has gone since the fit read or wrote it was a temporary one."""
+        self._seen = {
+            name: digest
+            for name, digest in self._seen.items()
+            if digest == ABSENT or os.path.exists(_path_of(name, self._folder))
+        }
+        return dict(self._seen)
+
+    def note(self, given: object, writes: bool) -> None:
+        if not isinstance(given, str | bytes | os.PathLike):
+            return
+        path = os.path.abspath(name := os.fsdecode(given))
+        if path.startswith(_NOT_THE_USERS) or _NEVER & set(path.split(os.sep)):
+            return
+        if os.path.isabs(name) and path.startswith(self._folder):
+            name = os.path.join(_FOLDER, path.removeprefix(self._folder))
+        if writes:
+            self._seen[name] = WRITTEN
+        elif name not in self._seen and (digest := _digest_of(path)):
+            self._seen[name] = digest
+
+
+def changed(recorded: list[Digests], folder: str) -> list[str]:
+    """The files that are no longer as the fits found them. One that a fit wrote is its own cache or log."""
+    written = {name for digests in recorded for name, digest in digests.items() if digest == WRITTEN}
+    read = {pair for digests in recorded for pair in digests.items() if pair[0] not in written}
+    stale = {name for name, digest in read if _digest_of(_path_of(name, folder)) != digest}
+    return sorted(name.removeprefix(_FOLDER + os.sep) for name in stale)
+
+
+def _path_of(name: str, folder: str) -> str:
+    return os.path.join(folder, name.removeprefix(_FOLDER + os.sep)) if name.startswith(_FOLDER) else name
+
+
+def _digest_of(path: str) -> str | None:
+    """None for what is no plain file, or cannot be read."""
+    try:
+        found = os.stat(path)
+        if not os.path.isfile(path):
+            return None
+        return _content_digest(path, (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+    except (FileNotFoundError, NotADirectoryError):
+        return ABSENT
+    except (OSError, ValueError):
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _content_digest(path: str, stamp: object) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _note(path: object, writes: bool = False) -> None:
+    for watcher in () if getattr(_own_work, "going_on", False) else _watching[:]:
+        _own_work.going_on = True
+        try:
+            watcher.note(path, writes)
+        finally:
+            _own_work.going_on = False
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open":
+        _note(arguments[0], bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
+    elif event == "os.rename":
+        _note(arguments[1], True)
+    elif event == "os.mkdir":
+        _note(arguments[0], True)
+    elif event == "sqlite3.connect":
+        _note(arguments[0])
+
+
+def _noting(exists: Callable[..., bool]) -> Callable[..., bool]:
+    @wraps(exists)
+    def asked(path: Any, **keywords: Any) -> bool:
+        found = exists(path, **keywords)
+        _note(path)
+        return found
+
+    return asked
+
+
+@cache
+def _install() -> None:
+    sys.addaudithook(_audit)
+    # Asking whether a file exists raises no audit event.
+    for holder, name in ((os.path, "exists"), (os.path, "isfile"), (Path, "exists"), (Path, "is_file")):
+        setattr(holder, name, _noting(getattr(holder, name)))

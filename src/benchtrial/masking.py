@@ -1,0 +1,67 @@
+"""Keys, passwords and tokens: which names hold one, and text and data without them."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+MASK = "***"
+_ENDINGS = re.compile(
+    r"(^|_)(token|password|passwd|pwd|passphrase|secret|credentials?|auth|authorization|signature|sig"
+    r"|(api|access|secret|private|license|licence|subscription|account|auth)_?key)$"
+)
+# A tokenizer's special words decide its results, and are no secret.
+_WORDS_OF_TEXT = re.compile(r"(^|_)(pad|bos|eos|unk|sep|cls|mask|oov|start|end|stop|max|min)_token$")
+_IN_URL = re.compile(r"(?:(?<=://)|(?<=[a-z]{2}:/))[^/\s'\"]+(?=@)")
+_ASSIGNED = re.compile(
+    r"""(?<![\w-])(?P<name>[\w-]+)(?P<sign>['"]?\s*[=:]\s*(?=['"])|=)"""
+    r"""(?=(?P<value>'[^']*'|"[^"]*"|[^\s&,;'")]+))"""
+)
+_SHORTEST_SOUGHT = 4  # a shorter secret would be found inside ordinary words
+
+
+def is_secret(name: object, value: object = "") -> bool:
+    """Whether a parameter of this name, with this value, is a credential."""
+    if not isinstance(name, str) or value is None or isinstance(value, bool) or hasattr(value, "fit"):
+        return False
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
+    return bool(_ENDINGS.search(words)) and not _WORDS_OF_TEXT.search(words)
+
+
+def masked(plain: Any) -> Any:
+    """Data as JSON holds it, without secrets at any depth. In a list, a flag names the word after it."""
+    if isinstance(plain, dict):
+        return {key: MASK if is_secret(key, value) else masked(value) for key, value in plain.items()}
+    if isinstance(plain, list):
+        pairs = zip([None, *plain], plain, strict=False)
+        return [MASK if _is_secret_flag(before) else masked(item) for before, item in pairs]
+    return masked_text(plain) if isinstance(plain, str) else plain
+
+
+def _is_secret_flag(word: object) -> bool:
+    return isinstance(word, str) and word.startswith("-") and "=" not in word and is_secret(word)
+
+
+def masked_text(text: str, known: Iterable[str] = ()) -> str:
+    """Without a URL's credentials, the value after a name such as `token=`, and the secrets that are known."""
+    for secret in sorted(known, key=len, reverse=True):
+        text = text.replace(secret, MASK) if len(secret) >= _SHORTEST_SOUGHT else text
+    text, kept, end = _IN_URL.sub(MASK, text), [], 0
+    for found in _ASSIGNED.finditer(text):
+        name, value = found["name"], found["value"]
+        in_query = name == "key" and text[found.start() - 1 : found.start()] in ("?", "&")
+        if found.start() >= end and value not in ("None", "True", "False") and (in_query or is_secret(name)):
+            quote = value[0] if value[0] in "'\"" else ""
+            kept += [text[end : found.end()], quote, MASK, quote]
+            end = found.end("value")
+    return "".join([*kept, text[end:]])
+
+
+def secrets_in(plain: Any, within_one: bool = False) -> set[str]:
+    """The texts that `masked` replaces whole."""
+    if isinstance(plain, dict):
+        parts = [(value, is_secret(key, value)) for key, value in plain.items()]
+    elif isinstance(plain, list | tuple):
+        parts = [(item, _is_secret_flag(before)) for before, item in zip([None, *plain], plain, strict=False)]
+    else:
+        return {str(plain)} if within_one and isinstance(plain, str | int) else set()
+    return {text for part, secret in parts for text in secrets_in(part, within_one or secret)}

@@ -1,0 +1,176 @@
+"""Write files so that none of the user's is lost: we replace only what we wrote and nobody has changed."""
+
+import hashlib
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ..errors import BenchtrialError
+
+RECORD = ".benchtrial-files"
+SET_ASIDE = "earlier-files"
+_HEADING = "# The files that benchtrial wrote here, with their SHA-256. It replaces no others.\n"
+_NAMES_ALONE = ".derived"  # what formats 1 and 2 kept in place of the record
+_SEAL = "<!-- benchtrial replaces this file until it is changed: {} -->\n"
+
+Parts = Iterable[str | bytes]
+
+
+class OwnFiles:
+    """The files of one folder, by their names within it. Those that had to be left alone are in `kept`."""
+
+    def __init__(self, folder: Path, inputs: Iterable[Path] = ()) -> None:
+        self.folder = folder
+        self.kept: dict[str, str] = {}  # each with why
+        self._inputs = {_identity(path) for path in inputs} - {None}
+        self._digests: dict[str, set[str]] = defaultdict(set)
+        self.has_record = os.path.lexists(record := folder / RECORD)
+        if self.has_record:
+            text = "?" if record.is_symlink() else record.read_text("utf-8", "replace")
+            if not _HEADING.startswith(text[: len(_HEADING)]):
+                raise BenchtrialError(f"{record} is not benchtrial's record of its files. Move or rename it.")
+            for line in text.splitlines()[1:]:
+                with suppress(ValueError, TypeError):  # a kill may have cut the last line short
+                    name, digest = json.loads(line)
+                    self._digests[name].add(digest)
+
+    def is_input(self, name: str) -> bool:
+        return _identity(self.folder / name) in self._inputs
+
+    def obstacle(self, name: str) -> str | None:
+        """Why this file may not be written, if there is a reason."""
+        path = self.folder / name
+        if path.parent != self.folder and os.path.lexists(path.parent) and not path.parent.is_dir():
+            return f"{path.parent.name} is not a folder"
+        if not os.path.lexists(path):
+            return None
+        if self.is_input(name):
+            return "it is an input of the study"
+        if name not in self._digests or path.is_symlink() or not path.is_file():
+            return "benchtrial has no record of writing it"
+        return None if _digest_of(path) in self._digests[name] else "it was changed after benchtrial wrote it"
+
+    def write(self, name: str, parts: Parts) -> None:
+        path, digest = self.folder / name, hashlib.sha256()
+        if why := self.obstacle(name):
+            for part in parts:
+                digest.update(_bytes(part))
+            if digest.hexdigest() != _digest_of(path):
+                self.kept[name] = why
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _replace(path, parts, partial(self._record, name))
+
+    def adopt(self, name: str, content: str) -> None:
+        """Take a file for ours if it holds exactly what we once wrote to it."""
+        digest = hashlib.sha256(_bytes(content)).hexdigest()
+        if name not in self._digests and digest == _digest_of(self.folder / name):
+            self._record(name, digest)
+
+    def _record(self, name: str, digest: str) -> None:
+        if digest not in self._digests[name]:
+            self._digests[name].add(digest)
+            with (self.folder / RECORD).open("a", encoding="utf-8") as record:
+                record.write(f"{'' if record.tell() else _HEADING}\n{json.dumps([name, digest])}")
+
+    def remove_stale(self, patterns: Iterable[str], current: Collection[str]) -> None:
+        """Delete what an earlier run wrote and this one did not."""
+        for name in self._matching(patterns):
+            if name in self._digests and name not in current:
+                if why := self.obstacle(name):
+                    self.kept[name] = why
+                else:
+                    (self.folder / name).unlink()
+
+    def set_aside_unrecorded(self, patterns: Iterable[str]) -> Path | None:
+        """Move the files of a release that kept no digests out of the way, and return where they went.
+
+        Their times show most edits, and such a file stays. But a copy loses the times, so none is deleted.
+        """
+        if not (index := self.folder / _NAMES_ALONE).is_file():
+            return None
+        listed, ended = set(index.read_text(errors="replace").split()), index.stat().st_mtime_ns
+        names = [
+            name
+            for name in self._matching(patterns)
+            if name in listed
+            and name not in self._digests
+            and (self.folder / name).lstat().st_mtime_ns <= ended
+            and not self.is_input(name)
+        ]
+        if not names:
+            return None
+        aside, number = self.folder / SET_ASIDE, 1
+        while os.path.lexists(aside):
+            aside = self.folder / f"{SET_ASIDE}-{(number := number + 1)}"
+        for name in [*names, _NAMES_ALONE]:
+            (aside / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).rename(aside / name)
+        return aside
+
+    def _matching(self, patterns: Iterable[str]) -> list[str]:
+        """Names come from the folder and never from a record, which anyone may have written."""
+        paths = (path for pattern in patterns for path in sorted(self.folder.glob(pattern)))
+        return [
+            path.relative_to(self.folder).as_posix()
+            for path in paths
+            if path.parent == self.folder or not path.parent.is_symlink()
+        ]
+
+
+def write_lone_page(path: Path, page: str) -> None:
+    """A page outside a study directory carries its own record, in a last comment."""
+    if os.path.lexists(path) and not (path.is_file() and _is_sealed_or_empty(path.read_bytes())):
+        raise BenchtrialError(
+            f"{path} is not a report as benchtrial wrote it, and was left as it is. Choose another name, or delete it."
+        )
+    _replace(path, [page, _seal(_bytes(page))])
+
+
+def _seal(content: bytes) -> bytes:
+    return _SEAL.format(hashlib.sha256(content).hexdigest()).encode()
+
+
+def _is_sealed_or_empty(content: bytes) -> bool:
+    page = content[: -len(_seal(b""))]
+    return content in (b"", page + _seal(page))
+
+
+def _replace(path: Path, parts: Parts, on_digest: Callable[[str], None] = lambda digest: None) -> None:
+    """A kill or a full disk leaves the earlier file, and never half of the new one."""
+    draft, digest = path.with_name(f".{path.name}.benchtrial-draft"), hashlib.sha256()
+    draft.unlink(missing_ok=True)
+    try:
+        with draft.open("xb") as file:
+            for part in map(_bytes, parts):
+                digest.update(part)
+                file.write(part)
+        on_digest(digest.hexdigest())  # first, so that after a kill either version is known as ours
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _bytes(part: str | bytes) -> bytes:
+    return part.encode(errors="replace") if isinstance(part, str) else part
+
+
+def _digest_of(path: Path) -> str | None:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of one file, whatever its links and its letter case."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    return found.st_dev, found.st_ino

@@ -1,0 +1,59 @@
+"""Text without the folders of this machine, which may name a person or a project."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+_ROOT = r"(?:/|~/|[A-Za-z]:[\\/]|\\\\)"
+_PATH = re.compile(
+    rf"""(?<=['"]){_ROOT}[^'"\n]*[\\/][^'"\n]*(?=['"])"""  # within quotes it may hold spaces
+    rf"""|(?<![^\s(=,\[:])(?!//){_ROOT}(?:[^\s\\/'"]+[\\/]+)+[^\s'"),;\]]*"""
+)
+_WHOLE = re.compile(rf"{_ROOT}[^\n]*[\\/][^\n]*")
+
+
+class HiddenPaths:
+    """Each path keeps its last name. Two that share it are numbered, since a path may be a learner's name."""
+
+    def __init__(self, known: Iterable[Path]) -> None:
+        folders = {str(path.parent) for path in known if path.is_absolute()}
+        self._spaced = sorted((folder for folder in folders if " " in folder), key=len, reverse=True)
+        self._by_name: dict[str, list[str]] = {}
+
+    def in_table(self, table: pd.DataFrame) -> pd.DataFrame:
+        for name, kind in table.dtypes.items() if len(table) else ():
+            if not pd.api.types.is_numeric_dtype(kind):
+                cells = table[name].tolist()
+                doubtful = (isinstance(cell, dict | list) or _has_slash(cell) for cell in cells)
+                if any(doubtful):
+                    table = table.copy(deep=False)
+                    table[name] = pd.Series([self.within(cell) for cell in cells], table.index, object)
+        return table.rename(columns=self.within) if any(map(_has_slash, table.columns)) else table
+
+    def within(self, plain: Any) -> Any:
+        if isinstance(plain, dict):
+            return {self.within(key): self.within(value) for key, value in plain.items()}
+        if isinstance(plain, list):
+            return [self.within(item) for item in plain]
+        if not _has_slash(plain):
+            return plain
+        for folder in self._spaced:
+            plain = plain.replace(folder, folder.replace(" ", "_"))
+        if _WHOLE.fullmatch(plain) and not re.search(
+            r"[.,:;] ", plain
+        ):  # and no sentence that starts with one
+            return self._short(plain)
+        return _PATH.sub(lambda found: self._short(found[0]), plain)
+
+    def _short(self, path: str) -> str:
+        name = re.split(r"[\\/]", path.rstrip("\\/"))[-1]
+        if path not in (namesakes := self._by_name.setdefault(name, [])):
+            namesakes.append(path)
+        return f"…{namesakes.index(path) + 1 if path != namesakes[0] else ''}/{name}"
+
+
+def _has_slash(cell: object) -> bool:
+    return isinstance(cell, str) and ("/" in cell or "\\" in cell)

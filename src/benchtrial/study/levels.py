@@ -1,0 +1,54 @@
+"""Which levels enough subjects hold for a shared file to name them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..data.dataset import Dataset
+from ..learners.features import Sample
+
+CommonLevels = dict[str, list[str]]
+"""By column. A level that is not listed is not named, so what was never counted is safe."""
+
+
+def common_levels(dataset: Dataset, fewest: int, sample: Sample | None) -> CommonLevels:
+    """Without its rows, only what a dataset says of itself can be counted."""
+    common: CommonLevels = {}
+    for column, levels, counts in _counted(dataset, sample) if sample else _stated(dataset):
+        common.setdefault(column, []).extend(
+            str(level) for level, count in zip(levels, counts, strict=True) if count >= fewest
+        )
+    if len(dataset.task.classes) == 2:  # they are the question itself
+        common[dataset.target] = list(map(str, dataset.task.classes))
+    return common
+
+
+_Counts = Iterator[tuple[str, Sequence[str], Sequence[int] | np.ndarray]]
+
+
+def _counted(dataset: Dataset, sample: Sample) -> _Counts:
+    def subjects(codes: np.ndarray, levels: int) -> np.ndarray:
+        known = codes >= 0  # which NaN is not
+        held = codes[known].astype(np.int64)
+        if sample.groups is not None:
+            held = np.unique(sample.groups[known].astype(np.int64) * levels + held) % levels
+        return np.bincount(held, minlength=levels)
+
+    features = sample.features
+    coded = [*zip(features.names, features.levels, features.values.T, strict=True)]
+    coded.append((dataset.target, dataset.task.classes, sample.target))
+    coded += [(one.column, tuple(one.levels), one.level_of_rows()) for one in dataset.by]
+    if dataset.centres and sample.parts is not None:
+        names = tuple(part.name for part in dataset.centres.parts)
+        coded.append((dataset.centres.column, names, np.unique(sample.parts, return_inverse=True)[1]))
+    return ((column, levels, subjects(codes, len(levels))) for column, levels, codes in coded if levels)
+
+
+def _stated(dataset: Dataset) -> _Counts:
+    if dataset.group:  # its counts are of rows, and not of subjects
+        return
+    yield dataset.target, dataset.task.classes, dataset.class_counts
+    for one in dataset.by:
+        yield one.column, one.levels, np.bincount(one.level_of_rows(), minlength=len(one.levels))
+    if centres := dataset.centres:
+        yield centres.column, [part.name for part in centres.parts], [part.rows for part in centres.parts]
