@@ -90,8 +90,7 @@ def _blocks(
 
 def _chance_of_another(later: np.ndarray, step: float) -> float:
     """That the lines after a subtotal would end in one of their own."""
-    chances = (_chance(later[end], later[:end], step) for end in range(2, len(later)))
-    return min(len(later) * min(chances, default=np.inf), 1)
+    return min([1.0, *(len(later) * _chance(later[end], later[:end], step) for end in range(2, len(later)))])
 
 
 def _chance(own: np.ndarray, block: np.ndarray, step: float) -> float:
