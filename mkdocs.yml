@@ -33,6 +33,7 @@ nav:
       - The report: docs/report.md
       - Writing the paper: docs/paper.md
       - Sharing: docs/other-tools.md
+      - Your files and your subjects: docs/safety.md
       - OpenML: docs/openml.md
       - Faults and clusters: docs/faults.md
   - Reference:

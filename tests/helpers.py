@@ -124,7 +124,7 @@ def cli(*arguments, cwd, status=0):
         done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert done.exit_code in np.atleast_1d(status), done.stderr
     if not {"--help", "-h"} & set(arguments):
-        assert lacking_options(arguments[0], done.stdout + done.stderr, arguments) == []
+        assert not (lacking := lacking_options(arguments[0], done.output, arguments)), (lacking, done.output)
     return done
 
 

@@ -98,6 +98,7 @@ def compare(
     measure: str | None = None,
     higher_is_better: Names = (),
     lower_is_better: Names = (),
+    takes: str | None = None,
     margin: float | None = None,
     dataset_test: str | None = None,
     folds: int | None = None,
@@ -124,6 +125,7 @@ def compare(
         threshold: The risk at which one would act, for the table `decisions`.
         measure: The primary measure; by default AUC for two classes, accuracy for more, and R² for a number.
         higher_is_better, lower_is_better: The direction of a measure of your own, by its name.
+        takes: What that measure is given: "classes", "probabilities", "scores" or "values".
         margin: The smallest difference that matters, in the primary measure's units.
         dataset_test: The test on random splits: "folds-and-rows", the default, or "corrected-t".
         folds, repeats: Of the cross-validation; by default 5 and 10. `repeats="auto"` goes by the number of rows.
@@ -142,7 +144,7 @@ def compare(
     head_start("compare", jobs)
     file = DatasetFile.given(file=data, target=target, **table)
     resampling = ResamplingKeys.given(folds=folds, repeats=repeats, holdout=holdout)
-    directions = {"higher_is_better": higher_is_better or None, "lower_is_better": lower_is_better or None}
+    directions = _of_own_measure(measure, higher_is_better, lower_is_better, takes)
     analysis = Analysis.given(
         measures=measure, margin=margin, threshold=threshold, dataset_test=dataset_test, **directions
     )
@@ -241,6 +243,7 @@ def subsample(
     measure: str | None = None,
     higher_is_better: Names = (),
     lower_is_better: Names = (),
+    takes: str | None = None,
     folds: int = 5,
     repeats: int | Literal["auto"] = 2,
     seed: int = 1,
@@ -256,7 +259,7 @@ def subsample(
 
     Args:
         data, target, learners, measure, folds, repeats, seed, min_subjects, **table: As for `compare`.
-        higher_is_better, lower_is_better: Likewise.
+        higher_is_better, lower_is_better, takes: Likewise.
         out, jobs, retry_failed, refit, quiet: As for `run`.
         rows: Numbers of rows; by default six, from 20% to 90%. An empty list leaves that part out.
         features: Likewise, numbers of features; by default six, from 20% to 80%.
@@ -274,7 +277,7 @@ def subsample(
         DatasetFile.given(file=data, target=target, **table),
         ResamplingKeys.given(folds=folds, repeats=repeats),
     )
-    directions = {"higher_is_better": higher_is_better or None, "lower_is_better": lower_is_better or None}
+    directions = _of_own_measure(measure, higher_is_better, lower_is_better, takes)
     progress, analysis = Progress(quiet), Analysis.given(measures=measure, **directions)
 
     def build(directory: Path | None) -> Study:
@@ -466,6 +469,14 @@ def report(directory: Path) -> Result:
     require_store(directory)
     with claim(directory, write=False) as store:
         return _saved(store, last_run(store, directory), directory, Progress())
+
+
+def _of_own_measure(measure: str | None, higher: Names, lower: Names, takes: str | None) -> dict[str, object]:
+    return {
+        "higher_is_better": higher or None,
+        "lower_is_better": lower or None,
+        "takes": takes and {str(measure): takes},
+    }
 
 
 def _out(out: Place | UsualDirectory | None) -> Path | UsualDirectory | None:

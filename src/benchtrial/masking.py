@@ -16,6 +16,7 @@ _ASSIGNED = re.compile(
     r"""(?<![\w-])(?P<name>[\w-]+)(?P<sign>['"]?\s*[=:]\s*(?=['"])|=)"""
     r"""(?=(?P<value>'[^']*'|"[^"]*"|[^\s&,;'")]+))"""
 )
+_WRAPPED = re.compile(r"(?<=[^\s,:]) ' '(?=[^\s,)\]}])")  # as Python prints a long text within an estimator
 _SHORTEST_SOUGHT = 4  # a shorter secret would be found inside ordinary words
 
 
@@ -43,6 +44,7 @@ def _is_secret_flag(word: object) -> bool:
 
 def masked_text(text: str, known: Iterable[str] = ()) -> str:
     """Without a URL's credentials, the value after a name such as `token=`, and the secrets that are known."""
+    text = _WRAPPED.sub(" ", text)
     for secret in sorted(known, key=len, reverse=True):
         text = text.replace(secret, MASK) if len(secret) >= _SHORTEST_SOUGHT else text
     text, kept, end = _IN_URL.sub(MASK, text), [], 0

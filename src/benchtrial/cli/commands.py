@@ -133,7 +133,7 @@ _command(
     "compare",
     "Compare learners on one table.",
     f"file target group learners baseline_column measure margin dataset_test folds repeats holdout "
-    "higher_is_better lower_is_better "
+    "higher_is_better lower_is_better takes "
     f"points added threshold by test_data split_column time origins gap centre weights {_TABLE}",
 )
 _command(
@@ -156,6 +156,7 @@ _command(
     "subsample",
     "Score learners on random subsets of one table's rows and features.",
     f"file target rows features feature_rows draws group learners measure higher_is_better lower_is_better "
+    "takes "
     f"folds repeats {_TABLE}",
     _sizes,
 )

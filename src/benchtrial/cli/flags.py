@@ -112,6 +112,7 @@ FLAGS: dict[str, Flag] = {
     "meta": (Path, "FILE", "Meta-features, and perhaps a family, per dataset."),
     "higher_is_better": (Texts, "NAME", "The direction of a measure that is not built in."),
     "lower_is_better": (Texts, "NAME", "Likewise."),
+    "takes": (str, "WHAT", "What a measure of your own is given: classes, probabilities, scores or values."),
     "on_failure": (str, "POLICY", "drop, which is the default, worst-possible or worst-learner."),
     "test": (str, "NAME", "guarded-t, which is the default, t-and-bootstrap, t, wilcoxon or sign."),
     "dataset_test": (str, "NAME", "The test within a dataset: folds-and-rows, the default, or corrected-t."),

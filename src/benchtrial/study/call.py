@@ -96,7 +96,7 @@ def _plain(value: Any, start: Path | None, name: str) -> Any:
         if (os.path.isfile if name == "study" else os.path.exists)(path):  # not a built-in's name or a URL
             # A link's own name is its dataset's.
             way = _from(start, path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
-            return {"path": way} | ({"absolute": True} if path.is_absolute() else {})
+            return {"path": way} | ({"absolute": str(path)} if path.is_absolute() else {})
     if value is None or type(value) in (str, int, float, bool):
         return value
     if isinstance(value, Mapping) and all(type(key) is str for key in value):

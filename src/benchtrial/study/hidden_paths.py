@@ -1,8 +1,8 @@
 """Text without the folders of this machine, which may name a person or a project."""
 
+import os
 import re
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -18,8 +18,9 @@ _WHOLE = re.compile(rf"{_ROOT}[^\n]*[\\/][^\n]*")
 class HiddenPaths:
     """Each path keeps its last name. Two that share it are numbered, since a path may be a learner's name."""
 
-    def __init__(self, known: Iterable[Path]) -> None:
-        folders = {str(path.parent) for path in known if path.is_absolute()}
+    def __init__(self, known: Any) -> None:
+        """`known` is plain data that holds whole paths. One with a space could not be found in a sentence."""
+        folders = {os.path.dirname(text) for text in _texts(known) if _WHOLE.fullmatch(text)}
         self._spaced = sorted((folder for folder in folders if " " in folder), key=len, reverse=True)
         self._by_name: dict[str, list[str]] = {}
 
@@ -53,6 +54,14 @@ class HiddenPaths:
         if path not in (namesakes := self._by_name.setdefault(name, [])):
             namesakes.append(path)
         return f"…{namesakes.index(path) + 1 if path != namesakes[0] else ''}/{name}"
+
+
+def _texts(plain: Any) -> Iterator[str]:
+    if isinstance(plain, str):
+        yield plain
+    elif isinstance(plain, dict | list):
+        for item in plain.values() if isinstance(plain, dict) else plain:
+            yield from _texts(item)
 
 
 def _has_slash(cell: object) -> bool:

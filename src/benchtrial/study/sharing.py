@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -15,7 +14,6 @@ from ..protocol.sections import Count, Section
 from ..tables import Source, Tables, notices_table, table
 from .hidden_paths import HiddenPaths
 from .levels import CommonLevels, common_levels
-from .sources import input_paths
 from .study import Study
 
 _USUAL_FEWEST = 5
@@ -61,9 +59,11 @@ def count_levels(study: Study) -> None:
 
 
 def shared_tables(tables: Tables, study: Study, notices: Notices) -> Tables:
-    view, paths = _View(tables, study, notices), cache(lambda: HiddenPaths(input_paths(study, Path())))
+    names = [*study.variants, *(entry.dataset for entry in study.flow)]
+    view = _View(tables, study, notices)
+    paths = HiddenPaths([study.protocol, study.call and study.call.arguments, names])
     sources: dict[str, Source] = {
-        name: partial(lambda name: paths().in_table(view.table(name)), name) for name in tables
+        name: partial(lambda name: paths.in_table(view.table(name)), name) for name in tables
     }
     return Tables(sources | {"_withheld": view.withheld_levels})
 
