@@ -142,13 +142,15 @@ def test_training_times_are_compared_as_a_ratio():
 
 
 def test_the_default_holds_its_measured_rates():
-    rates = reliability.measured_rates().query("test == 'guarded-t' and setting != 'families ignored'")
-    false = rates[rates["quantity"].str.startswith("false") & (rates["comparisons"] <= 20)]
-    assert (false["source"].nunique(), false["studies"].min()) == (5, 2000)
+    rates = reliability.measured_rates().query("setting != 'families ignored'")
+    stand_ins = (rates["design"] == "failures") & (rates["setting"] != "drop")
+    rates = rates[rates["test"] == np.where(stand_ins, "sign", "guarded-t")]
+    false = rates[rates["quantity"].str.startswith("false")]
+    assert (false["source"].nunique(), false["studies"].min(), false["comparisons"].max()) == (6, 2000, 77)
     assert false["rate"].max() <= 0.065
-    assert reliability.excess("guarded-t", "false verdict", 8, 39) is None
-    assert reliability.excess("guarded-t", "false verdict", 12, 40).comparisons == 77
-    assert reliability.excess("guarded-t", "false verdict", 50, 77) is None
+    assert rates.query("quantity == 'coverage'")["rate"].min() >= 0.93
+    assert reliability.excess("guarded-t", "false verdict", 24, 77) is None
+    assert reliability.excess("t", "false verdict", 12, 40).comparisons >= 19
 
 
 def test_the_docs_give_the_measured_rates(monkeypatch):
