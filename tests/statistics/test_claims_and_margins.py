@@ -147,7 +147,11 @@ def test_the_default_holds_its_measured_rates():
     rates = rates[rates["test"] == np.where(stand_ins, "sign", "guarded-t")]
     false = rates[rates["quantity"].str.startswith("false")]
     assert (false["source"].nunique(), false["studies"].min(), false["comparisons"].max()) == (6, 2000, 77)
-    assert false["rate"].max() <= 0.065
+    above = false.query("rate > 0.065")  # the one exception, which the docs and a caution state
+    assert set(zip(above["source"], above["comparisons"], strict=True)) == {("survival", 19)}
+    assert above["rate"].max() < 0.075
+    assert reliability.excess("guarded-t", "false verdict", 50, 19).comparisons == 19
+    assert reliability.excess("guarded-t", "false verdict", 24, 5) is None
     assert rates.query("quantity == 'coverage'")["rate"].min() >= 0.93
     assert reliability.excess("guarded-t", "false verdict", 24, 77) is None
     assert reliability.excess("t", "false verdict", 12, 40).comparisons >= 19

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..stats.guarded import CHOSEN_FOR
 from ..tables import where
 
 _TOLERATED = 0.065  # at alpha 0.05
@@ -37,7 +38,9 @@ def excess(test: str, quantity: str, datasets: int, comparisons: int = 1) -> Exc
     if rates.empty:
         return None
     counts = rates["comparisons"].unique()
-    rates = rates[rates["comparisons"] <= counts[np.abs(np.log(counts / comparisons)).argmin()]]
+    nearest = counts[np.abs(np.log(counts / comparisons)).argmin()]
+    # Beyond that number the test is stricter, so the rates of fewer comparisons are not its own.
+    rates = rates[rates["comparisons"].between(CHOSEN_FOR + 1 if nearest > CHOSEN_FOR else 1, nearest)]
     smallest = max(rates.loc[rates["size"] <= datasets, "size"], default=0)
     worst = rates[rates["size"] >= smallest].nlargest(1, "rate").iloc[0]
     if worst["rate"] <= _TOLERATED:

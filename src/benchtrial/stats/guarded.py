@@ -28,7 +28,7 @@ NAME = "guarded-t"
 FEWEST = 8
 _DOUBLED_AT = 5.5  # datasets, at which the standard error would be doubled
 _MOST_RAISED = 2  # times the t that Holm's adjustment asks for
-_CHOSEN_FOR = 20  # comparisons at most, when those two were chosen
+CHOSEN_FOR = 20  # comparisons at most, when those two were chosen
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def further_widening(datasets: np.ndarray, comparisons: np.ndarray) -> np.ndarra
 
     The relative error of a t-test's tail grows as z³/√n, so the datasets count for less in proportion to z⁶.
     """
-    usual, own = ndtri(0.025 / _CHOSEN_FOR), ndtri(0.025 / np.maximum(comparisons, _CHOSEN_FOR))
+    usual, own = ndtri(0.025 / CHOSEN_FOR), ndtri(0.025 / np.maximum(comparisons, CHOSEN_FOR))
     return widening(datasets * (usual / own) ** 6) / widening(datasets)
 
 
