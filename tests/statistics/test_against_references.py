@@ -115,7 +115,7 @@ def test_bayesian_probabilities_match_baycomp():
     folds = score_table(a=BASE[:10], b=BASE[:10] + WORKED_EXAMPLE).assign(
         dataset="one", fold=[*range(10)] * 2
     )
-    result = benchtrial.analyze(folds, margin=0.01)
+    result = benchtrial.analyze(folds, margin=0.01, dataset_test="corrected-t")
     ours = row(result, "bayes")
     assert (ours.better, ours.equivalent, ours.worse) == pytest.approx(
         baycomp.two_on_single(BASE[:10] + WORKED_EXAMPLE, BASE[:10], 0.01)
