@@ -21,7 +21,7 @@ check: .venv/installed-dev
 # The pages are copied with the files that they link to, so that one link serves the repository and the site.
 docs: .venv/installed-docs
 	rm -rf build/manual && mkdir -p build/manual
-	tar cf - README.md docs examples src/benchtrial/protocol/builtin/starter/CREDITS.md | tar xf - -C build/manual
+	tar cf - README.md CHANGELOG.md docs examples src/benchtrial/protocol/builtin/starter/CREDITS.md | tar xf - -C build/manual
 	$(BIN)/zensical build --clean --strict
 
 # The tests beside the lowest versions that pyproject.toml allows; TESTS=tests/release_1 compares the answers alone.

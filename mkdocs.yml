@@ -44,6 +44,7 @@ nav:
       - Files: docs/files.md
       - Study directory: docs/study-directory.md
       - Architecture: docs/architecture.md
+      - Upgrading: CHANGELOG.md
   - Evidence:
       - Error rates: docs/error-rates.md
       - Forest versus logistic: docs/forest-vs-logistic.md

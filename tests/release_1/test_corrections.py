@@ -14,11 +14,8 @@ REFITTED = {
     "lr": {"huge"},
     "rf": set(),
     "theirs": set(),
-    "own": {"reversed", "words"},  # the user's code may look at the labels
-    "weighted": {"reversed"},
-    "wrapped": {"reversed", "words"},
-    "drawn": EVERY,  # release 1 did not record its distribution,
-    "importer": EVERY,  # nor this one's constant
+    # The user's own code, of which release 1 recorded too little.
+    **dict.fromkeys(["own", "weighted", "wrapped", "drawn", "importer"], EVERY),
 }
 STORED_WITH = {"scikit-learn": "1.9.1", "scipy": "1.17.1", "lightgbm": "4.7.0"}
 

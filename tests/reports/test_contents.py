@@ -124,7 +124,7 @@ def test_the_diagram_joins_just_the_learners_that_are_not_separated():
     assert "separated from every other" in blocks(apart, figures_in)["critical_difference"].caption
 
 
-def test_an_extreme_case_names_its_levels_and_classes():
+def test_an_extreme_case_names_its_levels_and_shows_no_row():
     files = []
     for seed in range(3):
         wards = np.array(["surgery", "medicine", "cardiology"])[np.arange(60) % 3]
@@ -137,9 +137,10 @@ def test_an_extreme_case_names_its_levels_and_classes():
         "learners": {"lr": "logistic", "rf": SMALL_FOREST},
         "analysis": {"dependence": True},
     }
-    scatter = panels(run(keys | {"resampling": {"folds": 2, "repeats": 1}}), "dependence_case_1")[0]
-    found = {own.name: {scatter.levels["x"][round(place)] for place in own.x} for own in scatter.series}
-    assert found == {"'died'": {"surgery"}, "'lived'": {"medicine", "cardiology"}}
+    drawn = panels(run(keys | {"resampling": {"folds": 2, "repeats": 1}}), "dependence_case_1")
+    assert set(drawn[0].levels["x"].values()) == {"surgery", "medicine", "cardiology"}
+    # Only the learners' curves are drawn, and no single row.
+    assert {own.name for panel in drawn for own in panel.series} == {"logistic regression", "random forest"}
 
 
 def test_names_stay_text_in_every_file(study):

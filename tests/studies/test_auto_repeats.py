@@ -17,7 +17,7 @@ LEARNERS = {"all": "logistic", "one": {"method": "logistic", "features": ["x1"]}
 
 @pytest.fixture(autouse=True)
 def no_report(monkeypatch):
-    monkeypatch.setattr(benchtrial.Result, "_write_files", lambda *given, **more: None)
+    monkeypatch.setattr(benchtrial.Result, "_write_files", lambda *given, **more: [])
 
 
 @pytest.fixture

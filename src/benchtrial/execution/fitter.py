@@ -49,7 +49,7 @@ class Fitter:
                 outcome = run_job(self._assignment, self._learner, self._material, split)
         except (Exception, SystemExit, KeyboardInterrupt) as error:
             outcome = Outcome(split, _describe(error, self._learner.secrets))
-        if digests := opened.digests():
+        if digests := opened.digests(failed=outcome.cause is not None):
             outcome.details["files"] = digests
         return outcome
 

@@ -32,6 +32,7 @@ class OpenedFiles:
     def __init__(self, folder: str) -> None:
         self._folder = os.path.join(folder, "")
         self._seen: Digests = {}
+        self._opened: set[str] = set()  # of the others, it only asked whether they exist
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -42,16 +43,17 @@ class OpenedFiles:
         finally:
             _watching.clear()
 
-    def digests(self) -> Digests:
-        """A file that has gone since the fit read or wrote it was a temporary one."""
+    def digests(self, failed: bool) -> Digests:
+        """A failure is tried again on request, or for a file that it tried to open."""
+        # A file that has gone since the fit read or wrote it was a temporary one.
         self._seen = {
             name: digest
             for name, digest in self._seen.items()
             if digest == ABSENT or os.path.exists(_path_of(name, self._folder))
         }
-        return dict(self._seen)
+        return {name: own for name, own in self._seen.items() if not failed or name in self._opened}
 
-    def note(self, given: object, writes: bool) -> None:
+    def note(self, given: object, writes: bool, opens: bool) -> None:
         if not isinstance(given, str | bytes | os.PathLike):
             return
         path = os.path.abspath(name := os.fsdecode(given))
@@ -59,6 +61,8 @@ class OpenedFiles:
             return
         if os.path.isabs(name) and path.startswith(self._folder):
             name = os.path.join(_FOLDER, path.removeprefix(self._folder))
+        if opens:
+            self._opened.add(name)
         if writes:
             self._seen[name] = WRITTEN
         elif name not in self._seen and (digest := _digest_of(path)):
@@ -96,11 +100,11 @@ def _content_digest(path: str, stamp: object) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _note(path: object, writes: bool = False) -> None:
+def _note(path: object, writes: bool = False, opens: bool = True) -> None:
     for watcher in () if getattr(_own_work, "going_on", False) else _watching[:]:
         _own_work.going_on = True
         try:
-            watcher.note(path, writes)
+            watcher.note(path, writes, opens)
         finally:
             _own_work.going_on = False
 
@@ -120,7 +124,7 @@ def _noting(exists: Callable[..., bool]) -> Callable[..., bool]:
     @wraps(exists)
     def asked(path: Any, **keywords: Any) -> bool:
         found = exists(path, **keywords)
-        _note(path)
+        _note(path, opens=False)
         return found
 
     return asked

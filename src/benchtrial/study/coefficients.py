@@ -66,9 +66,7 @@ def equation_of(learner: Learner, sample: Sample, alpha: float) -> Equation:
     except (ValueError, MemoryError):  # its jobs will fail too, and give the cause
         return Equation(rows, [], "the fit failed")
     assert isinstance(model, LinearModel)
-    coefficients = coefficients_of(model, sample, alpha)
-    named = any(one.separated for one in coefficients)  # then the other terms have their intervals
-    return Equation(rows, coefficients, None if named else next(iter(model.remarks), None))
+    return Equation(rows, coefficients_of(model, sample, alpha), next(iter(model.remarks), None))
 
 
 def coefficients_table(equations: Mapping[str, Equation], dataset: Dataset | None) -> pd.DataFrame:
@@ -79,6 +77,8 @@ def coefficients_table(equations: Mapping[str, Equation], dataset: Dataset | Non
     ]
     numbers = ["estimate", "se", "low", "high", "p_value"]
     found = table(_COLUMNS, rows).astype(dict.fromkeys(numbers, float))
+    by_term = found.groupby("learner")["separated"].transform("any").astype(bool)
+    found.loc[by_term & ~found["separated"].astype(bool), "note"] = None
     found.loc[found["note"] == SEPARATED, "estimate"] = np.nan  # an earlier release did not say which terms
     if dataset and dataset.subject_ids:
         found[numbers[1:]] = np.nan

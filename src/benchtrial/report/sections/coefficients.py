@@ -40,7 +40,9 @@ def section(report: Report) -> Iterator[Block]:
             "rows that such a term sets apart, some class never occurs. This is called separation. Any other "
             "term is estimated from the remaining rows."
         )
-    for learner, note in dict.fromkeys((row.learner, row.note) for row in every if pd.notna(row.note)):
+    for learner, note in dict.fromkeys(
+        (row.learner, row.note) for row in every if pd.notna(row.note) and not row.separated
+    ):
         yield f"There are no intervals for {report.called(learner)}: {note}."
 
 

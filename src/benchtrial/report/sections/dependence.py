@@ -56,7 +56,7 @@ def section(report: Report) -> Iterator[Block]:
             explanation.predicted(report, row.dataset),
         )
         panels = [
-            explanation.feature_panel(report, where(curves, feature=name), False, up)
+            explanation.feature_panel(report, where(curves, feature=name), False, up, 2)
             for name in [one.feature for one in sorted(found, key=lambda one: -one.importance)[:2]]
             if name in set(curves["feature"])
         ]

@@ -125,7 +125,7 @@ def predicted(report: Report, dataset: str) -> str:
     return own.target if own.shown_class is None else f"Probability of '{label(own.shown_class)}'"
 
 
-def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str) -> Curves:
+def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str, height: float = 1.6) -> Curves:
     """One feature's curves, with its distribution underneath."""
     categorical, series = isinstance(table["value"].iloc[0], str), []
     for i, (learner, own) in enumerate(table.groupby("learner", sort=False)):
@@ -152,4 +152,4 @@ def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str) -> C
         )
     levels = {"x": dict(zip(places, own["value"], strict=True))} if categorical else {}
     shares = places, own["share"].to_numpy(float)
-    return Curves(series, table["feature"].iloc[0], up, 1.6, levels=levels, shares=shares, half=half)
+    return Curves(series, table["feature"].iloc[0], up, height, levels=levels, shares=shares, half=half)
