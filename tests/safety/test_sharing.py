@@ -162,6 +162,15 @@ def test_one_option_sets_how_many_subjects_a_named_level_needs(tmp_path, fewest,
     assert "The rest is your own data" in text["README.md"]
 
 
+def test_a_rare_level_is_no_reference():
+    frame = table().assign(ward=["a"] * 4 + ["b"] * 30 + ["c"] * 56)
+    found = compare(frame, learners="logistic").tables["coefficients"].query("feature == 'ward'")
+    assert set(found["reference"]) == {"c"}
+    usual = compare(frame, learners="logistic", min_subjects=1).tables["coefficients"].set_index("level")
+    difference = usual.loc["b", "estimate"] - usual.loc["c", "estimate"]
+    assert found.set_index("level").loc["b", "estimate"] == pytest.approx(difference, abs=1e-4)
+
+
 def test_levels_that_a_release_never_counted_are_not_named_until_they_are(tmp_path):
     record = released("compare", tmp_path)
     cli("report", "results", cwd=tmp_path)

@@ -23,6 +23,7 @@ from ..learners.one_class import has_one_class
 from ..learners.selection import narrowed
 from ..resampling.base import Resampling
 from ..tables import table
+from .levels import with_common_references
 
 _COLUMNS = (
     "learner outcome feature level reference estimate se low high p_value "
@@ -40,7 +41,7 @@ class Equation:
 
 
 def equations_of(
-    learners: Mapping[str, Learner], dataset: Dataset, way: Resampling, seed: int, alpha: float
+    learners: Mapping[str, Learner], dataset: Dataset, way: Resampling, seed: int, alpha: float, fewest: int
 ) -> dict[str, Equation]:
     """A single split tests one model, so they are that model's. Otherwise they are fitted to all rows."""
     if not (linear := {name: own for name, own in learners.items() if isinstance(own.method, LinearMethod)}):
@@ -49,6 +50,7 @@ def equations_of(
     if len(way.ids()) == 1:
         ((_, training, _),) = way.split(sample, dataset.name, seed)
         sample = sample.take(training)
+    sample = with_common_references(sample, fewest)
     return {name: equation_of(learner, sample, alpha) for name, learner in linear.items()}
 
 

@@ -1,11 +1,12 @@
 """Which levels enough subjects hold for a shared file to name them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..data.dataset import Dataset
-from ..learners.features import Sample
+from ..learners.features import Features, Sample
 
 CommonLevels = dict[str, list[str]]
 """By column. A level that is not listed is not named, so what was never counted is safe."""
@@ -27,13 +28,6 @@ _Counts = Iterator[tuple[str, Sequence[str], Sequence[int] | np.ndarray]]
 
 
 def _counted(dataset: Dataset, sample: Sample) -> _Counts:
-    def subjects(codes: np.ndarray, levels: int) -> np.ndarray:
-        known = codes >= 0  # which NaN is not
-        held = codes[known].astype(np.int64)
-        if sample.groups is not None:
-            held = np.unique(sample.groups[known].astype(np.int64) * levels + held) % levels
-        return np.bincount(held, minlength=levels)
-
     features = sample.features
     coded = [*zip(features.names, features.levels, features.values.T, strict=True)]
     coded.append((dataset.target, dataset.task.classes, sample.target))
@@ -41,7 +35,34 @@ def _counted(dataset: Dataset, sample: Sample) -> _Counts:
     if dataset.centres and sample.parts is not None:
         names = tuple(part.name for part in dataset.centres.parts)
         coded.append((dataset.centres.column, names, np.unique(sample.parts, return_inverse=True)[1]))
-    return ((column, levels, subjects(codes, len(levels))) for column, levels, codes in coded if levels)
+    return (
+        (column, levels, _subjects(sample, codes, len(levels))) for column, levels, codes in coded if levels
+    )
+
+
+def _subjects(sample: Sample, codes: np.ndarray, levels: int) -> np.ndarray:
+    known = codes >= 0  # which NaN is not
+    held = codes[known].astype(np.int64)
+    if sample.groups is not None:
+        held = np.unique(sample.groups[known].astype(np.int64) * levels + held) % levels
+    return np.bincount(held, minlength=levels)
+
+
+def with_common_references(sample: Sample, fewest: int) -> Sample:
+    """A first level that is rare changes places with the commonest, as every coefficient is a contrast with it."""
+    values, levels = sample.features.values, list(sample.features.levels)
+    for j, own in enumerate(levels):
+        if (
+            own
+            and (counts := _subjects(sample, values[:, j], len(own)))[counts.astype(bool).argmax()] < fewest
+        ):
+            order, commonest = np.arange(len(own)), counts.argmax()
+            order[[0, commonest]] = commonest, 0
+            values = values.copy() if values is sample.features.values else values
+            known = values[:, j] >= 0
+            values[known, j] = order[values[known, j].astype(int)]
+            levels[j] = tuple(own[code] for code in order)
+    return replace(sample, features=Features(values, sample.features.names, tuple(levels)))
 
 
 def _stated(dataset: Dataset) -> _Counts:

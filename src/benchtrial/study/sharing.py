@@ -16,7 +16,6 @@ from .hidden_paths import HiddenPaths
 from .levels import CommonLevels, common_levels
 from .study import Study
 
-_USUAL_FEWEST = 5
 _QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 # By table, the columns that hold a column's name and its level.
 _BY_LEVEL = {
@@ -45,15 +44,11 @@ def with_min_subjects(study: Study, fewest: int | None) -> Study:
     return study
 
 
-def _fewest(study: Study) -> int:
-    return study.protocol.get("min_subjects", _USUAL_FEWEST)
-
-
 def count_levels(study: Study) -> None:
     """While its rows are at hand, in a study whose report has tables of levels."""
     if len(study.datasets) == 1 or study.inspection:
         study.common_levels = {
-            name: common_levels(dataset, _fewest(study), dataset.rows())
+            name: common_levels(dataset, study.min_subjects, dataset.rows())
             for name, dataset in study.datasets.items()
         }
 
@@ -70,7 +65,7 @@ def shared_tables(tables: Tables, study: Study, notices: Notices) -> Tables:
 
 class _View:
     def __init__(self, tables: Tables, study: Study, notices: Notices) -> None:
-        self._tables, self._study, self._notices, self._fewest = tables, study, notices, _fewest(study)
+        self._tables, self._study, self._notices, self._fewest = tables, study, notices, study.min_subjects
         self._only = next(iter(study.datasets), None) if len(study.datasets) == 1 else None
         self._common = cache(self._common_in)
         self._rare = cache(self._rare_in)

@@ -119,6 +119,10 @@ class Study(BaseModel):
         return [name for learner in self.learners for name in learner.variants]
 
     @property
+    def min_subjects(self) -> int:
+        return self.protocol.get("min_subjects", 5)
+
+    @property
     def look_sizes(self) -> tuple[int, ...]:
         return (
             look_sizes(self.analysis.looks, len(self.datasets)) if self.analysis.looks and self.series else ()

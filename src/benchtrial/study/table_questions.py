@@ -40,7 +40,7 @@ def add_equations(study: Study) -> None:
     if study.question == "study" and len(study.datasets) == 1:
         ((name, dataset),) = study.datasets.items()
         way, alpha = study.resamplings[name], study.analysis.alpha
-        study.equations = equations_of(study.fitters, dataset, way, study.seed, alpha)
+        study.equations = equations_of(study.fitters, dataset, way, study.seed, alpha, study.min_subjects)
 
 
 def check_questions(study: Study) -> None:
