@@ -164,6 +164,7 @@ def test_one_option_sets_how_many_subjects_a_named_level_needs(tmp_path, fewest,
 
 def test_a_rare_level_is_no_reference():
     frame = table().assign(ward=["a"] * 4 + ["b"] * 30 + ["c"] * 56)
+    frame.loc[:3, "y"] = ["yes", "no"] * 2
     found = compare(frame, learners="logistic").tables["coefficients"].query("feature == 'ward'")
     assert set(found["reference"]) == {"c"}
     usual = compare(frame, learners="logistic", min_subjects=1).tables["coefficients"].set_index("level")
