@@ -82,7 +82,7 @@ def test_the_splits_decide_the_test(tmp_path):
     thirds = [(1, k + 1, rows[k::3], rows[(k + 1) % 3 :: 3]) for k in range(3)]
     found, scores = row(result := given(tmp_path, thirds), "per_dataset", measure="auc"), scores_of(result)
     gaps = np.diff(scores.pivot(index="fold", columns="learner", values="auc")).ravel()
-    assert found.high - found.difference == pytest.approx(4.302653 * np.sqrt((1 / 3 + 1) * gaps.var(ddof=1)))
+    assert found.high - found.difference == pytest.approx(4.302653 * np.sqrt(2.5 * gaps.var(ddof=1)))
     assert (
         "one group"
         in given(tmp_path, thirds, table().assign(ward=rows // 3), target="y", group="ward").answer
@@ -94,7 +94,7 @@ def studies(tmp_path_factory):
     folder = tmp_path_factory.mktemp("studies")
     data, bayes = write_datasets(folder / "data"), {"bayes": "sklearn.naive_bayes.GaussianNB"}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("benchtrial.report.result.write_files", lambda *_: None)
+        patch.setattr("benchtrial.report.result.write_files", lambda *_: [])
         run(protocol(data), out=folder / "a")
         run(protocol(data, learners=LOGISTIC | bayes), out=folder / "b")
         run(protocol(data, learners=LOGISTIC | bayes, seed=2), out=folder / "reseeded")

@@ -1,27 +1,19 @@
 """The random splits of study directories that were merged, with what their predictions showed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
-import numpy as np
-
-from ..data.dataset import Dataset
-from ..learners.features import Sample
-from ..notices import Notice, notice
-from ..protocol.sections import ResamplingKeys
 from ..stats.folds_and_rows import Spread
 from .base import Scored
 from .repeated import Repeated
-from .splits import SplitId
+from .untestable import Elsewhere
 
 OWN = ""
 """In place of a baseline, for a learner's own score."""
 
 
 @dataclass(frozen=True)
-class Merged(Repeated):
-    """It makes no splits. It holds no rows either, yet the merged study is read again without its sources."""
+class Merged(Elsewhere, Repeated):
+    """It holds no rows, yet the merged study is read again without its sources."""
 
     test_to_train: float
     spreads: dict[str, dict[str, dict[str, Spread]]]  # by measure, learner and baseline
@@ -29,19 +21,6 @@ class Merged(Repeated):
     untested: dict[str, str]  # why, by measure
 
     name, version = "merged", 1
-
-    @classmethod
-    def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
-        return None
-
-    def ids(self) -> list[SplitId]:
-        return []
-
-    def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
-        return iter(())
-
-    def methods(self, datasets: list[Dataset]) -> Notice:
-        return notice("scores_elsewhere")
 
     def nominal_ratio(self) -> float:
         return self.test_to_train

@@ -1,4 +1,4 @@
-"""Splits that were made elsewhere, and on which no test is valid."""
+"""Splits that were made elsewhere, and those of them on which no test is valid."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,13 +15,8 @@ from .base import Resampling, Scored
 from .splits import SplitId
 
 
-@dataclass(frozen=True)
-class Untestable(Resampling):
-    """Only a table of scores has them, so it makes no splits."""
-
-    why: str
-
-    name, version = "untestable", 1
+class Elsewhere(Resampling):
+    """Only a table of scores has such splits, so it makes none."""
 
     @classmethod
     def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
@@ -35,6 +30,13 @@ class Untestable(Resampling):
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("scores_elsewhere")
+
+
+@dataclass(frozen=True)
+class Untestable(Elsewhere):
+    why: str
+
+    name, version = "untestable", 1
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> str:
         return self.why
