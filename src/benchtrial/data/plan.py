@@ -20,6 +20,8 @@ from .times import Times, read_times
 USUAL_ORIGINS = 5
 NEITHER = -1  # the part of a row that neither trains nor is tested
 
+_NEGLIGIBLE_VARIANCE = 0.05
+
 
 @dataclass(frozen=True)
 class Design:
@@ -53,7 +55,11 @@ class Plan:
 
     def minds_copies(self, sample: Sample, tuned: bool) -> bool:
         """Among marked training rows they mislead only a search, so the tests of plain rows may stand."""
-        return not self._marks or tuned or bool(count_copies(sample.take(self.scored)))
+        if not self._marks or tuned:
+            return True
+        # Among the rows of one test set they only add variance: at most this share, were all of one row.
+        copies = count_copies(sample.take(self.scored))
+        return copies * (copies + 1) / self.scored.sum() > _NEGLIGIBLE_VARIANCE
 
     @property
     def sides(self) -> list[np.ndarray]:
