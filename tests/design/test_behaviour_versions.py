@@ -23,7 +23,7 @@ from benchtrial.study.named_learners import find_method, make_learner
 from benchtrial.tasks import Quantity, classes_task
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
-MAKE_NO_SPLITS = {"given", "untestable"}
+MAKE_NO_SPLITS = {"merged", "given", "untestable"}
 SMALL = {"n_estimators": 15}
 TOLERANCES = {"ridge": 5e-3, "lasso": 5e-3}  # scikit-learn's solvers stop short of the optimum
 
