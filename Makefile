@@ -24,7 +24,7 @@ docs: .venv/installed-docs
 	tar cf - README.md CHANGELOG.md docs examples src/benchtrial/protocol/builtin/starter/CREDITS.md | tar xf - -C build/manual
 	$(BIN)/zensical build --clean --strict
 
-# The tests beside the lowest versions that pyproject.toml allows; TESTS=tests/release_1 compares the answers alone.
+# The tests beside the lowest versions that pyproject.toml allows; TESTS=tests/store/release_1 compares the answers alone.
 # It has its own cache, since each version of Numba would overwrite what the other has compiled.
 lowest: $(LOWEST)/installed
 	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/compiled $(LOWEST)/bin/pytest $(TESTS)

@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from benchtrial.data.loading import Needs
-from benchtrial.data.sources import list_candidates
+from benchtrial.datasets.loading import Needs
 from benchtrial.protocol.sections import Datasets
+from benchtrial.study.planning.candidates import list_candidates
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 COMMAND = [sys.executable, "-m", "benchtrial"]

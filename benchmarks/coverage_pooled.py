@@ -14,20 +14,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchtrial.analysis.by_subgroup import pooled_score
-from benchtrial.analysis.decisions import shares_at
-from benchtrial.analysis.pooled import Pooled, repeats_of
-from benchtrial.analysis.predictions import calibration_of
-from benchtrial.learners.features import Features, Sample
+from benchtrial.analysis.one_table.by_subgroup import pooled_score
+from benchtrial.analysis.one_table.decisions import shares_at
+from benchtrial.analysis.one_table.pooled import Pooled, repeats_of
+from benchtrial.analysis.one_table.predictions import calibration_of
 from benchtrial.learners.learner import Learner
 from benchtrial.measures import MEASURES
 from benchtrial.protocol.sections import LearnerKeys
 from benchtrial.resampling.base import Tested
-from benchtrial.resampling.folds import Folds
-from benchtrial.stats.pooled import Bounded, wilson_interval
-from benchtrial.stats.risk_curves import calibration_line
-from benchtrial.study.named_learners import find_method, make_learner
+from benchtrial.resampling.ways.folds import Folds
+from benchtrial.stats.on_rows.pooled import Bounded, wilson_interval
+from benchtrial.stats.on_rows.risk_curves import calibration_line
+from benchtrial.study.planning.named_learners import find_method, make_learner
 from benchtrial.tasks import classes_task
+from benchtrial.tasks.sample import Features, Sample
 
 ROWS, NEW_ROWS, THRESHOLD, ALPHA = 300, 20_000, 0.3, 0.05
 SLOPES = np.array([1, 0.7, 0.5, 0, 0])

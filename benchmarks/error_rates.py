@@ -24,10 +24,11 @@ from scipy.special import stdtr
 from benchtrial.analysis.scoreboard import with_stand_ins
 from benchtrial.analysis.units import by_unit
 from benchtrial.measures import MEASURES
-from benchtrial.stats import family, guarded, paired
+from benchtrial.stats import paired
 from benchtrial.stats.bootstrap import bca_interval
+from benchtrial.stats.over_datasets import family, guarded
+from benchtrial.stats.over_datasets.sequential import nominal_levels
 from benchtrial.stats.paired import HIGHER, LOWER
-from benchtrial.stats.sequential import nominal_levels
 
 ALPHA, EFFECT = 0.05, 0.45
 SIZES = (8, 12, 16, 24, 50, 100)

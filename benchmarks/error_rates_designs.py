@@ -21,18 +21,18 @@ from common import markdown
 from scipy.signal import lfilter
 from scipy.special import expit
 
-from benchtrial.learners.features import Features, Sample
 from benchtrial.learners.methods import BUILT_IN
 from benchtrial.measures import MEASURES
 from benchtrial.protocol.analysis import Analysis
 from benchtrial.resampling.base import Scored, Tested
-from benchtrial.resampling.centres import EachCentre
-from benchtrial.resampling.marked_rows import MarkedRows
-from benchtrial.resampling.rolling import RollingOrigins
 from benchtrial.resampling.splits import Splits
+from benchtrial.resampling.ways.centres import EachCentre
+from benchtrial.resampling.ways.marked_rows import MarkedRows
+from benchtrial.resampling.ways.rolling import RollingOrigins
 from benchtrial.tasks import Prediction, Quantity, classes_task
+from benchtrial.tasks.sample import Features, Sample
 
-RATES = Path(__file__).parents[1] / "src/benchtrial/analysis/error_rates.csv"
+RATES = Path(__file__).parents[1] / "src/benchtrial/analysis/verdicts/error_rates.csv"
 COLUMNS = ["design", "test", "source", "setting", "size", "comparisons", "quantity", "rate", "studies"]
 ANALYSIS = Analysis()
 LEARNERS = ("stable", "unstable")

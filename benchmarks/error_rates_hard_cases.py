@@ -20,9 +20,9 @@ from scipy.special import ndtr, ndtri
 
 from benchtrial.measures import MEASURES, Measure
 from benchtrial.resampling.base import Scored, Tested
-from benchtrial.resampling.folds import Folds
-from benchtrial.resampling.marked_rows import MarkedRows
 from benchtrial.resampling.one_test_set import OneTestSet
+from benchtrial.resampling.ways.folds import Folds
+from benchtrial.resampling.ways.marked_rows import MarkedRows
 from benchtrial.tasks import Prediction
 
 DEFAULT, CORRECTED = TESTS["folds-and-rows"], TESTS["corrected-t"]

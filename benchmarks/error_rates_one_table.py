@@ -21,18 +21,18 @@ from scipy.special import expit
 
 import benchtrial
 from benchtrial import forest as engine
-from benchtrial.analysis.verdicts import judge
-from benchtrial.learners.features import Features, Sample
+from benchtrial.analysis.verdicts.deciding import judge
 from benchtrial.measures import MEASURES
 from benchtrial.protocol.analysis import Analysis
 from benchtrial.resampling.base import Resampling, Scored, Tested, pooled_scores
-from benchtrial.resampling.folds import Folds
-from benchtrial.resampling.holdout import Holdout
+from benchtrial.resampling.ways.folds import Folds
+from benchtrial.resampling.ways.holdout import Holdout
 from benchtrial.tasks import Prediction, Quantity, classes_task
+from benchtrial.tasks.sample import Features, Sample
 
 DESIGN, ALPHA = "one table", 0.05
 COLUMNS = ["design", "test", "source", "setting", "size", "comparisons", "quantity", "rate", "studies"]
-RATES = Path(benchtrial.__file__).parent / "analysis" / "error_rates.csv"
+RATES = Path(benchtrial.__file__).parent / "analysis" / "verdicts" / "error_rates.csv"
 TESTS = {name: Analysis(dataset_test=name) for name in ("corrected-t", "folds-and-rows")}
 USUAL = ("accuracy", "auc", "brier")
 FEWEST_EVENTS = 3

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from benchtrial.analysis.near_perfect import near_perfect
-from benchtrial.data.files import read_manifest
-from benchtrial.data.loading import Needs, load_dataset
+from benchtrial.datasets.loading import Needs, load_dataset
 from benchtrial.errors import BenchtrialError
 from benchtrial.measures import MEASURES
 from benchtrial.protocol.sections import DatasetFile
+from benchtrial.readers import read_manifest
 
 ONE_TABLE = Needs(leave_out_ids=True, examine=True)
 CODES = (

@@ -11,7 +11,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from benchtrial.stats.elo import elo, fit_ratings, outcomes, possible_ranks
+from benchtrial.stats.over_datasets.elo import elo, fit_ratings, outcomes, possible_ranks
 
 STUDIES = 2000
 

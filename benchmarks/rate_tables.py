@@ -12,7 +12,7 @@ import pandas as pd
 from common import markdown
 
 ROOT = Path(__file__).parents[1]
-RATES = ROOT / "src/benchtrial/analysis/error_rates.csv"
+RATES = ROOT / "src/benchtrial/analysis/verdicts/error_rates.csv"
 COLUMNS = ["design", "test", "source", "setting", "size", "comparisons", "quantity", "rate", "studies"]
 _BLOCK = re.compile(r"(<!-- rates: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 DEFAULT, FORMER = "guarded-t", "t-and-bootstrap"

@@ -14,7 +14,7 @@ from common import hardware, markdown, simulated
 
 from benchtrial.execution.progress import Progress
 from benchtrial.protocol.protocol import Protocol
-from benchtrial.study.planning import screen_datasets
+from benchtrial.study.planning.plan import screen_datasets
 
 ROWS, TRIES = 400_000, 15
 WORDS = ["north", "south", "east", "west", "inner city", "abroad"]

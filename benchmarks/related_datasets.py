@@ -6,14 +6,14 @@ python benchmarks/related_datasets.py ../shared/data/forest-vs-logistic
 import sys
 from pathlib import Path
 
-from benchtrial.data.files import read_manifest
-from benchtrial.data.likeness import likeness_of, related_pairs
-from benchtrial.data.loading import Needs, load_dataset
+from benchtrial.checks.related_datasets import related_pairs, signature_of
+from benchtrial.datasets.loading import Needs, load_dataset
+from benchtrial.readers import read_manifest
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     found = {
-        entry.file: likeness_of(load_dataset(entry.name, folder / entry.file, entry, Needs()).rows())
+        entry.file: signature_of(load_dataset(entry.name, folder / entry.file, entry, Needs()).rows())
         for entry in read_manifest(folder / "datasets.csv")
     }
     for first, second, relation in (pairs := related_pairs(found)):

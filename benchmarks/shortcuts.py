@@ -11,13 +11,13 @@ from timeit import repeat
 import numpy as np
 from common import COMMAND, hardware, simulated, watched
 
-from benchtrial.learners.dependence import grid_for
-from benchtrial.learners.features import Features, Sample
-from benchtrial.learners.identity import Identity
+from benchtrial.learners.identity.identity import Identity
+from benchtrial.learners.inspection.dependence import grid_for
 from benchtrial.learners.learner import Learner
 from benchtrial.learners.methods import BUILT_IN
 from benchtrial.learners.model import Model
 from benchtrial.tasks import classes_task
+from benchtrial.tasks.sample import Features, Sample
 
 COUNTS = (2, 5, 10, 20, 100, 200, 500, 1000, 4000)
 

@@ -1,6 +1,6 @@
 """Store small studies with the installed benchtrial, for later releases to open.
 
-    python scripts/store_release.py tests/release_1/stored /srv/study
+    python scripts/store_release.py tests/store/release_1/stored /srv/study
 
 The second folder is made, worked in and removed. The stores name it, so its path should say nothing of the machine.
 Each archive holds a study's simulated inputs, its directory `results` without the report and the tables' files, and

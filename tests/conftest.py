@@ -16,7 +16,7 @@ os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**28))
 gc.set_threshold(50_000)  # as the command does
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-TOGETHER = ("faults", "release_1", "reports")  # they share their studies, or keep ending their worker
+TOGETHER = ("execution", "release_1", "report")  # they share their studies, or keep ending their worker
 
 
 def pytest_configure(config):

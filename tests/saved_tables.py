@@ -4,7 +4,7 @@ import zipfile
 
 import openpyxl
 
-from benchtrial.data.loading import Needs, load_dataset
+from benchtrial.datasets.loading import Needs, load_dataset
 from benchtrial.protocol.sections import DatasetFile
 
 

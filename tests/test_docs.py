@@ -36,7 +36,7 @@ def clone(tmp_path, monkeypatch):
     for folder in ("data", "study-1-data", "study-2-data"):
         write_datasets(tmp_path / folder, count=2, rows=40)
     for name, written in (("mlr3", "mlr3-cv"), ("tidymodels", "tidymodels-repeated")):
-        shutil.copy(ROOT / "tests/files/written_by" / f"{written}.csv", tmp_path / f"{name}.csv")
+        shutil.copy(ROOT / "tests/scores/written_by" / f"{written}.csv", tmp_path / f"{name}.csv")
     short = {"datasets": {"folder": str(tmp_path / "data")}, "resampling": {"folds": 2, "repeats": 1}}
     for name, path in LONG_STUDIES.items():  # a file takes the place of the built-in study of its name
         write_protocol(tmp_path / name, tomllib.loads(path.read_text("utf-8")) | short)

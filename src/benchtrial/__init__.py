@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api import analyze, compare, explain, fit, load, power, run, subsample
     from .errors import BenchtrialError
-    from .learners.estimators import ForestClassifier, ForestRegressor, LogisticClassifier
+    from .learners.builtin.estimators import ForestClassifier, ForestRegressor, LogisticClassifier
     from .protocol.protocol import Protocol
     from .report.result import Result
 
@@ -33,7 +33,9 @@ _HOMES = {
     "Protocol": "protocol.protocol",
     "BenchtrialError": "errors",
     **dict.fromkeys(["run", "compare", "analyze", "explain", "fit", "subsample", "power", "load"], "api"),
-    **dict.fromkeys(["ForestClassifier", "ForestRegressor", "LogisticClassifier"], "learners.estimators"),
+    **dict.fromkeys(
+        ["ForestClassifier", "ForestRegressor", "LogisticClassifier"], "learners.builtin.estimators"
+    ),
 }
 
 

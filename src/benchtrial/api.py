@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from .data.scores import Declared
 from .execution.progress import Progress
 from .execution.sharing import share
 from .head_start import expect_figures, head_start
@@ -20,23 +19,24 @@ from .protocol.analysis import Analysis
 from .protocol.protocol import Protocol, protocol_of
 from .protocol.sections import DatasetFile, Reading, ResamplingKeys, validated
 from .report.result import Result
+from .scores import Declared
 from .store.directory import claim, open_store, require_store
 from .store.store import Run, Store
-from .study import standing
 from .study.call import UsualDirectory, recorded
-from .study.given_scores import given_study
-from .study.one_table import Learners, OneTable, comparison, explanation
-from .study.placing import Placed, place
-from .study.planning import defaults_in, plan_study, screen_datasets
-from .study.preview import preview
-from .study.results import prediction_frames
-from .study.running import carried_out, own_files
-from .study.sample_size import sample_size
-from .study.sharing import with_min_subjects
+from .study.evidence import prediction_frames
+from .study.given.scores import given_study
+from .study.planning.one_table import Learners, OneTable, comparison, explanation
+from .study.planning.plan import defaults_in, plan_study, screen_datasets
+from .study.planning.subsamples import subsamples
+from .study.results.export_splits import write_splits
+from .study.results.sample_size import sample_size
+from .study.results.sharing import with_min_subjects
+from .study.results.tabulation import last_run, tables_of
+from .study.running import status as standing
+from .study.running.placing import Placed, place
+from .study.running.preview import preview
+from .study.running.run import own_files, run_study
 from .study.study import Study
-from .study.subsamples import subsamples
-from .study.tabulation import last_run, tables_of
-from .study.travel import write_splits
 
 if TYPE_CHECKING:
     from .study.fitted_model import FittedModel
@@ -502,7 +502,7 @@ def _result(
     wait: float | None = None,
 ) -> Result:
     study, directory, names = placed.study, placed.directory, [refit] if isinstance(refit, str) else refit
-    with carried_out(study, directory, progress, jobs, scheduler, retry_failed, names, wait) as stored:
+    with run_study(study, directory, progress, jobs, scheduler, retry_failed, names, wait) as stored:
         return _saved(*stored, directory, progress, study)
 
 

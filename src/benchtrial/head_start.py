@@ -5,7 +5,7 @@ from loky import cpu_count
 from .execution.local import start_idle
 
 _FITTING = "benchtrial.execution.fitter"
-_DEFAULT_LEARNERS = ("benchtrial.learners.linear_model", "benchtrial.learners.forest_model")
+_DEFAULT_LEARNERS = ("benchtrial.learners.builtin.linear_model", "benchtrial.learners.builtin.forest_model")
 _DRAWING = "benchtrial.report.rendering:prepare"
 _MOST = 2  # the study may turn out small, or finished
 

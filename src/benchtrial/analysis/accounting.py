@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pandas as pd
 
-from ..data.screening import UNAVAILABLE
+from ..datasets.screening import UNAVAILABLE
 from ..errors import name_some
 from ..notices import Notice, notice
 from ..tables import table

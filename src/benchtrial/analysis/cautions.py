@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..data.dataset import Dataset
-from ..data.screening import UNREADABLE
+from ..datasets.dataset import Dataset
+from ..datasets.screening import UNREADABLE
 from ..notices import Notice, notice
 from . import accounting
 from .evidence import Evidence

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset
-from ..data.screening import FlowEntry
+from ..datasets.dataset import Dataset
+from ..datasets.screening import FlowEntry
 from ..measures import Measure
 from ..protocol.analysis import Analysis, Policy
 from ..resampling.base import Resampling, Tested, pooled_scores
@@ -39,7 +39,6 @@ class Inspections:
     curves: list[tuple[Any, ...]] = field(default_factory=list)
     importance: list[tuple[Any, ...]] = field(default_factory=list)
     errors: list[tuple[Any, ...]] = field(default_factory=list)
-    shown: list[tuple[Any, ...]] = field(default_factory=list)
     failures: list[tuple[str, str, str]] = field(default_factory=list)
 
 

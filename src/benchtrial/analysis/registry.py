@@ -5,33 +5,32 @@ from collections.abc import Callable
 import pandas as pd
 
 from .accounting import failures, flow, related, remarks, scores, steps, tuning, undefined_folds
-from .bayes import bayes
-from .comparisons import comparisons
-from .dependence import (
+from .across_datasets.dependence import (
     dependence_correlation,
     dependence_distance,
     importance,
     inspection_failures,
     model_error,
     partial_dependence,
-    rows_shown,
 )
-from .designs import centres, heterogeneity, periods, two_tables
+from .across_datasets.leaderboard import leaderboard
+from .across_datasets.meta_features import correlations, meta_clusters, meta_features
+from .across_datasets.meta_learning import meta_dependence, meta_learning
+from .across_datasets.performance import performance, time_tradeoff, values
+from .across_datasets.ranks import cliques, omnibus, pairwise, ranks
+from .across_datasets.score_grid import first_places, score_grid
+from .across_datasets.subgroups import subgroup_gaps, subgroups, thresholds
+from .across_datasets.tree_counts import tree_counts
 from .evidence import Evidence
-from .leaderboard import leaderboard
-from .meta_features import correlations, meta_clusters, meta_features
-from .meta_learning import meta_dependence, meta_learning
-from .per_dataset import new_dataset, per_dataset, relative_gaps, verdicts_shown
-from .performance import performance, time_tradeoff, values
-from .power import power
-from .predictions import PREDICTION_TABLES
-from .ranks import cliques, omnibus, pairwise, ranks
-from .robustness import robustness
-from .score_grid import first_places, score_grid
-from .sequential import boundaries, looks
-from .subgroups import subgroup_gaps, subgroups, thresholds
-from .subsamples import subsample_differences, subsample_scores, subsamples
-from .tree_counts import tree_counts
+from .one_table.designs import centres, heterogeneity, periods, two_tables
+from .one_table.predictions import PREDICTION_TABLES
+from .one_table.subsamples import subsample_differences, subsample_scores, subsamples
+from .verdicts.bayes import bayes
+from .verdicts.comparisons import comparisons
+from .verdicts.per_dataset import new_dataset, per_dataset, relative_gaps, verdicts_shown
+from .verdicts.power import power
+from .verdicts.robustness import robustness
+from .verdicts.sequential import boundaries, looks
 
 _PUBLIC = [
     *(flow, failures, undefined_folds, meta_features, performance, comparisons, per_dataset, new_dataset),
@@ -43,7 +42,7 @@ _PUBLIC = [
     leaderboard,
 ]
 _FOR_THE_REPORT = [
-    *(steps, verdicts_shown, values, cliques, boundaries, subgroup_gaps, rows_shown),
+    *(steps, verdicts_shown, values, cliques, boundaries, subgroup_gaps),
     *(score_grid, first_places, relative_gaps, subsample_scores),
 ]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import BenchtrialError, IncompleteError
-from ..learners.provenance import short_digest
+from ..learners.identity.provenance import short_digest
 from ..notices import Notice, notice, option
 from ..store.outcome import Outcome
 from .pool import Pool, Slot, SlotLost

@@ -6,14 +6,14 @@ from time import perf_counter
 
 import numpy as np
 
-from ..learners.features import Sample
-from ..learners.inspection import Inspection, inspect_model
+from ..learners.identity.provenance import Provenance
+from ..learners.inspection.inspection import Inspection, inspect_model
 from ..learners.learner import Learner
-from ..learners.provenance import Provenance
 from ..resampling.splits import SplitId, Splits
 from ..stats.seeds import derive_seed
 from ..store.outcome import Details, Outcome
 from ..store.packing import arrays_of, pack
+from ..tasks.sample import Sample
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
-from ..errors import BenchtrialError
-from ..notices import Notice, option
 from .worker import Batch
 
 if TYPE_CHECKING:
@@ -42,29 +39,3 @@ class Pool(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
-
-
-@contextmanager
-def open_pool(
-    jobs: int | None,
-    scheduler: object,
-    libraries: set[str],
-    say: Callable[[Notice], None],
-    wait: float | None = None,
-) -> Iterator[Pool]:
-    """`libraries` are those whose versions a cluster must share."""
-    if jobs is not None and jobs < 1:
-        raise BenchtrialError(
-            f"{option('jobs')} must be at least 1, not {jobs}. Leave it out to use every core."
-        )
-    if scheduler is None:
-        from .local import LocalPool
-
-        pool: Pool = LocalPool(jobs)
-    else:
-        from .cluster import ClusterPool
-
-        pool = ClusterPool(scheduler, libraries, say, wait)
-    with closing(pool):
-        yield pool
-        pool.release()

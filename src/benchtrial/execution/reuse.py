@@ -5,7 +5,7 @@ import os
 import sys
 from pkgutil import resolve_name
 
-from ..learners.importing import forget, is_users_folder, is_users_own
+from ..learners.identity.importing import forget, is_users_folder, is_users_own
 
 # Each library file that it has imported, as it was after the study that did so.
 _loaded: dict[str, tuple[int, int] | None] = {}

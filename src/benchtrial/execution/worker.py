@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import BenchtrialError, IncompleteError
 from . import reuse
 from .process_tree import ProcessTree
-from .worker_main import Errand
+from .worker_main import SideCall
 
 if TYPE_CHECKING:  # a worker is started before NumPy is loaded
     from ..resampling.splits import SplitId
@@ -77,7 +77,7 @@ class Worker:
         if self._tree is None:
             return None
         try:
-            self._connection.send(Errand(pickle.dumps((function, arguments)), ends_study))
+            self._connection.send(SideCall(pickle.dumps((function, arguments)), ends_study))
             return self._connection.recv()
         except (EOFError, OSError):
             self.stop()

@@ -13,7 +13,7 @@ IDLE_SECONDS = 900
 
 
 @dataclass(frozen=True)
-class Errand:
+class SideCall:
     """A call that is no job."""
 
     call: bytes  # a function and its arguments, pickled
@@ -34,7 +34,7 @@ def serve(connection: Connection) -> None:
     try:
         # Between studies a worker waits only so long, since it holds memory, perhaps a GPU's.
         while connection.poll(None if fitter else IDLE_SECONDS):
-            if isinstance(request := connection.recv(), Errand):
+            if isinstance(request := connection.recv(), SideCall):
                 fitter = None if request.ends_study else fitter
                 connection.send(request.value())
                 continue

@@ -13,10 +13,10 @@ import numpy as np
 from ..errors import BenchtrialError, name_some
 from ..masking import masked, secrets_in
 from ..tasks import Prediction
-from .features import Features, Sample
+from ..tasks.sample import Features, Sample
+from .identity.provenance import Provenance, short_digest
 from .methods import Handling, Method
 from .model import Model
-from .provenance import Provenance, short_digest
 
 SEED_VARIABLE = "BENCHTRIAL_SEED"
 _MOST_BYTES = 100 * 2**20  # of the files that it names, which travel with it

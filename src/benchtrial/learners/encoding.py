@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .features import Features
+from ..tasks.sample import Features
 
 MOST_DESIGN_CELLS = 500_000_000
 MOST_DESIGN_COLUMNS = 20_000

@@ -5,8 +5,8 @@ from time import perf_counter
 from typing import Any
 
 from ..tasks import Prediction, Task
-from .features import Sample
-from .identity import Identity
+from ..tasks.sample import Sample
+from .identity.identity import Identity
 from .methods import ColumnMethod, ForestMethod, Handling, Method
 from .model import Model
 from .one_class import OneClassModel, has_one_class

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..errors import BenchtrialError, suggest
 from ..tasks import Family, Output, Prediction
-from .features import Sample
+from ..tasks.sample import Sample
+from .identity.provenance import Provenance
+from .identity.state import State
 from .model import Model
-from .provenance import Provenance
-from .state import State
 
 COLUMN_PREFIX = "column:"
 
@@ -102,7 +102,7 @@ class ForestMethod(BuiltInMethod):
         return {"forest": 1}
 
     def resolve(self, parameters: dict[str, Any]) -> Any:
-        from .forest_model import ForestParameters
+        from .builtin.forest_model import ForestParameters
 
         return ForestParameters(**self.defaults | parameters)
 
@@ -112,7 +112,7 @@ class ForestMethod(BuiltInMethod):
         warm_up(rows, n_classes, inspection)
 
     def prepare(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Any:
-        from .forest_model import ForestModel
+        from .builtin.forest_model import ForestModel
 
         return ForestModel(sample, self.resolve(parameters), seed)
 
@@ -129,12 +129,12 @@ class LinearMethod(BuiltInMethod):
         return {"logistic": 1} if self.family == "classification" else {"linear": 1}
 
     def handling(self, sample: Sample, parameters: dict[str, Any]) -> Handling:
-        from .linear_model import corrected_parts
+        from .builtin.linear_model import corrected_parts
 
         return Handling("contrasts", corrected=tuple(corrected_parts(sample)))
 
     def resolve(self, parameters: dict[str, Any]) -> Any:
-        from .linear_model import LinearParameters, LogisticParameters
+        from .builtin.linear_model import LinearParameters, LogisticParameters
 
         return (LogisticParameters if self.family == "classification" else LinearParameters)(**parameters)
 
@@ -142,7 +142,7 @@ class LinearMethod(BuiltInMethod):
         self.resolve({})
 
     def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
-        from .linear_model import LinearModel
+        from .builtin.linear_model import LinearModel
 
         return LinearModel(sample, self.resolve(parameters))
 
@@ -174,12 +174,12 @@ class PenalisedMethod(ScikitMethod):
         return Handling("indicators")
 
     def resolve(self, parameters: dict[str, Any]) -> Any:
-        from .penalised_model import PenalisedParameters
+        from .builtin.penalised_model import PenalisedParameters
 
         return PenalisedParameters(**parameters)
 
     def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
-        from .penalised_model import PenalisedModel
+        from .builtin.penalised_model import PenalisedModel
 
         return PenalisedModel(sample, self.resolve(parameters), self.sparse, seed)
 
@@ -194,12 +194,12 @@ class BoostingMethod(ScikitMethod):
         return Handling(imputed=False)
 
     def resolve(self, parameters: dict[str, Any]) -> Any:
-        from .boosted_model import BoostingParameters
+        from .builtin.boosted_model import BoostingParameters
 
         return BoostingParameters(**parameters)
 
     def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
-        from .boosted_model import BoostedModel
+        from .builtin.boosted_model import BoostedModel
 
         return BoostedModel(sample, self.resolve(parameters), seed)
 

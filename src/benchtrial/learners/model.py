@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..tasks import Prediction
-from .features import Features, Sample
+from ..tasks.sample import Features, Sample
 
 Change = tuple[int, np.ndarray]
 """A feature, and the values that it takes in place of its own."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..tasks import Output, Prediction
-from .features import Features, Sample
+from ..tasks.sample import Features, Sample
 from .model import Model
 
 ONE_CLASS = "one class in the training rows"

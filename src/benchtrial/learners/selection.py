@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import BenchtrialError, suggest
 from ..tasks import Prediction
-from .features import Features, Sample
+from ..tasks.sample import Features, Sample
 from .model import Model
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..measures import Measure
-from .features import Sample
+from ..tasks.sample import Sample
 from .model import Model
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.files import spreadsheet_text
+from ..readers import spreadsheet_text
 from .paper import latex, markdown
 from .paper.methods import methods
 from .paper.prose import cited

@@ -19,7 +19,7 @@ from .reading import reading_lines
 from .rendering import render
 from .report import Report, Table
 from .sections import main_table
-from .sections.decisions import asked_tables
+from .sections.one_table.decisions import asked_tables
 
 _CAUSES = ("failure_cause", "why_unreadable")
 

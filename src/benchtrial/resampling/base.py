@@ -8,16 +8,17 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from ..data.dataset import Dataset
-from ..learners.features import Sample
+from ..datasets.dataset import Dataset
 from ..measures import UNDEFINED_ON_SOME_ROWS, Measure
 from ..measures.influence import has_row_values, row_values
 from ..notices import Notice, option
 from ..protocol.analysis import Analysis
 from ..protocol.sections import ResamplingKeys
-from ..stats import folds_and_rows, paired
-from ..stats.folds_and_rows import Repeat
+from ..stats import paired
+from ..stats.on_rows import folds_and_rows
+from ..stats.on_rows.folds_and_rows import Repeat
 from ..stats.paired import Estimate
+from ..tasks.sample import Sample
 from .fits import Tested as Tested
 from .fits import by_repeat, joined, units_behind
 from .rescoring import Rescored

@@ -9,10 +9,9 @@ import numpy as np
 
 from ..measures import Measure
 from ..measures.formulas import margins
-from ..stats.delong import Placements
-from ..stats.mcnemar import mcnemar
-from ..stats.paired import Estimate
-from ..stats.row_bootstrap import (
+from ..stats.on_rows.delong import Placements
+from ..stats.on_rows.mcnemar import mcnemar
+from ..stats.on_rows.row_bootstrap import (
     Jackknife,
     Statistic,
     each_left_out,
@@ -22,6 +21,7 @@ from ..stats.row_bootstrap import (
     spread_test,
     units_of,
 )
+from ..stats.paired import Estimate
 from .fits import Tested, units_behind
 
 FEWEST_UNITS = 10

@@ -9,8 +9,8 @@ from scipy.special import ndtri
 
 from ..measures import Measure
 from ..measures.ranges import score_range
+from ..stats.on_rows.pooled import Share, wilson_interval
 from ..stats.paired import Estimate
-from ..stats.pooled import Share, wilson_interval
 
 
 def own_interval(

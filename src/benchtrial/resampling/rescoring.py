@@ -14,10 +14,10 @@ import numpy as np
 
 from ..errors import BenchtrialError
 from ..measures import Measure
-from ..stats import folds_and_rows
-from ..stats.folds_and_rows import Spread
+from ..stats.on_rows import folds_and_rows
+from ..stats.on_rows.folds_and_rows import Spread
+from ..stats.on_rows.row_bootstrap import units_of
 from ..stats.paired import differences
-from ..stats.row_bootstrap import units_of
 from ..tasks import Prediction
 from .fits import Tested, joined
 

@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from ..data.dataset import Dataset
-from ..learners.identity import Identity
-from ..learners.inspection import Inspection
-from ..learners.provenance import short_digest
+from ..datasets.dataset import Dataset
+from ..learners.identity.identity import Identity
+from ..learners.identity.provenance import short_digest
+from ..learners.inspection.inspection import Inspection
 from ..resampling.base import Resampling
 
 Role = Literal["score", "inspect", "timing"]

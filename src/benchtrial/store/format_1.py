@@ -6,15 +6,15 @@ import sqlite3
 from dataclasses import asdict
 from typing import Any
 
-from ..data.dataset import Dataset
-from ..learners.identity import Identity
-from ..learners.inspection import Inspection
-from ..learners.provenance import short_digest
+from ..datasets.dataset import Dataset
+from ..learners.identity.identity import Identity
+from ..learners.identity.provenance import short_digest
+from ..learners.inspection.inspection import Inspection
 from ..notices import Notice, notice
 from ..resampling.base import Resampling
-from ..resampling.folds import Folds
-from ..resampling.holdout import Holdout
 from ..resampling.splits import Splits
+from ..resampling.ways.folds import Folds
+from ..resampling.ways.holdout import Holdout
 from ..tasks import Quantity, classes_task
 from .digests import Series, splits_key
 from .store import Store

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset
-from ..learners.coefficients import (
+from ..datasets.dataset import Dataset
+from ..learners.builtin.coefficients import (
     INTERCEPT,
     MOST_COEFFICIENTS,
     SEPARATED,
@@ -16,13 +16,13 @@ from ..learners.coefficients import (
     count_coefficients,
 )
 from ..learners.encoding import MOST_DESIGN_CELLS
-from ..learners.features import Sample
 from ..learners.learner import Learner
 from ..learners.methods import LinearMethod
 from ..learners.one_class import has_one_class
 from ..learners.selection import narrowed
 from ..resampling.base import Resampling
 from ..tables import table
+from ..tasks.sample import Sample
 from .levels import with_common_references
 
 _COLUMNS = (
@@ -55,7 +55,7 @@ def equations_of(
 
 
 def equation_of(learner: Learner, sample: Sample, alpha: float) -> Equation:
-    from ..learners.linear_model import LinearModel
+    from ..learners.builtin.linear_model import LinearModel
 
     sample = narrowed(sample, learner.identity.features)
     rows, count = len(sample.target), count_coefficients(sample)

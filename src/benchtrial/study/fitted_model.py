@@ -8,17 +8,17 @@ import numpy as np
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
 from sklearn.utils.metaestimators import available_if
 
-from ..data.files import ReadOptions
-from ..data.new_rows import read_new_rows
+from ..datasets.new_rows import read_new_rows
 from ..errors import BenchtrialError
 from ..learners.methods import ColumnMethod, LinearMethod
 from ..learners.selection import narrowed
 from ..notices import gravest_first, notice, option
 from ..protocol.sections import DatasetFile, Reading
+from ..readers import ReadOptions
 from ..stats.seeds import derive_seed
 from ..tasks import Prediction
 from .coefficients import Equation, coefficients_table, equation_of
-from .one_table import OneTable
+from .planning.one_table import OneTable
 
 _KEYS_OF_A_FIT = (
     *Reading.model_fields,

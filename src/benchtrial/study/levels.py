@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.dataset import Dataset
-from ..learners.features import Features, Sample
+from ..datasets.dataset import Dataset
+from ..tasks.sample import Features, Sample
 
 CommonLevels = dict[str, list[str]]
 """By column. A level that is not listed is not named, so what was never counted is safe."""
@@ -56,7 +56,7 @@ def with_common_references(sample: Sample, fewest: int) -> Sample:
             own
             and (counts := _subjects(sample, values[:, j], len(own)))[counts.astype(bool).argmax()] < fewest
         ):
-            order, commonest = np.arange(len(own)), counts.argmax()
+            order, commonest = np.arange(len(own)), int(counts.argmax())
             order[[0, commonest]] = commonest, 0
             values = values.copy() if values is sample.features.values else values
             known = values[:, j] >= 0

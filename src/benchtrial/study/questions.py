@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..analysis import cautions, verdict_cautions
-from ..analysis.decisions import threshold_doubts
+from ..analysis import cautions
 from ..analysis.evidence import Evidence
+from ..analysis.one_table.decisions import threshold_doubts
 from ..analysis.registry import ANALYSES
+from ..analysis.verdicts import cautions as verdict_cautions
 from ..notices import Notice
 from ..store.digests import Role
 from .study import Question

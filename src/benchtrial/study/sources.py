@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..data.files import is_table_file
+from ..readers import is_table_file
 from ..store.frames import read_frames
 from ..store.store import Run, Store
 from .call import Call

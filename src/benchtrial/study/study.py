@@ -8,18 +8,18 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, field_validator
 
 from ..analysis.evidence import Draw
-from ..analysis.sequential import look_sizes
-from ..data.dataset import Dataset
-from ..data.screening import FlowEntry
-from ..learners.identity import Identity
-from ..learners.inspection import Inspection
+from ..analysis.verdicts.sequential import look_sizes
+from ..datasets.dataset import Dataset
+from ..datasets.screening import FlowEntry
+from ..learners.identity.identity import Identity
+from ..learners.inspection.inspection import Inspection
 from ..learners.learner import Learner
 from ..masking import masked
 from ..measures import MEASURES, Measure
 from ..notices import Choice, Notice, Spelling, spelling
 from ..protocol.analysis import Analysis
 from ..protocol.protocol import Defaults
-from ..resampling import ways
+from ..resampling import registry as ways
 from ..resampling.base import Resampling
 from ..resampling.splits import SplitId
 from ..store.digests import Series, splits_key
@@ -29,6 +29,7 @@ from .coefficients import Equation
 from .levels import CommonLevels
 
 Question = Literal["study", "scores", "explanation", "subsamples"]
+TIMING_FOREST = "@forest"  # the learner whose time is a meta-feature
 
 
 def _measure(given: Any) -> Measure:

@@ -1,9 +1,7 @@
 """Draw a node's candidate features, and send each to the kernel that suits it and the node."""
 
 from ..layout import LANES, LEAF, LINE_OF_FOUR, MOST_BLOCKS, Classes, Cuts, Features, Node, Pointer, Scratch
-from .categories import (
-    score_levels,
-)
+from .categories import score_levels
 from .compiler import MORE_CLASSES, NUMBERS, TWO_CLASSES, kernel
 from .cuts import (
     add_by_rank,

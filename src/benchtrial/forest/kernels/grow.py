@@ -4,10 +4,7 @@ import numpy as np
 
 from ..layout import LANES, LEAF, PENDING_FIELDS, Classes, Node, Pointer, Settings, Trees, Workspace
 from .candidates import best_feature
-from .categories import (
-    subset_words,
-    write_subset,
-)
+from .categories import subset_words, write_subset
 from .compiler import AVX512, NUMBERS, TWO_CLASSES, kernel
 from .cuts import next_rank
 from .gains import NO_GAIN, pick_cut, weight_of

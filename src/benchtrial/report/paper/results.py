@@ -9,7 +9,7 @@ from ...errors import count_of, name_some
 from ...notices.numbers import interval, number, p_value, rounded
 from ..answer import answer, deciding_field, has_ratio
 from ..report import Report
-from ..sections.leaderboard import contenders
+from ..sections.across_datasets.leaderboard import contenders
 from .prose import Paragraph
 
 _MOST_LISTED, _MOST_RANKED = 8, 5

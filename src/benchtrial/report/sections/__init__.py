@@ -5,33 +5,19 @@ from typing import NamedTuple
 
 from ..drawing import Figure
 from ..report import Block, Report, Table
-from . import (
-    checklist,
-    coefficients,
-    data,
-    decisions,
+from . import checklist, differences, flow, learners, methods, overview, registration, reproducibility, scores
+from .across_datasets import (
     dependence,
-    designs,
-    differences,
     each_dataset,
-    explanation,
-    flow,
     leaderboard,
-    learners,
     meta,
-    methods,
-    overview,
     power,
     ranking,
-    registration,
-    reproducibility,
-    risks,
     robustness,
-    scores,
     sequential,
-    subsamples,
     tree_counts,
 )
+from .one_table import coefficients, data, decisions, designs, explanation, risks, subsamples
 
 FIRST_SCREEN = "Overview"
 FIRST_CAUTIONS = 3  # the rest stand just below, so that the first screen stays short

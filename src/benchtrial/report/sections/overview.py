@@ -11,7 +11,9 @@ from ...notices.numbers import BLANK, interval, number, places_for, places_of, s
 from ..answer import shown_verdicts
 from ..drawing import Figure
 from ..report import Block, Columns, Report, Table, by_position, capital
-from . import designs, differences, explanation, leaderboard, ranking, risks, scores, subsamples
+from . import differences, scores
+from .across_datasets import leaderboard, ranking
+from .one_table import designs, explanation, risks, subsamples
 
 _MOST_LEARNERS, _LEADERS, _MOST_SIZES, _MOST_IN_A_DIAGRAM = 7, 5, 4, 10
 

@@ -9,8 +9,8 @@ from ...notices.numbers import BLANK, interval, number, places_of, significant
 from ..drawing import figure
 from ..plots.rows import Rows
 from ..report import Block, Report, Table, by_position, capital
-from . import leaderboard
-from .designs import has_one_test_set, scores_caption
+from .across_datasets import leaderboard
+from .one_table.designs import has_one_test_set, scores_caption
 
 MOST_LEARNERS_DRAWN = 30
 _MOST_ON_EVERY_MEASURE = 4

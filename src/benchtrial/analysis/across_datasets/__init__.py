@@ -1,0 +1,1 @@
+"""What many datasets show beyond the verdict."""

@@ -1,0 +1,68 @@
+"""Three or more learners in order, on the datasets that every one of them has."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from ...measures import PREDICT_SECONDS, SECONDS, Measure
+from ...stats.over_datasets.elo import elo, outcomes, possible_ranks
+from ...tables import table
+from ..evidence import FEWEST_DATASETS, Evidence
+from ..units import rows_by_unit
+
+_COLUMNS = (
+    "learner elo elo_low elo_high mean_rank rank_low rank_high win_rate improvability failures seconds "
+    "predict_seconds imputed datasets families"
+)
+_FEWEST_LEARNERS = 3
+
+
+def leaderboard(evidence: Evidence) -> pd.DataFrame:
+    measure, alpha = evidence.primary, evidence.analysis.alpha
+    (learners, scores), units = evidence.complete(measure), evidence.complete_units(measure)
+    if len(learners) < _FEWEST_LEARNERS or not len(scores) or evidence.unfinished:
+        return table(_COLUMNS, [])
+    results = rows_by_unit(outcomes(measure.sign * scores), units)
+    win_rate = 0.5 + results.sum(axis=2).mean(axis=0) / (2 * (len(learners) - 1))
+    board = pd.DataFrame({"learner": learners, "win_rate": win_rate, "datasets": len(scores)})
+    board["families"] = len(results)
+    board["elo"], board["elo_low"], board["elo_high"] = elo(results, alpha)
+    if len(results) < FEWEST_DATASETS:
+        board["elo_low"] = board["elo_high"] = np.nan
+    board["mean_rank"] = 1 + (1 - win_rate) * (len(learners) - 1)
+    board["rank_low"], board["rank_high"] = possible_ranks(results, alpha)
+    board["improvability"] = _improvability(measure, scores, units)
+    failed = Counter(learner for _, learner, _ in evidence.board.failures)
+    board["failures"] = [failed[name] for name in learners]
+    for time in (SECONDS.name, PREDICT_SECONDS.name):
+        board[time] = board["learner"].map(_typical(evidence, time))
+    marked = (
+        evidence.scores[evidence.scores["imputed"]] if "imputed" in evidence.scores else evidence.scores[:0]
+    )
+    board["imputed"] = (
+        board["learner"].map(marked.groupby("learner")["dataset"].nunique()).fillna(0).astype(int)
+    )
+    order = np.lexsort([learners, -board["elo"].round(6)])
+    return board.iloc[order][_COLUMNS.split()].reset_index(drop=True)
+
+
+def _improvability(measure: Measure, scores: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """The mean of 1 − the best error / the learner's own. NaN where it is not known what a perfect score is."""
+    perfect = measure.perfect
+    if perfect is None:
+        perfect = 0.0 if (scores <= 0).all() else np.nan  # negated errors
+    errors = measure.sign * (perfect - scores)
+    if not (errors >= 0).all():
+        return np.full(scores.shape[1], np.nan)
+    best = errors.min(axis=1, keepdims=True)
+    shares = np.divide(best, errors, out=np.ones_like(errors), where=errors > best)
+    return 1 - rows_by_unit(shares, units).mean(axis=0)
+
+
+def _typical(evidence: Evidence, time: str) -> pd.Series:
+    """By learner, the median over datasets of the mean over splits."""
+    times = evidence.scores if time in evidence.scores else evidence.prediction_times
+    if time not in times:
+        return pd.Series(dtype=float)
+    return times.groupby(["learner", "dataset"])[time].mean().astype(float).groupby("learner").median()

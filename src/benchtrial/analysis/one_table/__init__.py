@@ -1,0 +1,1 @@
+"""What one table's predictions show beyond the verdict."""

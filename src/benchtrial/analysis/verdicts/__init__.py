@@ -1,0 +1,1 @@
+"""Comparisons, their verdicts, and how well those stand."""

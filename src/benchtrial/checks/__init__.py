@@ -1,0 +1,1 @@
+"""Leaks, ids and duplicates, found from a table's values."""

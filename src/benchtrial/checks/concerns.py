@@ -1,0 +1,69 @@
+"""Checks of one table for the ways in which people fool themselves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..notices import Notice, notice
+from ..stats.over_datasets.ranks import spearman
+from ..tasks.sample import Sample
+from .follow_up import follow_up_times
+from .leaks import find_leaks
+
+_FEWEST_EVENTS_PER_FEATURE = 10
+_NINES = (9, 99, 999, 9999, 99999, 999999)
+_STRAY_SHARE = 0.05
+
+
+def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iterator[Notice]:
+    """`seen` has the positions of each learner's features. A column that none sees can mislead none."""
+    widths = [len(levels) - 1 if levels else 1 for levels in whole.features.levels]
+    design_columns, used = max(sum(widths[j] for j in own) for own in seen), sorted(set().union(*seen))
+    sample = whole if len(used) == len(widths) else replace(whole, features=whole.features.select(used))
+    classes = sample.task.classes
+    yield from _stray_classes(sample)
+    yield from _missing_codes(sample)
+    if times := list(follow_up_times(sample, target)):
+        yield notice("follow_up", column=times[0], columns=times)
+    if leaks := find_leaks(sample):
+        yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
+    if classes and (counts := np.bincount(sample.target)).min() < _FEWEST_EVENTS_PER_FEATURE * design_columns:
+        rows, label = int(counts.min()), classes[counts.argmin()]
+        yield notice(
+            "few_events", rows=rows, label=label, coefficients=design_columns, rule=_FEWEST_EVENTS_PER_FEATURE
+        )
+
+
+def _missing_codes(sample: Sample) -> Iterator[Notice]:
+    """A value of nines that lies far beyond all the others."""
+    features, found = sample.features, dict[float, list[str]]()
+    for name, column, levels in zip(features.names, features.values.T, features.levels, strict=True):
+        if levels:
+            continue
+        for end in (np.fmin.reduce(column), np.fmax.reduce(column)):
+            if abs(end) in _NINES and end != 9 and len(rest := column[(column != end) & ~np.isnan(column)]):
+                apart = np.abs(rest).max() < abs(end) / 3 or end < 0 <= rest.min()
+                if apart and np.ptp(rest) > 0:
+                    found.setdefault(end, []).append(name)
+    for code, names in found.items():
+        yield notice("missing_code", code=int(code), columns=names)
+
+
+def _stray_classes(sample: Sample) -> Iterator[Notice]:
+    if len(classes := sample.task.classes) > 2:
+        counts = np.bincount(sample.target)
+        order = np.argsort(-counts, kind="stable")
+        first, second, *rest = (classes[k] for k in order)
+        if (rows := int(counts[order[2:]].sum())) <= _STRAY_SHARE * counts.sum():
+            yield notice(
+                "stray_class", classes=len(classes), rows=rows, first=first, second=second, rest=rest
+            )
+
+
+def reversed_baselines(sample: Sample) -> Iterator[Notice]:
+    """Given risks that fall with the positive class, beyond chance, are the other class's."""
+    for name, risks in sample.given.items() if len(classes := sample.task.classes) == 2 else []:
+        rho, p_value = spearman(risks, sample.target)
+        if rho < 0 and p_value < 0.05:
+            yield notice("reversed_baseline", column=name, positive=classes[1], other=classes[0])

@@ -1,1 +1,0 @@
-"""Files, folders and OpenML to a `Dataset`; meta-features; inclusion."""

@@ -1,0 +1,1 @@
+"""Tables to a `Dataset`, and which datasets a study includes."""

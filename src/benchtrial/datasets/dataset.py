@@ -1,0 +1,146 @@
+"""A dataset: its rows, and the facts about it that outlive them."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
+
+from ..checks.tally import canonical
+from ..notices import Choice, Notice
+from ..readers.threads import each_in_table
+from ..tasks import TASKS, Task
+from ..tasks.sample import Sample
+from .design import Centres, SecondTable, Timing
+from .subgroups import Subgroups
+
+_CELLS_AT_ONCE = 250_000
+RULES = 2
+"""The version of the rules that make a dataset of a table. Raise it when they give the same table another checksum."""
+
+
+class Column(BaseModel):
+    name: str
+    levels: int | None  # None for a number
+    missing: int
+
+
+def _task(given: Any) -> Task:
+    if isinstance(given, Task):
+        return given
+    return TASKS[given["name"]](**{key: tuple(value) for key, value in given.items() if key != "name"})
+
+
+def _not_stored() -> Sample:
+    raise LookupError("a stored study has no features")
+
+
+class Dataset(BaseModel):
+    """It is stored as JSON, without `rows`, so a new field needs a default."""
+
+    name: str
+    checksum: str
+    target: str
+    task: Annotated[
+        Task, PlainValidator(_task), PlainSerializer(lambda task: {"name": task.name, **asdict(task)})
+    ]
+    class_counts: list[int]
+    meta: dict[str, float | None]
+    columns: list[Column] = []
+    left_out: dict[str, str] = {}
+    group: str | None = None
+    n_groups: int | None = None  # by `group`, by copies, or by an id that seems to repeat
+    row_ids: list[str] = []  # features that seem to name the rows
+    subject_ids: list[str] = []  # columns that seem to tie rows together, and are not the group
+    copies: int = 0  # the duplicated rows, if each is grouped with its original
+    gaps: list[tuple[int, int]] = []  # the runs of data rows that have no target: each one's start and end
+    unpredicted: list[tuple[int, int]] = []  # likewise, of those that have one but lack a given prediction
+    by: list[Subgroups] = []
+    family: str | None = None
+    openml_id: int | None = None
+    openml_task: int | None = None
+    notices: list[Notice] = []
+    reading: list[Choice] = []
+    fitted: bool = True  # whether the study fits anything to it
+    weights: str | None = None
+    second_table: SecondTable | None = None
+    timing: Timing | None = None
+    centres: Centres | None = None
+    rules: int = 1
+    former_checksums: list[str] = []  # those that earlier rules may have given the same table
+    read_anew: list[str] = []  # what they read otherwise, so that their checksum is unknown
+    rows: Callable[[], Sample] = Field(default=_not_stored, exclude=True)
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.meta["n"] or 0)
+
+    @property
+    def units(self) -> tuple[int, str]:
+        """How many things are independent, and what they are."""
+        return (self.n_groups, "group") if self.n_groups else (self.n_rows, "row")
+
+    @property
+    def rows_without_target(self) -> int:
+        return sum(end - start for start, end in self.gaps)
+
+    @property
+    def rows_without_prediction(self) -> int:
+        return sum(end - start for start, end in self.unpredicted)
+
+    @property
+    def rows_in_file(self) -> int:
+        return self.n_rows + self.rows_without_target + self.rows_without_prediction
+
+    def file_rows(self) -> np.ndarray:
+        """For each row, its number among its own file's data rows, from 1."""
+        kept = np.ones(self.rows_in_file, bool)
+        for start, end in [*self.gaps, *self.unpredicted]:
+            kept[start:end] = False
+        numbers = np.flatnonzero(kept) + 1
+        if self.second_table and (first := self.second_table.first_file_rows):
+            numbers[numbers > first] -= first
+        return numbers
+
+
+def checksum(sample: Sample) -> str:
+    """Of the content as it was understood, so that saving a file in another dialect changes nothing."""
+    digest = hashlib.sha256(
+        json.dumps([sample.features.names, sample.features.levels, sample.task.classes]).encode()
+    )
+    for array in (sample.features.values, sample.target, sample.groups, *sample.given.values()):
+        if array is None:
+            digest.update(b"-")
+            continue
+        for rows in each_in_table(
+            len(array), np.array_split(array, array.size // _CELLS_AT_ONCE + 1), canonical
+        ):
+            digest.update(rows.data)
+    for role in ("weights", "parts", "times"):
+        if (array := getattr(sample, role)) is not None:
+            digest.update(f"{role} {sample.gap:g}".encode() + canonical(array).tobytes())
+    for name in sorted(sample.points):  # the values of most show that they are points
+        if sample.given[name].min() >= 0 and sample.given[name].max() <= 1:
+            digest.update(f"points {name}".encode())
+    return digest.hexdigest()
+
+
+def meta_features(sample: Sample) -> dict[str, float | None]:
+    """All but the forest's time. Neither the target nor a left-out column counts as a feature."""
+    n, p = sample.features.values.shape
+    numeric = sum(levels is None for levels in sample.features.levels)
+    d = numeric + sum(len(levels) - 1 for levels in sample.features.levels if levels)
+    return {
+        "n": n,
+        "p": p,
+        "p_over_n": p / n,
+        "d": d,
+        "d_over_n": d / n,
+        "p_numeric": numeric,
+        "p_categorical": p - numeric,
+        "p_numeric_rate": numeric / p if p else None,
+        "c_max": np.bincount(sample.target).max() / n if sample.n_classes else None,
+    }

@@ -1,0 +1,98 @@
+"""A protocol's inclusion criteria, as checks that each give a reason."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..errors import suggest
+from ..notices import Notice, notice
+from ..protocol.sections import Inclusion
+from ..readers import dataset_name, is_table_file
+
+Figures = Mapping[str, Any]
+"""What is known of a dataset: its name, meta-features and so on. A check passes where its figure is unknown."""
+
+
+@dataclass(frozen=True)
+class Criterion:
+    failing: str  # what those that fail it have in common, for the flow chart
+    check: Callable[[Figures], str | None]  # the reason, where it fails
+
+
+def criteria_of(inclusion: Inclusion) -> list[Criterion]:
+    criteria = []
+    for key in inclusion.order:
+        if key == "classes" and inclusion.classes:
+            criteria.append(
+                Criterion(f"not {inclusion.classes} classes", partial(_classes, inclusion.classes))
+            )
+        elif key == "missing_values" and not inclusion.missing_values:
+            criteria.append(Criterion("missing values", _missing_values))
+        elif key == "exclude":
+            for reason in dict.fromkeys(inclusion.exclude.values()):
+                patterns = [pattern for pattern, given in inclusion.exclude.items() if given == reason]
+                criteria.append(Criterion(reason, partial(_named, patterns, reason)))
+        elif key == "duplicates" and not inclusion.duplicates:
+            criteria.append(Criterion("duplicate", partial(_duplicate, {})))
+        elif key in ("max", "min"):
+            for name, limit in getattr(inclusion, key).items():
+                criteria.append(
+                    Criterion(f"{name} {_SIDES[key]} {limit:,.10g}", partial(_beyond, key, name, limit))
+                )
+    return criteria
+
+
+def first_failure(criteria: list[Criterion], figures: Figures) -> tuple[str, str] | None:
+    return next(
+        ((criterion.failing, reason) for criterion in criteria if (reason := criterion.check(figures))), None
+    )
+
+
+_SIDES = {"max": "above", "min": "below"}
+
+
+def _classes(wanted: int, figures: Figures) -> str | None:
+    found = figures.get("classes", wanted)
+    return None if found == wanted else f"{found:,.0f} classes, not {wanted}" if found else "a numeric target"
+
+
+def _missing_values(figures: Figures) -> str | None:
+    return f"missing values ({figures['missing_values']:,.0f})" if figures.get("missing_values") else None
+
+
+def _named(patterns: list[str], reason: str, figures: Figures) -> str | None:
+    return reason if any(_matches(figures["name"], pattern) for pattern in patterns) else None
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """A pattern may end in the file's suffix, which a dataset's name lacks."""
+    forms = {pattern, dataset_name(Path(pattern)) if is_table_file(Path(pattern)) else pattern}
+    return any(
+        name.casefold() == form or fnmatchcase(name.casefold(), form) for form in map(str.casefold, forms)
+    )
+
+
+def idle_exclusions(inclusion: Inclusion, names: list[str]) -> list[Notice]:
+    """A wildcard may well match nothing, but a plain name that does is a slip."""
+    return [
+        notice("idle_exclusion", pattern=pattern, hint=suggest(pattern, names))
+        for pattern in inclusion.exclude
+        if "*" not in pattern and not any(_matches(name, pattern) for name in names)
+    ]
+
+
+def _duplicate(first_by_content: dict[str, str], figures: Figures) -> str | None:
+    if "content" not in figures:
+        return None
+    first = first_by_content.setdefault(figures["content"], figures["name"])
+    return None if first == figures["name"] else f"duplicate of {first}"
+
+
+def _beyond(key: str, name: str, limit: float, figures: Figures) -> str | None:
+    value = figures.get(name)
+    if value is None or (value <= limit if key == "max" else value >= limit):
+        return None
+    return f"{name} is {value:,.7g}, {_SIDES[key]} {limit:,.10g}"

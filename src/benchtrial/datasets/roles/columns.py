@@ -1,0 +1,214 @@
+"""The columns that are neither features nor the target: groups, times, centres, weights and given predictions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ...checks.identifiers import words_of
+from ...errors import BenchtrialError, count_of, name_some
+from ...learners.methods import COLUMN_PREFIX
+from ...notices import Choice, Notice, notice, option
+from ...protocol.sections import DatasetFile
+from ...readers import Table, find_column
+from ...stats.on_rows.risk_curves import clipping_bounds
+from ...tasks.sample import Sample
+
+_MOST_CENTRES = 1000
+_COUNTS = {"freq", "frequency", "count", "counts", "n", "cases", "fweight"}
+
+
+@dataclass(frozen=True)
+class Roles:
+    target: str  # blank until the last column is known to be it
+    group: str | None
+    time: str | None
+    centre: str | None
+    split: str | None
+    weights: str | None
+    given: dict[str, str]  # by the name that the learner gives it
+    test_mark: str | None  # the value of `split` in the test rows, if it was said
+    points: tuple[str, ...]  # the given columns that were said to be no risks
+
+    @staticmethod
+    def named_in(entry: DatasetFile, given: Sequence[str]) -> "Roles":
+        split, _, mark = (entry.split_column or "").partition("=")
+        return Roles(
+            target=entry.target or "",
+            group=entry.group,
+            time=entry.time,
+            centre=entry.centre,
+            split=split.strip() or None,
+            weights=entry.weights,
+            given={name: name for name in given},
+            test_mark=mark.strip() or None,
+            points=tuple(entry.points),
+        )
+
+    @property
+    def columns(self) -> list[str]:
+        single = self.target, self.group, self.time, self.centre, self.split, self.weights
+        return [*filter(None, single), *self.given.values()]
+
+    def found_in(self, table: Table) -> "Roles":
+        """Spelled as the table spells them."""
+
+        def find(name: str) -> str:
+            return find_column(table.names, name, table.origin)
+
+        found = replace(
+            self,
+            target=find(self.target or table.last or ""),
+            group=self.group and find(self.group),
+            time=self.time and find(self.time),
+            centre=self.centre and find(self.centre),
+            split=self.split and find(self.split),
+            weights=self.weights and find(self.weights),
+            given={name: find(name) for name in self.given},
+            points=tuple(map(find, self.points)),
+        )
+        for column in (column for column in found.points if column not in found.given.values()):
+            raise BenchtrialError(
+                f"{option('points')} names {column!r}, which no learner takes as its predictions. Leave it out, or "
+                f"make the column a learner, as {COLUMN_PREFIX}{column}."
+            )
+        for column in (column for column in found.columns if found.columns.count(column) > 1):
+            raise BenchtrialError(
+                f"In {table.origin}, {column!r} is named twice. The target, the group, the baseline and any time, "
+                "centre, split or weight must be different columns."
+            )
+        return found
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows of a table that have a target."""
+
+    table: Table
+    positions: np.ndarray
+    second_from: int | None = None  # the position at which a second file's rows begin
+    second_origin: str = ""
+
+    def __getitem__(self, name: str) -> np.ndarray | pd.Categorical:
+        column = self.table.columns[name]
+        return column if len(column) == len(self.positions) else column[self.positions]
+
+    def fault(self, role: str, name: str, problem: str, row: int = 0) -> BenchtrialError:
+        return BenchtrialError(f"In {self._place(row)[0]}, the {role} column {name!r} {problem}")
+
+    def refuse_blanks(self, role: str, name: str, blank: np.ndarray, remedy: str) -> None:
+        if blank.any():
+            first = int(blank.argmax())
+            where = f"{count_of(blank.sum(), 'row')}, first in data row {self._place(first)[1]}"
+            raise self.fault(role, name, f"is blank in {where}. {remedy}", first)
+
+    def _place(self, row: int) -> tuple[str, int]:
+        position = int(self.positions[row])
+        if self.second_from is not None and position >= self.second_from:
+            return self.second_origin, position - self.second_from + 1
+        return self.table.origin, position + 1
+
+
+def with_roles(sample: Sample, rows: Rows, roles: Roles, scored: np.ndarray) -> tuple[Sample, list[Notice]]:
+    """With its groups, weights and given predictions. Only the `scored` rows need the last two."""
+    given = {name: _given(rows, column, scored, sample.n_classes) for name, column in roles.given.items()}
+    points, notices = set(), []
+    for name, values in given.items() if sample.n_classes else ():
+        low, high = float(values[scored].min()), float(values[scored].max())
+        if roles.given[name] in roles.points:
+            points.add(name)
+        elif low < 0 or high > 1:
+            points.add(name)
+            notices.append(notice("points", column=roles.given[name], low=low, high=high))
+        else:
+            notices += _clipped(roles.given[name], values[scored], sample.target[scored].mean())
+    if roles.weights:
+        notices.append(notice("weights", column=roles.weights))
+    groups = _groups(rows, roles.group) if roles.group else None
+    weights = _weights(rows, roles.weights, scored) if roles.weights else None
+    if weights is not None and _COUNTS & set(words_of(roles.weights or "")) and not (weights % 1).any():
+        notices.append(notice("weights_are_counts", column=roles.weights))
+    return replace(sample, groups=groups, given=given, points=frozenset(points), weights=weights), notices
+
+
+def lacking_predictions(rows: Rows, roles: Roles, scored: np.ndarray) -> np.ndarray:
+    """The scored rows in which a given column is blank. All learners must be judged on the same rows."""
+    blank = np.zeros(len(scored), bool)
+    for column in roles.given.values():
+        blank |= scored & pd.isna(rows[column])
+        if blank[scored].all():
+            problem = "leaves no row to test in which every given prediction is filled in."
+            raise rows.fault("baseline", column, problem, int(scored.argmax()))
+    return blank
+
+
+def _clipped(column: str, risks: np.ndarray, rate: float) -> list[Notice]:
+    low, high = clipping_bounds(risks, rate)
+    rows = int(np.count_nonzero((risks < low) | (risks > high)))
+    return [notice("clipped_risks", column=column, rows=rows, of=len(risks), low=low, high=high)] * bool(rows)
+
+
+def role_choices(sample: Sample, roles: Roles) -> Iterator[Choice]:
+    risks = [repr(column) for name, column in roles.given.items() if name not in sample.points]
+    if risks and sample.n_classes:
+        yield Choice("risks", f"{name_some(risks)}, with values within 0 to 1", "assumed", "points")
+    points = [column for name, column in roles.given.items() if name in sample.points]
+    if declared := [repr(column) for column in points if column in roles.points]:
+        yield Choice("points, not risks", name_some(declared), "declared", "points")
+    if assumed := [repr(column) for column in points if column not in roles.points]:
+        yield Choice("points, not risks", f"{name_some(assumed)}, with values outside 0 to 1", "assumed")
+    if roles.weights:
+        yield Choice(
+            "weights", f"{roles.weights!r}, in the scores and not in the fits", "declared", "weights"
+        )
+
+
+def _groups(rows: Rows, name: str) -> np.ndarray:
+    groups = pd.factorize(rows[name])[0]
+    rows.refuse_blanks(
+        "group", name, groups < 0, "Fill it in or remove the row, which could be of any group."
+    )
+    return groups
+
+
+def read_centres(rows: Rows, name: str) -> tuple[np.ndarray, list[str]]:
+    """Each row's position among the names, which are sorted with site 2 before site 10."""
+    codes, found = pd.factorize(rows[name])
+    rows.refuse_blanks(
+        "centre", name, codes < 0, "Fill it in or remove the row, which could be of any centre."
+    )
+    if not 2 <= len(found) <= _MOST_CENTRES:
+        problem = f"has {count_of(len(found), 'value')}, and needs from 2 to {_MOST_CENTRES:,}."
+        raise rows.fault("centre", name, f"{problem} For a subject's id, use {option('group')}.")
+    names = list(map(str, found))
+    order = sorted(range(len(names)), key=lambda k: re.sub(r"\d+", lambda run: run[0].zfill(20), names[k]))
+    return np.argsort(order)[codes], [names[k] for k in order]
+
+
+def _weights(rows: Rows, name: str, scored: np.ndarray) -> np.ndarray:
+    weights = _numbers(rows, "weight", name, scored, "It needs numbers.")
+    if weights.min() < 0:
+        problem = f"holds {weights.min():g}. A weight cannot be below zero."
+        raise rows.fault("weight", name, problem, int(weights.argmin()))
+    if not weights.any():
+        raise rows.fault("weight", name, "is zero in every row that is tested.", int(scored.argmax()))
+    return weights
+
+
+def _given(rows: Rows, name: str, scored: np.ndarray, n_classes: int) -> np.ndarray:
+    if n_classes > 2:
+        raise rows.fault(
+            "baseline", name, f"holds one risk per row, which cannot describe {n_classes} classes."
+        )
+    return _numbers(rows, "baseline", name, scored, "It needs predicted risks or points, as numbers.")
+
+
+def _numbers(rows: Rows, role: str, name: str, scored: np.ndarray, need: str) -> np.ndarray:
+    """Zero in the rows that are never scored, which may be blank."""
+    column = rows[name]
+    if not isinstance(column, np.ndarray):
+        raise rows.fault(role, name, f"holds labels such as {column.categories[0]!r}. {need}")
+    rows.refuse_blanks(role, name, np.isnan(column) & scored, "Fill them in, or remove those rows.")
+    return np.where(scored, column, 0.0)

@@ -1,0 +1,89 @@
+"""Put features into the form that one estimator takes."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import make_column_selector
+
+from ...tasks.sample import Features
+from ..encoding import Encoding
+from .estimator_parts import booster_of, parameters_of, parts_of
+from .input_forms import Form, readers_of
+
+_REFUSED_IN_NAMES = re.compile(r'[\[\]{}<:,"\n]')  # by LightGBM or XGBoost
+
+
+class Feed:
+    """Making one tells any CatBoost in the estimator which columns are categories."""
+
+    def __init__(self, estimator: Any, training: Features, form: Form) -> None:
+        self._form, self._encoding = form, Encoding(training)
+        self._names = list(training.names)
+        self._as_text: list[int] = []
+        self._category_type: Any = "category"
+        self._known_columns = list(getattr(estimator, "feature_names_in_", ()))  # if it is trained already
+        if not form.frame:
+            return
+        readers = readers_of(estimator, training)
+        boosters = {booster_of(reader) for reader in readers}
+        if boosters & {"lightgbm", "xgboost"}:
+            self._names = _acceptable(self._names)
+        for reader in readers:
+            if booster_of(reader) == "catboost":
+                self._declare_categories(reader)
+        if not readers:
+            self._category_type = selected_type(estimator)
+
+    def __call__(self, features: Features) -> Any:
+        if not self._form.frame:
+            numbers = self._encoding.indicators(features.values, drop_first=False, impute=self._form.imputed)
+            return np.array(numbers, order="C")
+        if self._form.imputed:
+            features = features.with_values(self._encoding.impute(features.values))
+        frame = features.frame().set_axis(self._names, axis=1)
+        if self._category_type != "category":
+            frame = frame.astype({self._names[j]: self._category_type for j in self._encoding.seen})
+        for j in self._as_text:
+            frame.isetitem(j, _without_gaps(frame.iloc[:, j]))
+        if self._known_columns and set(self._known_columns) <= set(self._names):
+            return frame[self._known_columns]
+        return frame
+
+    def _declare_categories(self, booster: Any) -> None:
+        listed = list(parameters_of(booster).get("cat_features", ()))
+        if unknown := [name for name in listed if isinstance(name, str) and name not in self._names]:
+            raise ValueError(f"cat_features names {unknown[0]!r}, which is not a feature")
+        positions = {self._names.index(name) if isinstance(name, str) else int(name) for name in listed}
+        self._as_text = sorted({*self._as_text, *positions, *self._encoding.seen})
+        booster.set_params(cat_features=tuple(sorted({*positions, *self._encoding.seen})))
+
+
+def _acceptable(names: list[str]) -> list[str]:
+    kept = ["" if _REFUSED_IN_NAMES.search(name) else name for name in names]
+    renamed = [name or f"feature_{j}" for j, name in enumerate(kept)]
+    if len({name.replace(" ", "_") for name in renamed}) == len(names):  # as LightGBM will write them
+        return renamed
+    return [f"feature_{j}" for j in range(len(names))]
+
+
+def _without_gaps(column: pd.Series) -> pd.Series:
+    """CatBoost refuses a category that is missing, or that is a float."""
+    texts = [f"{value:.15g}" if isinstance(value, float) else value for value in column.astype(object)]
+    return pd.Series(texts, dtype="category")
+
+
+def selected_type(estimator: Any) -> Any:
+    """The type by which its column selectors tell categories from numbers. With another they would drop them."""
+    selectors = [
+        make_column_selector(dtype_include=columns.dtype_include, dtype_exclude=columns.dtype_exclude)
+        for part in parts_of(estimator)
+        for *_, columns in parameters_of(part, deep=False).get("transformers", ())
+        if isinstance(columns, make_column_selector)
+    ]
+    for kind in ("category", object, "string") if selectors else ():
+        probe = pd.DataFrame({"number": [0.5], "level": pd.Series(["a"], dtype=kind)})
+        if any(selector(probe) == ["level"] for selector in selectors):
+            return kind
+    return "category"

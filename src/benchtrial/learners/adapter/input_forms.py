@@ -1,0 +1,156 @@
+"""Which form of the features an estimator takes: what its innermost parts take, bare or wrapped."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from sklearn.ensemble import BaseEnsemble
+from sklearn.feature_selection import SelectorMixin
+from sklearn.frozen import FrozenEstimator
+
+from ...tasks.sample import Features
+from .estimator_parts import (
+    booster_of,
+    is_opaque,
+    library_of,
+    members_of,
+    parameters_of,
+    parts_of,
+    steps_of,
+    tags_of,
+)
+
+Input = Literal["auto", "numbers", "frame"]
+
+MOST_HISTOGRAM_LEVELS = 255
+ENCODER_NAMES = ("Encoder", "ColumnTransformer", "TableVectorizer")
+
+_CATEGORY_PARAMETERS = ("categorical_features", "categorical_feature", "cat_features")
+
+
+@dataclass(frozen=True)
+class Form:
+    frame: bool  # a DataFrame with categories, or else an array with indicators
+    imputed: bool
+
+
+def forms_for(estimator: Any, features: Features, wanted: Input) -> list[Form]:
+    """The one that it should take, and then those to try if it refuses."""
+    if wanted == "frame":
+        return [Form(frame=True, imputed=False)]
+    parts = parts_of(estimator)
+    needs_frame = wanted == "auto" and any(map(_needs_frame, parts))
+    frames = [needs_frame or (wanted == "auto" and bool(readers_of(estimator, features)))]
+    imputings = [not _takes_gaps(estimator, features)]
+    opaque = any(map(is_opaque, parts))
+    if opaque or len(parts) > 1:  # a wrapper does not declare whether it hands on what it is given
+        if wanted == "auto" and not needs_frame and (opaque or frames[0]):
+            frames.append(not frames[0])
+        if not imputings[0]:
+            imputings.append(True)
+    return [Form(frame, imputed) for frame in frames for imputed in imputings]
+
+
+def readers_of(estimator: Any, features: Features) -> list[Any]:
+    """The predictors that a frame would reach as it is; none unless all of them take categories."""
+    if steps := steps_of(estimator):
+        return readers_of(steps[-1], features) if all(map(_hands_on_categories, steps[:-1])) else []
+    if members := members_of(estimator):
+        found = [readers_of(member, features) for member in members]
+        if _makes_arrays(estimator) or not all(found):
+            return []
+        return [reader for readers in found for reader in readers]
+    return [estimator] if _takes_categories(estimator, features) else []
+
+
+def lists_categories(part: Any) -> bool:
+    own = parameters_of(part, deep=False)
+    given = (own.get(name) for name in _CATEGORY_PARAMETERS)
+    return any(value is not None and str(value) != "from_dtype" for value in given)
+
+
+def _needs_frame(part: Any) -> bool:
+    """It finds columns by name, position or type, all of which indicators would change."""
+    if isinstance(part, FrozenEstimator):
+        return hasattr(part, "feature_names_in_") or any(map(_needs_frame, parts_of(part.estimator)))
+    return (
+        type(part).__name__.endswith(ENCODER_NAMES)
+        or _picks_columns(part)
+        or _is_encoder(part)
+        or lists_categories(part)
+    )
+
+
+def _picks_columns(part: Any) -> bool:
+    return "transformers" in parameters_of(part, deep=False)
+
+
+def _is_encoder(part: Any) -> bool:
+    tags = tags_of(part)
+    return hasattr(part, "transform") and tags is not None and tags.input_tags.categorical
+
+
+def _is_imputer(part: Any) -> bool:
+    return any("Imputer" in kind.__name__ for kind in type(part).__mro__)
+
+
+def _makes_arrays(wrapper: Any) -> bool:
+    return isinstance(wrapper, BaseEnsemble | SelectorMixin)
+
+
+def _hands_on_categories(step: Any) -> bool:
+    if inner := steps_of(step):
+        return all(map(_hands_on_categories, inner))
+    tags = tags_of(step)
+    if tags is None or is_opaque(step):
+        return True
+    return tags.no_validation or (hasattr(step, "fit_resample") and tags.input_tags.string)
+
+
+def _takes_categories(predictor: Any, features: Features) -> bool:
+    if str(getattr(predictor, "categorical_features", None)) == "from_dtype":
+        return max(len(levels or ()) for levels in features.levels) <= MOST_HISTOGRAM_LEVELS
+    return (
+        library_of(predictor) == "benchtrial"
+        or booster_of(predictor) in ("lightgbm", "catboost")
+        or bool(getattr(predictor, "enable_categorical", False))
+    )
+
+
+def _takes_gaps(estimator: Any, features: Features) -> bool:
+    imputes = any(map(_is_imputer, parts_of(estimator)))
+    if steps := steps_of(estimator):
+        for step in steps[:-1]:
+            if imputes or _encodes_every_gap(step, features):
+                return True
+            if not _hands_on_gaps(step):
+                return False
+        return _takes_gaps(steps[-1], features)
+    if members := members_of(estimator):
+        refuses = _makes_arrays(estimator) and not (imputes or allows_nan(estimator))
+        return not refuses and all(_takes_gaps(member, features) for member in members)
+    return imputes or booster_of(estimator) is not None or allows_nan(estimator)
+
+
+def _hands_on_gaps(step: Any) -> bool:
+    if inner := steps_of(step):
+        return all(map(_hands_on_gaps, inner))
+    return allows_nan(step) or _picks_columns(step) or _hands_on_categories(step)
+
+
+def _encodes_every_gap(step: Any, features: Features) -> bool:
+    """Most encoders make a missing category a level of its own."""
+    encoders = [
+        part
+        for part in parts_of(step)
+        if _is_encoder(part) and allows_nan(part) and not np.isnan(getattr(part, "encoded_missing_value", 0))
+    ]
+    if not encoders:
+        return False
+    numeric = [levels is None for levels in features.levels]
+    return encoders[0] is step or not np.isnan(features.values[:, numeric]).any()
+
+
+def allows_nan(part: Any) -> bool:
+    tags = tags_of(part)
+    return tags is not None and tags.input_tags.allow_nan

@@ -1,0 +1,272 @@
+"""The built-in learners as scikit-learn estimators."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from joblib import effective_n_jobs
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from ...measures import MEASURES
+from ...tasks import Prediction, Quantity, classes_task
+from ...tasks.sample import Features, Sample
+from .forest_model import ForestModel, ForestParameters
+from .linear_model import LinearModel, LogisticParameters
+
+_CHECKS: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+
+
+def _columns(X: Any) -> list[Any]:
+    if isinstance(X, pd.DataFrame):
+        return [column for _, column in X.items()]
+    if type(X) is not np.ndarray or X.ndim != 2:
+        X = check_array(X, dtype=None if hasattr(X, "dtype") else object, ensure_all_finite=False)
+    return list(np.asfortranarray(X).T)
+
+
+def _levels_of(column: Any) -> np.ndarray:
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        values = np.unique(column)
+        return values[~np.isnan(values)]
+    return np.asarray(pd.factorize(column, sort=True)[1])
+
+
+def _codes(column: Any, levels: np.ndarray) -> np.ndarray:
+    """Each value's position in `levels`, the next position for any other value, and NaN for a missing one."""
+    if isinstance(column, np.ndarray) and column.dtype == levels.dtype == float and len(levels):
+        # Codes in an array need no hash table, whose set-up would take longer than a small forest does.
+        at = levels[:-1].searchsorted(column)
+        known = levels[at] == column
+        return at if known.all() else np.where(known, at, np.where(np.isnan(column), np.nan, len(levels)))
+    at = pd.Index(levels).get_indexer(column)
+    return np.where(pd.isna(column), np.nan, np.where(at < 0, len(levels), at))
+
+
+def _is_plain(array: Any, ndim: int, kinds: str) -> bool:
+    """Such an array needs none of scikit-learn's conversions, which take longer than a small forest does."""
+    if type(array) is not np.ndarray or array.ndim != ndim or array.dtype.char not in kinds:
+        return False
+    return array.size > 0 and bool(np.isfinite(array).all())
+
+
+class TabularEstimator(BaseEstimator):
+    """Takes arrays and DataFrames. Text and categorical columns are categories; missing values are imputed."""
+
+    categorical_features: Sequence[int | str] | None
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _sample(self, X: Any, y: Any) -> Sample:
+        self._levels = self._find_levels(X)
+        X = self._numbered(X)
+        plain = _is_plain(X, 2, "d") and _is_plain(y, 1, "dlq") and len(X) == len(y)
+        X, y = validate_data(self, X, y, skip_check_array=plain, **_CHECKS)
+        if not isinstance(self, ClassifierMixin):
+            return Sample(self._features(X), np.asarray(y, np.float64), Quantity())
+        if y.dtype.kind != "i" or 2 * len(np.unique(y)) > len(y):  # otherwise it has nothing to say, slowly
+            check_classification_targets(y)
+        self.classes_, target = np.unique(y, return_inverse=True)
+        return Sample(self._features(X), target, classes_task(list(self.classes_)))
+
+    def _predict(self, X: Any) -> Prediction:
+        check_is_fitted(self)
+        X = self._numbered(X)
+        X = validate_data(self, X, reset=False, skip_check_array=_is_plain(X, 2, "d"), **_CHECKS)
+        return self.model_.predict(self._features(X))
+
+    def _find_levels(self, X: Any) -> dict[int, np.ndarray]:
+        named = set(() if self.categorical_features is None else self.categorical_features)
+        if not named and (
+            not isinstance(X, pd.DataFrame) or all(map(pd.api.types.is_numeric_dtype, set(X.dtypes)))
+        ):
+            return {}
+        columns = _columns(X)
+        if unknown := named - {*getattr(X, "columns", ()), *range(len(columns))}:
+            raise ValueError(f"categorical_features names {unknown.pop()!r}, which is not a column of X.")
+        return {
+            j: _levels_of(column)
+            for j, column in enumerate(columns)
+            if j in named
+            or (
+                isinstance(column, pd.Series)
+                and (column.name in named or not pd.api.types.is_numeric_dtype(column.infer_objects()))
+            )
+        }
+
+    def _numbered(self, X: Any) -> Any:
+        if not self._levels:
+            return X
+        columns = _columns(X)
+        for j, levels in self._levels.items():
+            if j < len(columns):  # scikit-learn's own message for a wrong width follows
+                columns[j] = _codes(columns[j], levels)
+        matrix = np.array([np.asarray(column, float) for column in columns]).T
+        return pd.DataFrame(matrix, columns=X.columns) if isinstance(X, pd.DataFrame) else matrix
+
+    def _features(self, values: np.ndarray) -> Features:
+        levels: list[tuple[str, ...] | None] = [None] * values.shape[1]
+        for j, own in self._levels.items():
+            levels[j] = tuple(map(str, own))
+        return Features(values, ("",) * len(levels), tuple(levels))  # the built-in models read no names
+
+
+class _Classifier(ClassifierMixin, TabularEstimator):
+    def predict(self, X: Any) -> np.ndarray:
+        """The likeliest class. A tie goes to the class that is commoner in the training rows."""
+        point = self._predict(X).point
+        return self.classes_[point]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Rows by `classes_`. The loser of a tie may give up its last bit, so that argmax agrees with `predict`."""
+        prediction = self._predict(X)
+        shares = np.asarray(prediction.by_class)
+        tied_earlier = (shares == shares.max(axis=1, keepdims=True)) & (
+            np.arange(shares.shape[1]) < prediction.point[:, None]
+        )
+        return np.where(tied_earlier, np.nextafter(shares, 0), shares)
+
+
+class _Forest(TabularEstimator):
+    def __init__(
+        self,
+        n_estimators: int = 500,
+        *,
+        max_features: int | float | str | None = "default",
+        max_depth: int | None = None,
+        min_samples_split: int | None = None,
+        replace: bool = True,
+        categorical_features: Sequence[int | str] | None = None,
+        oob_score: bool = False,
+        n_jobs: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.replace = replace
+        self.categorical_features = categorical_features
+        self.oob_score = oob_score
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        parameters = ForestParameters(
+            self.n_estimators, self.max_features, self.max_depth, self.min_samples_split, self.replace
+        )
+        sample, seed = self._sample(X, y), self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31)
+        self.model_ = ForestModel(sample, parameters, int(seed), effective_n_jobs(self.n_jobs)).grow()
+        if self.oob_score:
+            prediction, voted, _ = self.model_.out_of_bag(sample, permute=False)
+            measure = MEASURES["accuracy" if sample.n_classes else "r2"]
+            self.oob_score_ = measure.score(sample.target[voted], prediction) if voted.any() else np.nan
+        return self
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each feature's share of the decrease in impurity. It favours features with many values."""
+        check_is_fitted(self)
+        decrease = self.model_.forest.impurity_decrease().sum(axis=0)
+        return decrease / (decrease.sum() or 1)
+
+
+class ForestClassifier(_Classifier, _Forest):
+    """Breiman's exact random forest, as a scikit-learn estimator. Probabilities are the shares of the trees' votes.
+
+    It takes arrays and DataFrames. Text and categorical columns are categories, and missing values are imputed.
+
+    Args:
+        n_estimators: The number of trees.
+        max_features: The candidates drawn at each node: a count, a share, "sqrt" (the default), "log2", "third",
+            or None for all, which is bagging.
+        max_depth: None for no limit.
+        min_samples_split: A child with fewer distinct rows is a leaf. This is R's `nodesize` plus one; by default 2.
+        replace: Grow each tree on a bootstrap sample, or else on 63.2% of the rows.
+        categorical_features: Names or positions of numeric columns to treat as categories.
+        oob_score: Compute `oob_score_`, the out-of-bag accuracy.
+        n_jobs: Threads. The result does not depend on them.
+        random_state: The seed.
+
+    Example:
+        >>> heart = pd.read_csv("examples/heart/cleveland.csv")
+        >>> forest = benchtrial.ForestClassifier(oob_score=True, random_state=0)
+        >>> print(f"{forest.fit(heart.drop(columns='disease'), heart['disease']).oob_score_:.2f}")
+        0.76
+    """
+
+
+class ForestRegressor(RegressorMixin, _Forest):
+    """Breiman's exact regression forest, with R's defaults for regression.
+
+    Args:
+        n_estimators, max_depth, replace, categorical_features, n_jobs, random_state: As for `ForestClassifier`.
+        max_features: Likewise, but "third" by default.
+        min_samples_split: Here it counts repeated draws, and is 6 by default.
+        oob_score: Compute `oob_score_`, the out-of-bag R².
+
+    Example:
+        >>> heart = pd.read_csv("examples/heart/cleveland.csv")
+        >>> forest = benchtrial.ForestRegressor(oob_score=True, random_state=0)
+        >>> print(f"{forest.fit(heart.drop(columns='age'), heart['age']).oob_score_:.2f}")
+        0.22
+    """
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._predict(X).point
+
+
+class LogisticClassifier(_Classifier):
+    """Unpenalised logistic regression with treatment coding; multinomial for more than two classes.
+
+    It takes what `ForestClassifier` takes. A column that depends on earlier ones has coefficient 0, and an unseen
+    level acts as the reference level.
+
+    Args:
+        max_iter: The limit on iterations.
+        categorical_features: Names or positions of numeric columns to treat as categories.
+
+    Attributes:
+        coef_, intercept_: The log odds of each later class against the first.
+        converged_: False, with a `ConvergenceWarning`, where the classes are separated or `max_iter` was reached.
+        separated_: Whether the classes are separated.
+        deviance_, n_iter_: The final deviance, and the iterations made.
+
+    Example:
+        >>> heart = pd.read_csv("examples/heart/cleveland.csv")
+        >>> benchtrial.LogisticClassifier().fit(heart[["age", "sex"]], heart["disease"]).coef_.round(2)
+        array([[0.07, 1.5 ]])
+    """
+
+    def __init__(
+        self, *, max_iter: int = 50, categorical_features: Sequence[int | str] | None = None
+    ) -> None:
+        self.max_iter = max_iter
+        self.categorical_features = categorical_features
+
+    def fit(self, X: Any, y: Any) -> Self:
+        sample = self._sample(X, y)
+        if sample.n_classes < 2:
+            raise ValueError("Logistic regression needs two classes, but y has only one class.")
+        self.model_ = model = LinearModel(sample, LogisticParameters(self.max_iter))
+        by_class = np.vstack([model.intercepts, model.slopes]).T[np.argsort(model.commonest_first)]
+        against_first = by_class[1:] - by_class[0]
+        self.intercept_, self.coef_ = against_first[:, 0], against_first[:, 1:]
+        self.deviance_, self.n_iter_ = model.fit.deviance, model.fit.iterations
+        self.converged_, self.separated_ = model.fit.ending == "converged", model.fit.ending == "separated"
+        if not self.converged_:
+            cause = (
+                "the classes are separated" if self.separated_ else f"max_iter={self.max_iter} was reached"
+            )
+            warnings.warn(f"Logistic regression did not converge: {cause}.", ConvergenceWarning, stacklevel=2)
+        return self

@@ -1,0 +1,132 @@
+"""The forest engine as a learner: its parameters, and its view of categories and classes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import isqrt, log2
+from numbers import Integral, Real
+from time import perf_counter
+
+import numpy as np
+
+from ... import forest as engine
+from ...tasks import Prediction
+from ...tasks.sample import Features, Sample
+from ..encoding import Encoding
+from ..model import Model
+
+_NAMED_COUNTS = {"sqrt": isqrt, "log2": lambda p: int(log2(p)), "third": lambda p: p // 3, "all": lambda p: p}
+
+
+@dataclass(frozen=True)
+class ForestParameters:
+    """The defaults are those of R's randomForest, some of which depend on the task."""
+
+    n_estimators: int = 500
+    max_features: int | float | str | None = "default"
+    max_depth: int | None = None
+    min_samples_split: int | None = None
+    replace: bool = True
+
+    def __post_init__(self) -> None:
+        for name, least in (("n_estimators", 1), ("max_depth", 1), ("min_samples_split", 2)):
+            value = getattr(self, name)
+            if (value is not None or name == "n_estimators") and not (_is_whole(value) and value >= least):
+                raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+        if not isinstance(self.replace, bool | np.bool_):
+            raise ValueError(f"replace must be true or false, not {self.replace!r}")
+        self._candidates(1, 2)
+
+    def _candidates(self, n_features: int, n_classes: int) -> int:
+        wanted = "all" if self.max_features is None else self.max_features
+        if wanted == "default":
+            wanted = "sqrt" if n_classes else "third"
+        if isinstance(wanted, str) and wanted in _NAMED_COUNTS:
+            return max(_NAMED_COUNTS[wanted](n_features), 1)
+        if isinstance(wanted, Real) and not isinstance(wanted, bool) and wanted > 0:
+            if _is_whole(wanted):
+                return min(int(wanted), n_features)  # a study's datasets differ in width
+            if wanted <= 1:
+                return max(int(wanted * n_features), 1)
+        raise ValueError(
+            f"max_features must be a count, a share up to 1.0, or one of {', '.join(_NAMED_COUNTS)}, "
+            f"not {wanted!r}"
+        )
+
+    def settings(self, n_features: int, n_classes: int, seed: int) -> engine.Settings:
+        least = self.min_samples_split or (2 if n_classes else 6)
+        candidates = self._candidates(n_features, n_classes)
+        word = (int(seed) + 2**63) % 2**64 - 2**63  # the same 64 bits, with a sign
+        return engine.Settings(candidates, int(self.max_depth or -1), int(least), bool(self.replace), word)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+class ForestModel(Model):
+    """Either call `grow` and then use it as any model, or call `predict_while_growing`."""
+
+    def __init__(self, sample: Sample, parameters: ForestParameters, seed: int, threads: int = 1) -> None:
+        started = perf_counter()
+        super().__init__(sample)
+        self._encoding, self._n_trees, self.threads = (
+            Encoding(sample.features),
+            int(parameters.n_estimators),
+            threads,
+        )
+        self._settings = parameters.settings(len(sample.features.names), sample.n_classes, seed)
+        # A category of two levels splits just as a number does, and faster.
+        levels = np.where(self._encoding.n_levels > 2, self._encoding.n_levels, 0)
+        n_classes = max(len(self.commonest_first), 2) if sample.n_classes else engine.REGRESSION
+        self._training = engine.prepare(
+            self._matrix(sample.features.values), levels, self._target(sample), n_classes
+        )
+        self._preparing = perf_counter() - started
+
+    def grow(self) -> "ForestModel":
+        self.forest = engine.Forest.grow(self._training, self._settings, self._n_trees, self.threads)
+        del self._training
+        return self
+
+    def predict(self, features: Features) -> Prediction:
+        return self._prediction(self.forest.predict(self._matrix(features.values), self.threads))
+
+    def predict_while_growing(
+        self, features: Features, tree_counts: Sequence[int]
+    ) -> Iterator[tuple[Prediction, float]]:
+        """A prediction and the training time for each count of first trees."""
+        matrix = self._matrix(features.values)
+        for shares, growing in engine.grow_and_predict(self._training, self._settings, matrix, tree_counts):
+            yield self._prediction(shares), self._preparing + growing
+
+    def individual_curves(
+        self, features: Features, grids: Mapping[int, np.ndarray], label: int
+    ) -> Iterator[np.ndarray]:
+        if self.n_classes and label not in self.commonest_first:
+            return (np.zeros((len(grid), len(features))) for grid in grids.values())
+        points = np.zeros((max(map(len, grids.values()), default=0), len(features.names)))
+        for feature, grid in grids.items():
+            points[: len(grid), feature] = grid
+        points = self._matrix(points)
+        coded = {feature: points[: len(grid), feature] for feature, grid in grids.items()}
+        position = list(self.commonest_first).index(label) if self.n_classes else 0
+        return self.forest.individual_curves(self._matrix(features.values), coded, position)
+
+    def out_of_bag(self, sample: Sample, permute: bool) -> tuple[Prediction, np.ndarray, np.ndarray]:
+        """On the training sample: the predictions, which rows have one, and the trees' rises in loss."""
+        result = self.forest.out_of_bag(self._matrix(sample.features.values), self._target(sample), permute)
+        voted = ~np.isnan(result.predictions[:, 0])
+        return self._prediction(result.predictions[voted]), voted, result.loss_rises
+
+    def _target(self, sample: Sample) -> np.ndarray:
+        return self._target_commonest_first(sample) if self.n_classes else sample.target
+
+    def _matrix(self, values: np.ndarray) -> np.ndarray:
+        matrix = self._encoding.codes(values)
+        for feature, seen in self._encoding.seen.items():
+            if len(seen) <= 2 and (unseen := matrix[:, feature] == len(seen)).any():
+                matrix[unseen, feature] = self._encoding.commonest_code(feature)
+        return matrix
+
+    def _prediction(self, shares: np.ndarray) -> Prediction:
+        return self._from_shares(shares) if self.n_classes else Prediction("value", shares[:, 0])

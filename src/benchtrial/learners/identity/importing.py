@@ -1,0 +1,121 @@
+"""Find the class or function that an import path names."""
+
+import importlib
+import sys
+import sysconfig
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from importlib.machinery import NamespaceLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ...errors import BenchtrialError, suggest
+
+_INSTALLED = tuple(str(Path(sysconfig.get_path(name)).resolve()) for name in ("stdlib", "purelib", "platlib"))
+_imported_beside_protocols: dict[str, ModuleType] = {}
+# Each with its source. It may be a library under development, which need not bear a second import.
+_imported_elsewhere: dict[str, tuple[ModuleType, bytes | None]] = {}
+_maybe_edited: dict[str, ModuleType] = {}  # those of earlier studies
+
+
+def is_users_own(module: ModuleType | None) -> bool:
+    """Whether a module is a source file of the user's, and not an installed library."""
+    file = getattr(module, "__file__", None)
+    if not file or module is None or module.__name__.partition(".")[0] == "benchtrial":
+        return False
+    return is_users_file(file)
+
+
+def is_users_file(file: str) -> bool:
+    path = Path(file).resolve()
+    return path.suffix == ".py" and not _is_installed(path)
+
+
+def _is_installed(path: Path) -> bool:
+    return str(path).startswith(_INSTALLED) or bool({"site-packages", "dist-packages"} & set(path.parts))
+
+
+def is_users_folder(module: ModuleType | None) -> bool:
+    """Whether it is a package of the user's with no `__init__.py`, and so with no file."""
+    if not isinstance(getattr(module, "__loader__", None), NamespaceLoader):
+        return False
+    return not any(_is_installed(Path(folder).resolve()) for folder in vars(module)["__path__"])
+
+
+def forget(names: Iterable[str]) -> None:
+    """So that these modules are next imported anew, by `from package import module` too."""
+    for name, module in {name: sys.modules.pop(name) for name in names}.items():
+        package, _, member = name.rpartition(".")
+        if (members := getattr(sys.modules.get(package), "__dict__", {})).get(member) is module:
+            del members[member]
+
+
+def expect_edits() -> None:
+    """So that a long-lived process, such as a notebook's, sees edits when it is next given a path."""
+    _maybe_edited.update(_imported_beside_protocols)
+    _imported_beside_protocols.clear()
+    if any(_source_of(module) != source for module, source in _imported_elsewhere.values()):
+        _maybe_edited.update({name: module for name, (module, _) in _imported_elsewhere.items()})
+        _imported_elsewhere.clear()
+
+
+def _source_of(module: ModuleType) -> bytes | None:
+    try:
+        return Path(str(module.__file__)).read_bytes()
+    except OSError:
+        return None
+
+
+def _remember(names: set[str], folder: Path) -> None:
+    for name, module in ((name, sys.modules[name]) for name in names):
+        if is_users_folder(module):
+            beside = any(Path(place).is_relative_to(folder) for place in module.__path__)
+        elif is_users_own(module):
+            beside = Path(str(module.__file__)).is_relative_to(folder)
+        else:
+            continue
+        if beside:
+            _imported_beside_protocols[name] = module
+        else:
+            _imported_elsewhere[name] = module, _source_of(module)
+
+
+def _forget_for(module_name: str) -> None:
+    """Not before they are needed, since the user may have imported the same modules since."""
+    package = module_name.partition(".")[0]
+    ours = {name for name, module in _maybe_edited.items() if sys.modules.get(name) is module}
+    if package not in sys.modules or {package, module_name} & ours:
+        forget(ours)
+        _maybe_edited.clear()
+    importlib.invalidate_caches()
+
+
+def import_object(path: str, folder: Path, known: list[str]) -> Any:
+    """`package.module.name` or `file.py:name`. Files in `folder` are found first."""
+    module_name, _, name = path.replace(".py:", ":").replace(":", ".").replace("/", ".").rpartition(".")
+    if not module_name:
+        raise BenchtrialError(f"{path!r} is neither built in nor an import path. {suggest(path, known)}")
+    _forget_for(module_name)
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True  # cached bytecode can miss an edit made within the same second
+    try:
+        with redirect_stdout(sys.stderr):
+            module = importlib.import_module(module_name)
+    except ModuleNotFoundError as error:
+        raise BenchtrialError(
+            f"cannot import {path!r}: there is no module {error.name!r}. "
+            "Check the spelling, install its package, or put its file beside the protocol."
+        ) from error
+    except (Exception, SystemExit) as error:
+        raise BenchtrialError(f"cannot import {path!r}: {type(error).__name__}: {error}") from error
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = wrote_bytecode
+        _remember(set(sys.modules) - before, folder)
+    try:
+        return getattr(module, name)
+    except (AttributeError, ImportError) as error:
+        public = [candidate for candidate in dir(module) if not candidate.startswith("_")]
+        raise BenchtrialError(f"{module_name} has no {name!r}. {suggest(name, public)}") from error

@@ -1,0 +1,1 @@
+"""The OpenML client."""

@@ -1,0 +1,100 @@
+"""An OpenML task's own splits."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+
+from benchtrial.datasets.dataset import Dataset
+from benchtrial.datasets.screening import Unavailable
+from benchtrial.openml.api import Refusal, as_list, ask, host, host_folder
+from benchtrial.openml.dataset import Unusable, column_names
+from benchtrial.readers.download import BadReply, NoGoodReply, cached, get, require_ok
+from benchtrial.resampling.splits import Splits
+
+NO_TASK = (151, 153)
+_COLUMNS = {"type": "category", "rowid": "int64", "repeat": "int64", "fold": "int64"}
+
+
+def task_splits(task_id: int, dataset: Dataset) -> Splits:
+    """Over the dataset's rows. OpenML numbers the file's rows, also those that have no target."""
+    folder = host_folder() / "tasks" / str(task_id)
+    lines = _read(cached(folder, "splits", ".arff", lambda path: _download(task_id, path)))
+    in_file = dataset.rows_in_file
+    if not lines["rowid"].between(0, in_file - 1).all():
+        raise Unusable(f"its OpenML splits name a row outside the file's {in_file:,}")
+    if lines.duplicated(["repeat", "fold", "rowid"]).any():
+        raise Unusable("an OpenML split holds a row twice, or both trains and tests on it")
+    kept = dataset.file_rows() - 1
+
+    def mask(split: pd.DataFrame, side: str) -> np.ndarray:
+        marked = np.zeros(in_file, bool)
+        marked[split["rowid"][split["type"] == side]] = True
+        if not marked[kept].any():
+            raise Unusable("an OpenML split has no training rows, or no test rows")
+        return marked[kept]
+
+    return Splits.of(
+        (id, mask(split, "TRAIN"), mask(split, "TEST")) for id, split in lines.groupby(["repeat", "fold"])
+    )
+
+
+def _download(task_id: int, path: Path) -> None:
+    try:
+        url, expected = ask(f"task/{task_id}", _read_procedure, NO_TASK)
+    except Refusal:
+        raise Unusable("its task is not on OpenML") from None
+    if not url:
+        raise Unusable("its OpenML task has no splits")
+
+    def accept(status: int, body: Path) -> None:
+        require_ok(status)
+        # There is no checksum, so a file that was cut short has to show by its shape.
+        sizes = _read(body).groupby(["repeat", "fold"]).size()
+        if sizes.empty or (expected and (len(sizes) < expected or sizes.nunique() > 1)):
+            raise BadReply("the file of splits is incomplete")
+
+    try:
+        get(list(dict.fromkeys([host() + urlsplit(url).path, url])), path, accept)
+    except NoGoodReply as error:
+        raise Unavailable(str(error), error.fault) from None
+
+
+def _read_procedure(reply: Any) -> tuple[str | None, int | None]:
+    """The address of the splits, and how many of one size there should be."""
+    for entry in as_list(reply["task"]["input"]):
+        if procedure := entry.get("estimation_procedure"):
+            return procedure.get("data_splits_url"), _count_splits(procedure)
+    return None, None
+
+
+def _count_splits(procedure: Any) -> int | None:
+    if procedure.get("type") not in ("crossvalidation", "holdout"):
+        return None
+    count = 1
+    for parameter in as_list(procedure.get("parameter")):
+        if parameter["name"] in ("number_repeats", "number_folds"):
+            count *= max(int(parameter.get("value") or 1), 1)
+    return count
+
+
+def _read(path: Path) -> pd.DataFrame:
+    """Not by the reader of users' files, whose limit on rows a large task's splits would pass."""
+    names = column_names(path)
+    if "sample" in names:
+        raise Unusable("its OpenML splits are those of a learning curve")
+    if set(names) != set(_COLUMNS):
+        raise BadReply("the reply is not a file of splits")
+    with path.open(encoding="utf-8-sig", errors="backslashreplace") as file:
+        for line in iter(file.readline, ""):
+            if line.lstrip().lower().startswith("@data"):
+                break
+        try:
+            lines = pd.read_csv(file, names=names, dtype=_COLUMNS, comment="%")
+        except ValueError:
+            raise BadReply("the file of splits is damaged") from None
+    if not lines["type"].isin(["TRAIN", "TEST"]).all():
+        raise BadReply("the file of splits is damaged")
+    return lines

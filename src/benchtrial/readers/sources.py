@@ -1,0 +1,60 @@
+"""Choosing the reader for a source."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from benchtrial.errors import BenchtrialError
+
+from . import limits
+from .formats import readstat
+from .formats.frames import as_frame, frame_grid
+from .formats.parquet import read_parquet
+from .formats.rds import read_rds
+from .formats.text.arff import read_arff, starts_as_arff
+from .formats.text.delimited import read_delimited
+from .formats.workbook import read_workbook
+from .grid import Grid
+from .options import ReadOptions
+from .paths import file_format
+
+Source: TypeAlias = Path | pd.DataFrame | Any  # or a table of polars or Arrow
+
+
+def read_grid(source: Source, options: ReadOptions, index_if: Sequence[str] | None = None) -> Grid:
+    """A frame's index becomes its first columns; given `index_if`, only when it bears one of those names."""
+    if not isinstance(source, str | Path):
+        return frame_grid("the DataFrame", as_frame(source), options.decimal, index_if, options.ignore)
+    read = _read_file(Path(source), options)
+    if isinstance(read, Grid):
+        return read
+    return replace(
+        frame_grid(str(source), read, options.decimal, index_if, options.ignore), declares_text=True
+    )
+
+
+def _read_file(path: Path, options: ReadOptions) -> Grid | pd.DataFrame:
+    try:
+        limits.check_bytes(str(path), path.stat().st_size)
+        if not path.is_file():
+            raise BenchtrialError(f"{path} is a folder or a pipe. Name a file.")
+        match file_format(path):
+            case "arff":
+                return read_arff(path, options)
+            case "xlsx" | "xlsm" | "xls" | "ods":
+                return read_workbook(path, options)
+            case "parquet":
+                return read_parquet(path)
+            case "rds":
+                return read_rds(path, options)
+            case str(suffix) if suffix in readstat.FORMATS:
+                return readstat.read_readstat(path, suffix, options)
+            case None if starts_as_arff(path, options):
+                return read_arff(path, options)
+            case _:
+                return read_delimited(path, options)
+    except OSError as error:
+        raise BenchtrialError(f"{path} cannot be read: {error.strerror or error}. Check the path.") from None

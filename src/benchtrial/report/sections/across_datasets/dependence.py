@@ -1,0 +1,64 @@
+"""Whether learners that score differently also model the data differently."""
+
+from collections.abc import Iterator
+
+from ....notices.numbers import p_value, rounded
+from ....tables import rows_of, where
+from ...drawing import figure
+from ...plots.curves import Curves, Series
+from ...report import Block, Report
+from ..one_table import explanation
+
+
+def section(report: Report) -> Iterator[Block]:
+    failed = report.rows("inspection_failures")
+    if report.alone or not (failed or len(report.tables["importance"])):
+        return
+    if failed:
+        yield (
+            f"Some curves could not be computed, such as those of {report.called(failed[0].learner)} on "
+            f"{failed[0].dataset}: {failed[0].cause}. The file tables/inspection_failures.csv has all {len(failed)}."
+        )
+    if (pair := report.first_pair) is None or (
+        table := report.where("dependence_distance", **pair._asdict())
+    ).empty:
+        return
+    link = report.rows("dependence_correlation", **pair._asdict())[0]
+    caption = (
+        f"Over {link.datasets} datasets, the rank correlation between the distance of the two learners' curves and "
+        f"their difference in {report.primary.label} is {rounded(link.rho, 2)} (p {p_value(link.p_value)}). The "
+        f"distance is the gap between the curves of {report.called(pair.learner)} and {report.called(pair.baseline)}, "
+        "weighted by where the rows lie and by each feature's importance. The named datasets are drawn next."
+    )
+    cases = rows_of(table.dropna(subset="case").sort_values("case"))
+    named = [(row.dataset, row.distance, row.difference) for row in cases]
+    series = [
+        Series(
+            table["distance"].to_numpy(), table["difference"].to_numpy(), kind="points", style={"alpha": 0.6}
+        ),
+        Series([row.distance for row in cases], [row.difference for row in cases], "", 1, "points"),
+    ]
+    up = f"Difference in {report.primary.label}"
+    yield figure(
+        "dependence_distance",
+        caption,
+        Curves(series, "Distance between the curves", up, zero=True, named=named),
+    )
+    for position, row in enumerate(cases):
+        caption = (
+            f"The {row.case}: {row.dataset}, with a distance of {rounded(row.distance, 2)} and a difference of "
+            f"{rounded(row.difference, 2)}. Both learners' curves for the two most important features."
+        )
+        found = report.rows("importance", dataset=row.dataset, learner=row.learner, kind="permutation")
+        curves = report.where("partial_dependence", dataset=row.dataset)
+        curves, up = (
+            curves[curves["learner"].isin([row.learner, row.baseline])],
+            explanation.predicted(report, row.dataset),
+        )
+        panels = [
+            explanation.feature_panel(report, where(curves, feature=name), False, up, 2)
+            for name in [one.feature for one in sorted(found, key=lambda one: -one.importance)[:2]]
+            if name in set(curves["feature"])
+        ]
+        if panels:
+            yield figure(f"dependence_case_{position + 1}", caption, *panels)

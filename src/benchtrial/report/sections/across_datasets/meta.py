@@ -1,0 +1,156 @@
+"""On which kinds of dataset the difference is large."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ....notices.numbers import number, rounded, within
+from ....tables import rows_of, where
+from ...drawing import Figure, figure
+from ...meta_features import MEANINGS, meaning
+from ...plots.curves import Curves, Series
+from ...plots.marks import spans_decades
+from ...plots.rows import Estimates, Rows, Tree
+from ...report import Block, Columns, Report, capital
+
+_MOST_PANELS = 8
+
+
+def _subgroup(row: Any) -> str:
+    return f"{meaning(row.meta_feature)} {row.side} {rounded(row.cut)}"
+
+
+def correlations(report: Report) -> Iterator[Block]:
+    if report.alone or (pair := report.first_pair) is None:
+        return
+    if not (rows := report.rows("correlations", measure=report.primary.name, **pair._asdict())):
+        return
+    caption = (
+        f"Spearman's ρ between each meta-feature and {report.minus(pair)} in {report.primary.label}. "
+        "Exploratory: the p-values are not adjusted."
+    )
+    columns: Columns = [
+        ("Meta-feature", lambda row: meaning(row.meta_feature)),
+        ("ρ", lambda row: number(row.rho, places=2)),
+        "p",
+    ]
+    yield report.table("correlations", caption, rows, columns)
+    if joins := report.rows("meta_clusters"):
+        caption = (
+            f"The most alike are {meaning(joins[0].first)} and {meaning(joins[0].second)}. Meta-features that join "
+            "far to the left rise and fall together, so their correlations above are not separate findings."
+        )
+        steps = {f"step {join.step}": (join.first, join.second, join.distance) for join in joins}
+        yield figure("meta_clusters", caption, Tree(steps, "1 − |ρ|, by average linkage", MEANINGS))
+
+
+def subgroups(report: Report) -> Iterator[Block]:
+    if (pair := report.first_pair) is None or (
+        every := report.where("_subgroup_gaps", **pair._asdict())
+    ).empty:
+        return
+    yield f"All of this is exploratory. The cuts are {'those stated' if report.design.cuts else 'the quartiles'}."
+    for position, measure in enumerate(report.scoring_measures):
+        own = where(every, measure=measure.name).dropna(subset="difference")
+        if len(own) and not report.has_units(measure):
+            yield _subgroups(report, f"subgroups_{position + 1}", measure, own)
+    own = report.where("thresholds", **pair._asdict()).dropna(subset="difference")
+    if len(own) and not report.has_units(report.primary):
+        yield _thresholds(report, own)
+    columns: Columns = ["Measure", ("Subgroup", _subgroup), "Datasets", "Difference", "Interval"]
+    yield report.table(
+        "subgroups", f"The difference, {report.minus(pair)}, in each subgroup.", rows_of(every), columns, 0
+    )
+
+
+def _by_feature(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    groups = list(table.groupby("meta_feature", sort=False))[:_MOST_PANELS]
+    return [(capital(MEANINGS[name]) if name in MEANINGS else str(name), own) for name, own in groups]
+
+
+def _extremes(table: pd.DataFrame) -> str:
+    rows = sorted(rows_of(table), key=lambda row: row.difference)
+    low, high = (
+        f"{within(row.difference, row.low, row.high)} ({_subgroup(row)})" for row in (rows[0], rows[-1])
+    )
+    return f"from {low} to {high}"
+
+
+def _subgroups(report: Report, name: str, measure: Any, table: pd.DataFrame) -> Figure:
+    names, values, gaps, headings = list[str](), [], [], []
+    for feature, own in _by_feature(table):
+        headings.append(len(names))
+        rows = sorted(rows_of(own), key=lambda row: (row.side != "below", row.cut))
+        names += [feature, *(f"{row.side} {rounded(row.cut)} ({row.datasets})" for row in rows)]
+        values += [(np.nan,) * 3, *((row.difference, row.low, row.high) for row in rows)]
+        gaps += [np.empty(0), *(row.gaps for row in rows)]
+    caption = (
+        f"The difference in {measure.label} runs {_extremes(table)}. The black dot and line are the "
+        f"{'mean' if measure.averages else 'median'} and its interval, and a box spans the middle half of the "
+        "datasets, whose number is in brackets."
+    )
+    across = f"{capital(measure.label)}: {report.minus(report.first_pair)}"
+    estimates = Estimates(values)
+    return figure(name, caption, Rows(names, across, [estimates], gaps, zero=True, headings=headings))
+
+
+def _panel(report: Report, feature: str, series: list[Series], places: pd.Series, half: bool) -> Curves:
+    up = f"Difference in {report.primary.label}"
+    return Curves(series, feature, up, 1.6, "x" * spans_decades(places), zero=True, half=half)
+
+
+def _thresholds(report: Report, table: pd.DataFrame) -> Figure:
+    panels, features = [], _by_feature(table)
+    for feature, own in features:
+        series = []
+        for position, (side, name) in enumerate((("below", "as a maximum"), ("at least", "as a minimum"))):
+            cut, middle, low, high = (
+                where(own, side=side)[["cut", "difference", "low", "high"]].to_numpy(float).T
+            )
+            series.append(Series(cut, middle, name, position, spread=(low, high)))
+        panels.append(_panel(report, feature, series, own["cut"], len(features) > 1))
+    caption = (
+        f"With one more inclusion criterion, the study would have found {_extremes(table)}. A band is the interval. "
+        "Where a line moves far, the answer depends on which datasets are let in."
+    )
+    return figure("thresholds", caption, *panels, columns=2)
+
+
+def meta_learning(report: Report) -> Iterator[Block]:
+    if (pair := report.first_pair) is None or report.tables["correlations"].empty:
+        return
+    if not (rows := report.rows("meta_learning", **pair._asdict())):
+        return
+    row, features = rows[0], _by_feature(report.where("meta_dependence", **pair._asdict()))
+    explained = (
+        f"{1 - row.mse / row.mse_of_mean:.0%} of the variance" if row.mse < 0.99 * row.mse_of_mean else ""
+    )
+    yield (
+        f"A regression forest predicts the difference, {report.minus(pair)}, from the meta-features. Its "
+        f"cross-validated mean squared error is {rounded(row.mse, 2)}, against {rounded(row.mse_of_mean, 2)} "
+        f"for predicting the mean, so it "
+        f"{f'explains about {explained}' if explained else 'knows nothing'}."
+    )
+    if explained and features:
+        panels = []
+        for feature, own in features:
+            x, middle, lower, upper = (
+                own[["value", "median", "lower_quartile", "upper_quartile"]].to_numpy(float).T
+            )
+            panels.append(
+                _panel(
+                    report,
+                    feature,
+                    [Series(x, middle, spread=(lower, upper))],
+                    own["value"],
+                    len(features) > 1,
+                )
+            )
+        widest = max(features, key=lambda one: np.ptp(one[1]["median"]))[0]
+        caption = (
+            f"The predicted difference moves most with “{widest}”. A line is the median over the datasets as one "
+            "meta-feature moves, and its band lies between their quartiles."
+        )
+        yield figure("meta_learning", caption, *panels, columns=2)

@@ -1,0 +1,57 @@
+"""Score against the number of trees."""
+
+from collections.abc import Iterator
+from math import isnan
+
+from ....errors import name_some
+from ....notices.numbers import BLANK
+from ....tables import rows_of, where
+from ...drawing import figure
+from ...plots.curves import Curves, Series
+from ...report import Block, Columns, Report, capital
+
+_MOST_TABLES = 12
+
+
+def section(report: Report) -> Iterator[Block]:
+    if not (enough := report.rows("tree_counts", enough=True)):
+        return
+    measure, margin = report.primary, report.design.margin
+    counts = name_some(f"from {row.trees:,} for {report.called(row.learner)}" for row in enough)
+    tolerance = "the margin" if margin else "0.5% of the best score"
+    caption = (
+        f"More trees stop helping {counts}. Beyond the ringed point, no larger count improves {measure.label} by "
+        f"more than {tolerance}. Each point scores the first trees of the same fits."
+    )
+    yield figure(
+        "tree_counts", caption, Curves(list(_series(report)), "Trees", capital(measure.label), log="x")
+    )
+    every = report.where("per_dataset", measure=measure.name)
+    every = every.loc[[report.learners[name].name != name for name in every["learner"]]]
+    columns: Columns = [
+        *("Learner", "Score", ("Baseline", lambda row: report.called(row.baseline)), "Baseline's score"),
+        *("Difference", "Interval"),
+        "p",
+        (
+            "Significant",
+            lambda row: (
+                BLANK if isnan(row.p_value) else "yes" if row.p_value <= report.design.alpha else "no"
+            ),
+        ),
+    ]
+    for position, (dataset, own) in enumerate(list(every.groupby("dataset", sort=False))[:_MOST_TABLES]):
+        caption = (
+            f"{dataset}: {measure.label} by number of trees, with unadjusted tests. Not significant does "
+            "not mean equivalent."
+        )
+        yield report.table(f"trees_{position + 1}", caption, rows_of(own), columns, 25 if report.alone else 0)
+
+
+def _series(report: Report) -> Iterator[Series]:
+    ring = {"marker": "o", "markersize": 9, "fillstyle": "none"}
+    for position, (learner, own) in enumerate(report.tables["tree_counts"].groupby("learner", sort=False)):
+        every, enough = (
+            part[["trees", "score"]].to_numpy(float).T for part in (own, where(own, enough=True))
+        )
+        yield Series(every[0], every[1], report.called(learner), position, "both")
+        yield Series(enough[0], enough[1], "", position, "points", style=ring)

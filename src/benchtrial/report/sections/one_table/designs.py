@@ -1,0 +1,199 @@
+"""Validation at other centres, in later periods, or on a second table."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from ....errors import count_of
+from ....notices.numbers import ends, number, p_value, percent, places_for, rounded
+from ....tables import rows_of
+from ...drawing import Figure, figure, label
+from ...plots.curves import Curves, Series
+from ...plots.rows import Estimates, Rows
+from ...report import Block, Columns, Report, capital
+from ..differences import sides
+
+_MOST_PAIRS_DRAWN = 3
+_MOST_OPEN = 15
+
+
+def scope(report: Report) -> Iterator[str]:
+    """What this design validates, and what it does not."""
+    dataset, codes = report.dataset, {row.code for row in report.rows("notices", level="method")}
+    if "random_splits" in codes:
+        yield (
+            "This is internal validation: it shows how the learners do on more rows from the same source, "
+            "and not in another place or period. The folds ignore time."
+        )
+    elif "all_rows" in codes:
+        yield "Nothing was fitted, so all rows are tested. A score that was developed on these rows is flattered."
+    elif dataset.timing:
+        yield (
+            f"This is temporal validation by {dataset.timing['column']!r}: each fit sees only earlier rows. "
+            "It shows how the learners do in the next period at the same source, and not in another place."
+        )
+    elif dataset.centres:
+        yield (
+            f"This is validation across the centres in {dataset.centres['column']!r}: it shows how the learners "
+            "do at a centre that they have not seen. It ignores time."
+        )
+    elif second := dataset.second_table:
+        source = f"that {second['column']!r} marks" if second["column"] else "of the second table"
+        yield (
+            f"The learners were fitted once, on {count_of(dataset.n_rows - second['rows'], 'row')}, and tested on "
+            f"the {count_of(second['rows'], 'row')} {source}. That is external validation if those come from "
+            "another place or period."
+        )
+
+
+def has_one_test_set(report: Report) -> bool:
+    return report.alone and any(report.rows("notices", code=code) for code in ("marked_rows", "all_rows"))
+
+
+def scores_caption(report: Report) -> str:
+    """Of the learners' own scores on one dataset."""
+    if report.dataset and report.dataset.centres:
+        return "Plain means over the centres. The verdict gives larger centres more weight."
+    if report.tables["performance"]["low"].isna().all():
+        return "Scores on the one dataset, without intervals."
+    if has_one_test_set(report):
+        return "Scores on the test rows, with intervals from those rows."
+    return "Scores over the splits, with intervals that allow for their overlap."
+
+
+def two_tables(report: Report) -> Iterator[Block]:
+    if not (report.dataset and (rows := report.rows("two_tables"))):
+        return
+    columns: Columns = [
+        ("Column", lambda row: row.column + (f" = {row.level}" if pd.notna(row.level) else "")),
+        "Role",
+        ("Training rows", partial(_summary, "training")),
+        ("Test rows", partial(_summary, "test")),
+        ("Standardised difference", lambda row: _blank_or(row.standardised_difference, "{:+.2f}")),
+    ]
+    caption = (
+        "The training rows beside the test rows: a level's share, or a number's mean (sd). The last column is "
+        "the difference in sds. Where the event rate differs, expect the risks to be miscalibrated."
+    )
+    yield report.table("two_tables", caption, rows, columns, 2 * _MOST_OPEN)
+
+
+def _blank_or(value: float, template: str) -> str:
+    return template.format(value).replace("-", "−") if pd.notna(value) else ""
+
+
+def _summary(side: str, row: Any) -> str:
+    mean, sd, missing = (getattr(row, side + part) for part in ("", "_sd", "_missing"))
+    if pd.isna(mean):
+        return "all missing"
+    places = places_for([row.training_sd])
+    shown = (
+        percent(mean)
+        if pd.notna(row.level)
+        else f"{number(mean, places=places)} ({number(sd, places=places)})"
+    )
+    return shown + (f"; {percent(missing)} missing" if missing else "")
+
+
+def centres(report: Report) -> Iterator[Block]:
+    if not (report.dataset and report.dataset.centres and report.pairs):
+        return
+    figures = []
+    for position, pair in enumerate(report.pairs[:_MOST_PAIRS_DRAWN]):
+        spread = next(iter(report.rows("heterogeneity", **pair._asdict())), None)
+        if spread:
+            yield (
+                f"At a new centre, {report.minus(pair)} is likely to lie from "
+                f"{ends(spread.new_centre_low, spread.new_centre_high)} ({report.confidence} prediction "
+                f"interval). The true differences vary between centres with an sd of {rounded(spread.tau, 2)}, which "
+                f"is {percent(spread.i_squared)} of the variance seen (I²); for Cochran's Q, p is "
+                f"{p_value(spread.p_value)}."
+            )
+        if len(own := report.where("centres", **pair._asdict()).dropna(subset="difference")):
+            figures.append(_forest(report, f"centres_{position + 1}", pair, own, spread))
+    yield from figures
+    weight = "Weight", lambda row: percent(row.weight) if pd.notna(row.weight) else ""
+    columns: Columns = ["Centre", *_of_a_part(report), "Interval", weight]
+    caption = f"Each centre's result in {report.primary.label}."
+    yield report.table("centres", caption, report.rows("centres"), columns, _MOST_OPEN)
+
+
+def _of_a_part(report: Report) -> Columns:
+    target: Columns = []
+    if len(report.dataset.classes) == 2:
+        target = [("Events", lambda row: percent(row.target_mean))]
+    elif not report.dataset.classes:
+        target = [("Mean target", lambda row: rounded(row.target_mean))]
+    return [
+        ("Rows", lambda row: f"{row.rows:,}"),
+        *target,
+        "Comparison",
+        "Score",
+        "Baseline's score",
+        "Difference",
+    ]
+
+
+def _ahead(report: Report, pair: Any, own: pd.DataFrame, part: str) -> str:
+    wins = (report.primary.sign * own["difference"] > 0).sum()
+    return (
+        f"In {wins} of {count_of(own['difference'].count(), part)}, {report.called(pair.learner)} is ahead of "
+        f"{report.called(pair.baseline)}."
+    )
+
+
+def _forest(report: Report, name: str, pair: Any, own: pd.DataFrame, spread: Any) -> Figure:
+    names = [f"{label(row.centre, 22)} ({row.rows:,} rows)" for row in rows_of(own)]
+    values = own[["difference", "low", "high"]].to_numpy(float).tolist()
+    caption = _ahead(report, pair, own, "centre")
+    caption += f" A line is the {report.confidence} interval from the centre's own rows."
+    caption += " A dot alone has too few rows for one." if own["low"].isna().any() else ""
+    if spread:
+        (average,) = report.rows("per_dataset", measure=report.primary.name, **pair._asdict())
+        names += ["Average", "A new centre"]
+        values += [[average.difference, average.low, average.high]]
+        values += [[average.difference, spread.new_centre_low, spread.new_centre_high]]
+        caption += " The diamond is the average, which the verdict is about."
+    panel = Rows(
+        names,
+        f"{capital(report.primary.label)}: {report.minus(pair)}",
+        [Estimates(values)],
+        zero=True,
+        sides=sides(report),
+        summaries=2 * bool(spread),
+    )
+    return figure(name, caption, panel)
+
+
+def periods(report: Report) -> Iterator[Block]:
+    if not (report.dataset and (rows := report.rows("periods"))):
+        return
+    if len(report.dataset.timing["periods"]) > 1:
+        pair = rows[0]
+        caption = (
+            f"{_ahead(report, pair, report.where('periods', learner=pair.learner, baseline=pair.baseline), 'period')} "
+            "If the gap is widening or closing, its average is a poor guide to the next period."
+        )
+        yield figure("periods", caption, _over_time(report))
+    columns: Columns = ["Period", ("Trained on", lambda row: f"{row.training_rows:,}"), *_of_a_part(report)]
+    yield report.table(
+        "periods", f"Each period's result in {report.primary.label}.", rows, columns, _MOST_OPEN
+    )
+
+
+def _over_time(report: Report) -> Curves:
+    starts = [period["name"].partition(" to ")[0] for period in report.dataset.timing["periods"]]
+    series = [
+        Series(
+            own["fold"].to_numpy(),
+            own[report.primary.name].to_numpy(),
+            report.called(name),
+            report.position(name),
+            "both",
+        )
+        for name, own in report.tables["scores"].groupby("learner", sort=False)
+    ]
+    levels = {"x": {float(place): start for place, start in enumerate(starts, 1)}}
+    return Curves(series, "Start of the period", capital(report.primary.label), 2.5, levels=levels)

@@ -1,0 +1,155 @@
+"""Importance and partial dependence on one dataset."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ....errors import name_some
+from ....notices.numbers import BLANK, number, places_for, rounded, significant
+from ....tables import where
+from ...drawing import Figure, figure, label, marker_style
+from ...plots.curves import Curves, Series
+from ...plots.rows import Estimates, Rows
+from ...report import Block, Report, Table
+
+_MOST_LISTED, _MOST_DRAWN, _MOST_CURVES, _CURVES_PER_FIGURE = 20, 12, 24, 6
+
+
+def leads(report: Report) -> bool:
+    return "performance" not in report.tables
+
+
+def _by_importance(report: Report) -> list[str]:
+    if not report.alone:
+        return []
+    highest = (
+        report.where("importance", kind="permutation").groupby("feature", sort=False)["importance"].max()
+    )
+    return list(highest.sort_values(ascending=False, kind="stable").index)
+
+
+def importance_table(report: Report) -> Table:
+    every, found = report.where("importance", kind="permutation"), {}
+    for learner, own in every.groupby("learner", sort=False):
+        places = places_for(2 * own["se"])
+        for feature, value, error in zip(own["feature"], own["importance"], own["se"], strict=True):
+            found[feature, learner] = f"{number(value, places=places)} ± {number(error, places=places)}"
+    learners, features = list(report.tables["importance"]["learner"].unique()), _by_importance(report)
+    rows = [
+        [feature, *(found.get((feature, learner), BLANK) for learner in learners)]
+        for feature in features[:_MOST_LISTED]
+    ]
+    cut = f" The first {_MOST_LISTED} of {len(features)} features." if len(features) > _MOST_LISTED else ""
+    header = ["Feature", *map(report.called, learners)]
+    return Table("importance", f"Permutation importance ± its standard error.{cut}", header, rows)
+
+
+def importance(report: Report) -> Iterator[Block]:
+    if not (features := _by_importance(report)):
+        return
+    loss, shown = report.dataset.loss_name, features[:_MOST_DRAWN]
+    cut = f" These are the first {len(shown)} of {len(features)} features." * (len(shown) < len(features))
+    caption = (
+        "The most important is {}. A line is one standard error either side; near zero, a learner does not use "
+        "the feature."
+    )
+    yield _figure(report, "permutation", caption + cut, f"Rise in {loss} when shuffled", shown)
+    errors = "; ".join(
+        f"{significant(row.error, 2)} for {report.called(row.learner)}, on {row.rows} rows"
+        for row in report.rows("model_error")
+    )
+    yield (
+        f"Importance is how much the {loss} rises when a feature is shuffled. With nothing shuffled, it is {errors}. "
+        "Related features share their importance, and none of this shows a cause. A forest's is measured tree by "
+        "tree, so compare the order between learners, not the size."
+    )
+    yield importance_table(report)
+    if report.rows("importance", kind="gini"):
+        caption = (
+            "By Gini importance, the first is {}. It favours features with many values, even ones that are noise, "
+            "so trust the permutation importance first."
+        )
+        yield _figure(report, "gini", caption + cut, "Decrease in impurity from its splits", shown)
+
+
+def _figure(report: Report, kind: str, caption: str, across: str, features: list[str]) -> Figure:
+    """The caption has a place for the leading features."""
+    estimates, first = [], dict[str, list[str]]()
+    for learner, own in report.where("importance", kind=kind).groupby("learner", sort=False):
+        own = own.set_index("feature")
+        middle, error = own.loc[features, ["importance", "se"]].to_numpy(float).T
+        name = report.called(learner)
+        estimates.append(
+            Estimates(np.c_[middle, middle - error, middle + error], label(name), report.position(learner))
+        )
+        first.setdefault(str(own["importance"].fillna(-np.inf).idxmax()), []).append(name)
+    leading = "; ".join(f"{feature} for {name_some(names, 3)}" for feature, names in first.items())
+    return figure(f"importance_{kind}", caption.format(leading), Rows(features, across, estimates, zero=True))
+
+
+def curves(report: Report) -> Iterator[Block]:
+    table, dataset = report.tables["partial_dependence"], report.design.done[0]
+    known = set(table["feature"])
+    features = [feature for feature in _by_importance(report) if feature in known]
+    for start in range(0, min(len(features), _MOST_CURVES), _CURVES_PER_FIGURE):
+        names = features[start : start + _CURVES_PER_FIGURE]
+        half = len(names) > 2
+        panels = [
+            feature_panel(
+                report, where(table, feature=name), half, "" if half and i % 2 else predicted(report, dataset)
+            )
+            for i, name in enumerate(names)
+        ]
+        own = where(table, feature=names[0])
+        own = where(own, learner=own["learner"].iloc[0])
+        low, high = (rounded(end, 2 if abs(end) < 1 else 3) for end in own["prediction"].agg(["min", "max"]))
+        caption = (
+            f"As {names[0]} varies, the mean prediction of {report.called(own['learner'].iloc[0])} runs between {low} "
+            f"and {high}. Each panel moves one feature while the others stay as they are. A band holds the middle half "
+            "of the rows' own curves. The grey bars show where the data lie; a curve means little where they are low."
+        )
+        yield figure(
+            f"partial_dependence_{start // _CURVES_PER_FIGURE + 1}", caption, *panels, columns=1 + half
+        )
+    yield from filter(None, [report.withheld("partial_dependence").strip()])
+    if len(features) > _MOST_CURVES:
+        yield (
+            f"These are the {_MOST_CURVES} most important features. The file tables/partial_dependence.csv has all "
+            f"{len(features)}, and the option feature chooses others."
+        )
+
+
+def predicted(report: Report, dataset: str) -> str:
+    (own,) = report.rows("_datasets", name=dataset)
+    return own.target if own.shown_class is None else f"Probability of '{label(own.shown_class)}'"
+
+
+def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str, height: float = 1.6) -> Curves:
+    """One feature's curves, with its distribution underneath."""
+    categorical, series = isinstance(table["value"].iloc[0], str), []
+    for i, (learner, own) in enumerate(table.groupby("learner", sort=False)):
+        places = np.arange(len(own), dtype=float) if categorical else own["value"].to_numpy(float)
+        beside = categorical * 0.4 * ((i + 0.5) / table["learner"].nunique() - 0.5)
+        middle, lower, upper = own[["prediction", "lower_quartile", "upper_quartile"]].to_numpy(float).T
+        name, position = report.called(learner), report.position(learner)
+        # Every line has a marker or two, so that one legend serves the categories as well.
+        style = (
+            {}
+            if categorical
+            else {"marker": marker_style(position)["marker"], "markevery": [0, -1], "markersize": 3}
+        )
+        series.append(
+            Series(
+                places + beside,
+                middle,
+                name,
+                position,
+                "points" if categorical else "line",
+                (lower, upper),
+                style,
+            )
+        )
+    levels = {"x": dict(zip(places, own["value"], strict=True))} if categorical else {}
+    shares = places, own["share"].to_numpy(float)
+    return Curves(series, table["feature"].iloc[0], up, height, levels=levels, shares=shares, half=half)

@@ -1,0 +1,130 @@
+"""ROC, calibration and net benefit on one table."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ....errors import name_some
+from ....notices.numbers import ends, percent, within
+from ....tables import rows_of, where
+from ...drawing import FAINT, INK, Figure, figure
+from ...plots.curves import Curves, Series
+from ...report import Block, Columns, Digits, Report, by_position
+from .designs import has_one_test_set
+
+_MOST_CLASSES_SHOWN = 12
+
+
+def section(report: Report) -> Iterator[Block]:
+    tables, dataset = report.tables, report.dataset
+    if dataset is None:
+        return
+    if len(tables["roc"]):
+        yield _roc(report)
+    if len(tables["calibration"]):
+        yield _calibration(report)
+    if len(tables["net_benefit"]):
+        yield _net_benefit(report)
+    if lines := rows_of(tables["calibration_lines"]):
+        caption = (
+            "Calibration on the log odds. A slope below 1 means risks that are too extreme; an intercept "
+            "below 0, risks that are too high overall."
+        )
+        line: Columns = [
+            "Learner",
+            ("Slope", lambda row: within(row.slope, row.slope_low, row.slope_high, False)),
+            ("Interval", lambda row: ends(row.slope_low, row.slope_high, False)),
+            ("Intercept", lambda row: within(row.intercept, row.intercept_low, row.intercept_high)),
+            ("Interval", lambda row: ends(row.intercept_low, row.intercept_high)),
+        ]
+        yield report.table("calibration", caption, lines, line)
+    if 2 < len(dataset.classes) <= _MOST_CLASSES_SHOWN:
+        by_class = tables["confusion"].groupby(["learner", "actual"], sort=False)["share"]
+        shares, columns = (
+            [(report.called(learner), actual, *map(percent, own)) for (learner, actual), own in by_class],
+            by_position("Learner", "Actual class", *dataset.classes),
+        )
+        yield report.table("confusion", "How the rows of each class were predicted.", shares, columns, 25)
+    lacking = set(tables["confusion"]["learner"]) - set(tables["calibration"]["learner"])
+    if lacking and len(dataset.classes) == 2:
+        names = name_some(map(report.called, sorted(lacking)))
+        yield f"Calibration needs probabilities, and there are none from {names}."
+
+
+def _series(report: Report, name: str, marked: bool = False) -> list[Series]:
+    series = []
+    for position, learner in enumerate(report.learners):
+        if len(own := where(report.tables[name], learner=learner)):
+            x, y = own.iloc[:, 1:3].to_numpy(float).T
+            series.append(Series(x, y, report.called(learner), position, "both" if marked else "line"))
+    return series
+
+
+def _roc(report: Report) -> Figure:
+    areas = sorted(report.rows("performance", measure="auc"), key=lambda row: -row.mean)
+    area = Digits(areas).of("mean")
+    each = (f"{area(row)} for {report.called(row.learner)}" for row in areas)
+    caption = f"The area under the ROC curve is {name_some(each, 3)}." if areas else "ROC curves."
+    caption += (
+        " Nearer the top left, a learner ranks events above the rest more often; the diagonal is chance."
+    )
+    caption += "" if has_one_test_set(report) else " The curves are averaged over the splits."
+    across, up = "False positive rate (1 − specificity)", "True positive rate (sensitivity)"
+    return figure("roc", caption, Curves(_series(report, "roc"), across, up, 2.7, diagonal=("", "")))
+
+
+def _calibration(report: Report) -> Figure:
+    lines, caption = (
+        [row for row in report.rows("calibration_lines") if pd.notna(row.slope_low)],
+        "Calibration.",
+    )
+    faults = [
+        f"{words} for {name_some(names, 3)}"
+        for words, shown in (
+            ("too extreme", lambda row: row.slope_high < 1),
+            ("too moderate", lambda row: row.slope_low > 1),
+            ("too high", lambda row: row.intercept_high < 0),
+            ("too low", lambda row: row.intercept_low > 0),
+        )
+        if (names := [report.called(row.learner) for row in filter(shown, lines)])
+    ]
+    if faults:
+        caption = f"The predicted risks are {'; '.join(faults)}."
+    elif lines:
+        caption = "No calibration slope or intercept is shown to be off."
+    caption += " Each point is a group of rows with like predictions. On the diagonal, they can be taken at face value."
+    dataset = report.dataset
+    across, up = f"Predicted {dataset.target}", f"Mean observed {dataset.target}"
+    if dataset.classes:
+        across, up = "Predicted risk", f"Share with {dataset.target} = {dataset.classes[1]}"
+    sides = "predicted too low", "predicted too high"
+    return figure(
+        "calibration", caption, Curves(_series(report, "calibration", True), across, up, 2.7, diagonal=sides)
+    )
+
+
+def _useful_range(curve: pd.DataFrame) -> str:
+    ahead = curve["net_benefit"] > curve["treat_all"].clip(lower=0) + 1e-12
+    runs = [own for _, own in curve["threshold"][ahead].groupby((~ahead).cumsum())]
+    return "{:g} to {:g}".format(*max(runs, key=len).iloc[[0, -1]]) if runs else ""
+
+
+def _net_benefit(report: Report) -> Figure:
+    table = report.tables["net_benefit"]
+    useful = {name: _useful_range(own) for name, own in table.groupby("learner", sort=False)}
+    caption = "No learner gives more net benefit than acting on all or on none."
+    if each := [f"from {span} for {report.called(name)}" for name, span in useful.items() if span]:
+        caption = f"Net benefit beats acting on all and on none at thresholds {name_some(each, 3)}."
+        caption += (
+            " That is the longest unbroken range. It has no interval, and near its ends the gain may be tiny."
+        )
+    caption += " A curve is for acting where the predicted risk is above the threshold."
+    x, y = table.drop_duplicates("threshold")[["threshold", "treat_all"]].to_numpy(float).T
+    policies = [
+        Series(x, y, "act on all", style={"color": FAINT, "linewidth": 0.7}),
+        Series([0, 1], [0, 0], "act on none", style={"color": INK, "linewidth": 0.7}),
+    ]
+    top = max(table[["net_benefit", "treat_all"]].max(axis=None), 0.01)
+    limits = {"ylim": (-0.2 * top, 1.1 * top), "xlim": (0, 1)}
+    series = [*_series(report, "net_benefit"), *policies]
+    return figure("net_benefit", caption, Curves(series, "Threshold of risk", "Net benefit", limits=limits))

@@ -1,0 +1,69 @@
+"""Scores as rows or features are taken away."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ....notices.numbers import ends, within
+from ....tables import rows_of, where
+from ...drawing import figure
+from ...plots.curves import Curves, Series
+from ...report import Block, Columns, Report, Table, capital
+
+
+def differences_table(report: Report) -> Table:
+    caption = f"The difference in {report.primary.label}. The draws overlap, so they get no test."
+    columns: Columns = [
+        ("Size", lambda row: f"{row.size:,} {row.vary}"),
+        "Comparison",
+        "Draws",
+        ("Difference", lambda row: within(row.difference, row.lower_quartile, row.upper_quartile)),
+        ("Middle half", lambda row: ends(row.lower_quartile, row.upper_quartile)),
+    ]
+    return report.table(
+        "subsamples", caption, report.rows("subsample_differences", measure=report.primary.name), columns
+    )
+
+
+def section(report: Report) -> Iterator[Block]:
+    if (table := differences_table(report)).rows:
+        yield table
+    measure = report.primary
+    for vary, scores in report.tables["_subsample_scores"].groupby("vary", sort=False):
+        gaps = report.where("subsample_differences", measure=measure.name, vary=vary)
+        sizes, across = sorted(scores["size"].unique()), capital(str(vary))
+        levels = {"x": {float(place): f"{size:,}" for place, size in enumerate(sizes)}}
+        panels = [
+            Curves(
+                _series(report, scores, "score", sizes), across, f"Mean {measure.label}", 1.6, levels=levels
+            )
+        ]
+        caption = f"The {measure.label} on random subsets of the {vary}."
+        if report.first_pair and (rows := rows_of(where(gaps, **report.first_pair._asdict()))):
+            course = " and ".join(
+                f"{within(row.difference, row.lower_quartile, row.upper_quartile)} with {row.size:,}"
+                for row in dict.fromkeys([rows[0], rows[-1]])
+            )
+            caption = f"The difference, {report.minus(rows[0])}, is {course} {vary}."
+            series = _series(report, gaps, "difference", sizes)
+            panels.append(Curves(series, across, "Difference", 1.25, zero=True, levels=levels))
+        yield figure(f"subsamples_{vary}", f"{caption} A bar spans the middle half of the draws.", *panels)
+    if notes := report.told("note"):
+        yield notes
+
+
+def _series(report: Report, table: pd.DataFrame, value: str, sizes: list[int]) -> list[Series]:
+    who = "baseline" if report.design.claim and "baseline" in table else "learner"
+    return [
+        Series(
+            np.searchsorted(sizes, own["size"])
+            + 0.2 * ((report.position(name) + 0.5) / len(report.learners) - 0.5),
+            own[value].to_numpy(),
+            report.called(name),
+            report.position(name),
+            "both",
+            (own["lower_quartile"].to_numpy(), own["upper_quartile"].to_numpy()),
+        )
+        for name, own in table.sort_values("size", kind="stable").groupby(who, sort=False)
+    ]

@@ -1,0 +1,112 @@
+"""The form in which splits travel: a CSV file per dataset, with a line for each row of each split."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+
+from ..datasets.dataset import Dataset
+from ..errors import BenchtrialError, name_some
+from ..readers.cells.numerals import parse_number
+from ..readers.grid import distinct_texts, first_row
+from ..readers.names import find_column, shown
+from ..readers.options import DEFAULTS
+from ..readers.sources import read_grid
+from .splits import SplitId, Splits
+
+TRAIN, TEST, UNUSED = "train", "test", "unused"
+_COLUMNS = ["repeat", "fold", "row", "set"]
+
+
+def file_stem(dataset: str) -> str:
+    """Its name, with whatever a file's name cannot hold written as in a URL."""
+    return re.sub(
+        r'[\x00-\x1f%/\\:*?"<>|]|^\.', lambda found: quote(found[0], "").replace(".", "%2E"), dataset
+    )
+
+
+def split_frames(dataset: Dataset, splits: Splits) -> Iterator[pd.DataFrame]:
+    """A frame per split. The first also lists the rows that it does not use, so the file shows the table's length."""
+    file_rows = dataset.file_rows()
+    for position, (repeat, fold) in enumerate(splits.ids.tolist()):
+        sets = np.full(dataset.rows_in_file, UNUSED, object)
+        sets[file_rows[splits.training_rows((repeat, fold))] - 1] = TRAIN
+        sets[file_rows[splits.test_rows((repeat, fold))] - 1] = TEST
+        frame = pd.DataFrame(
+            {"repeat": repeat + 1, "fold": fold + 1, "row": np.arange(len(sets)) + 1, "set": sets}
+        )
+        yield frame[sets != UNUSED] if position else frame
+
+
+def read_split_file(folder: Path, dataset: Dataset) -> Splits:
+    stem = file_stem(dataset.name)
+    path = next(
+        (path for path in (folder / f"{stem}.csv.gz", folder / f"{stem}.csv") if path.is_file()), None
+    )
+    if path is None:
+        raise BenchtrialError(
+            f"{folder} has no splits for {dataset.name}. Put them in {stem}.csv.gz or {stem}.csv."
+        )
+    grid = read_grid(path, DEFAULTS)
+    names = {key: find_column(grid.names, key, grid.origin) for key in _COLUMNS}
+    lines = {}
+    for key, name in names.items():
+        texts, codes = distinct_texts(grid.column(name))
+        values = [_set(text) if key == "set" else _whole(text) for text in texts]
+        if (wrong := np.array([value is None for value in values])).any():
+            row, expected = (
+                first_row(codes, wrong),
+                "train, test or unused" if key == "set" else "a whole number from 1",
+            )
+            raise grid.fault(name, row, f"{shown(texts[codes[row]])} is not {expected}. Correct it.")
+        lines[key] = np.array(values)[codes]
+    return splits_of(pd.DataFrame(lines), dataset, str(path))
+
+
+def _set(text: str) -> str | None:
+    return text.lower() if text.lower() in (TRAIN, TEST, UNUSED) else None
+
+
+def _whole(text: str) -> int | None:
+    """R writes 100000 as 1e+05."""
+    number = parse_number(text, ".")
+    return int(number) if 1 <= number < 2**31 and number % 1 == 0 else None
+
+
+def splits_of(lines: pd.DataFrame, dataset: Dataset, origin: str) -> Splits:
+    """All of `lines` count from 1, and `row` counts the file's data rows, also those that have no target."""
+    total, kept = dataset.rows_in_file, dataset.file_rows() - 1
+    if (highest := lines["row"].max()) > total:
+        raise BenchtrialError(
+            f"{origin} names row {highest:,}, but {dataset.name} has {total:,} rows. Check that it is the same table."
+        )
+    if len(absent := np.setdiff1d(kept + 1, lines["row"])):
+        raise BenchtrialError(
+            f"{origin} has {lines['row'].nunique():,} different rows, but {dataset.name} has {total:,}; it lacks "
+            f"{name_some(map(str, absent), 3)}. Check that it is the same table, or list those rows as {UNUSED}."
+        )
+
+    def masks() -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
+        for (repeat, fold), own in lines.groupby(["repeat", "fold"]):
+            place = f"In {origin}, fold {fold} of repeat {repeat}"
+            train, test = (
+                np.bincount(own["row"][own["set"] == name] - 1, minlength=total) for name in (TRAIN, TEST)
+            )
+            if (both := train * test).any():
+                raise BenchtrialError(
+                    f"{place} has row {both.argmax() + 1} among both its training and its test rows."
+                )
+            if (train + test).max() > 1:
+                raise BenchtrialError(
+                    f"{place} lists row {(train + test).argmax() + 1} twice. A split is a set of rows, so a "
+                    "bootstrap "
+                    "sample cannot be one."
+                )
+            if not (train[kept].any() and test[kept].any()):
+                raise BenchtrialError(f"{place} needs both training and test rows.")
+            yield (int(repeat) - 1, int(fold) - 1), train[kept] > 0, test[kept] > 0
+
+    return Splits.of(masks())

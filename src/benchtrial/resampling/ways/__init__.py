@@ -1,0 +1,1 @@
+"""The ways of splitting. A new one is one file, and one entry in `resampling/registry.py`."""

@@ -1,0 +1,131 @@
+"""Splits that were made elsewhere: in files, or by an OpenML task. Their shape decides their test."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from ...datasets.dataset import Dataset
+from ...errors import BenchtrialError
+from ...notices import Notice, notice, option
+from ...protocol.analysis import Analysis
+from ...protocol.sections import OPENML_SPLITS, ResamplingKeys
+from ...stats.on_rows.folds_and_rows import Spread
+from ...stats.paired import Estimate
+from ...tasks.sample import Sample
+from ..base import Resampling, Scored
+from ..split_files import read_split_file
+from ..splits import SplitId, Splits
+from .marked_rows import MarkedRows
+from .repeated import Repeated
+
+Shape = Literal["one", "partitions", "subsets", "ordered", "across groups"]
+
+_DESCRIPTIONS: dict[Shape, str] = {
+    "one": "a single test set",
+    "partitions": "cross-validation or holdouts",
+    "subsets": "overlapping subsets of the rows",
+    "ordered": "training rows that all come before the test rows",
+    "across groups": "rows of one group on both sides",
+}
+_UNTESTABLE: dict[Shape, str] = {
+    "ordered": "the given splits follow the order of the rows, so their scores may be serially dependent",
+    "across groups": "the given splits put rows of one group among both training and test rows",
+}
+
+
+@dataclass(frozen=True)
+class GivenSplits(Repeated):
+    source: str
+    checksum: str
+    shape: Shape
+    splits: tuple[SplitId, ...]
+
+    name, version = "given", 1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "splits", tuple(map(tuple, self.splits)))  # JSON gives lists
+
+    @classmethod
+    def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
+        if keys.splits is None:
+            return None
+        if dataset.second_table or dataset.timing or dataset.centres:
+            raise BenchtrialError(
+                f"{dataset.name} has a design of its own, which {option('splits')} would replace. Keep one."
+            )
+        read = _reader(keys.splits, dataset)
+        splits, source = read(), "its OpenML task" if keys.splits == OPENML_SPLITS else "a file"
+        way = cls(source, splits.checksum, _shape(splits, dataset), tuple(splits.ids.tolist()))
+        object.__setattr__(
+            way, "_read", read
+        )  # where they lie is not stored, and they are not kept in memory
+        return way
+
+    def ids(self) -> list[SplitId]:
+        return list(self.splits)
+
+    def identity(self) -> dict[str, object]:
+        return {"name": self.name, "checksum": self.checksum}
+
+    def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
+        splits, rows = vars(self)["_read"](), len(sample.target)
+        if splits.checksum != self.checksum:
+            raise BenchtrialError(f"The splits of {name} changed while the study was starting. Run it again.")
+        for split, train, test in zip(self.splits, splits.training, splits.testing, strict=True):
+            yield split, np.unpackbits(train, count=rows) > 0, np.unpackbits(test, count=rows) > 0
+
+    def methods(self, datasets: list[Dataset]) -> Notice:
+        return notice("given_splits", source=self.source, shape=_DESCRIPTIONS[self.shape])
+
+    def tests_by_scores(self) -> bool:
+        return self.shape in ("partitions", "subsets")
+
+    def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
+        if self.shape == "one":
+            return MarkedRows().test(learner, baseline, analysis)
+        way = Repeated if self.shape == "partitions" else Resampling
+        return _UNTESTABLE.get(self.shape) or way.test(self, learner, baseline, analysis)
+
+    def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
+        if self.shape == "one":
+            return MarkedRows().interval(learner, analysis)
+        way = Repeated if self.shape == "partitions" else Resampling
+        return None if self.shape in _UNTESTABLE else way.interval(self, learner, analysis)
+
+    def spread(self, learner: Scored, baseline: Scored | None) -> Spread | None:
+        return super().spread(learner, baseline) if self.shape == "partitions" else None
+
+
+def _reader(source: str, dataset: Dataset) -> Callable[[], Splits]:
+    if source != OPENML_SPLITS:
+        return partial(read_split_file, Path(source), dataset)
+    if dataset.openml_task is None:
+        raise BenchtrialError(
+            f"{option('splits', source)} needs each dataset's task, and {dataset.name} has none. Take the datasets "
+            'from a suite, such as openml = "OpenML-CC18".'
+        )
+    from ...openml.splits import task_splits
+
+    return partial(task_splits, dataset.openml_task, dataset)
+
+
+def _shape(splits: Splits, dataset: Dataset) -> Shape:
+    groups, ordered, whole = dataset.rows().groups, True, True
+    tested: dict[int, list[np.ndarray]] = {}
+    for repeat, fold in splits.ids.tolist():
+        train, test = splits.training_rows((repeat, fold)), splits.test_rows((repeat, fold))
+        if groups is not None and np.isin(groups[test], groups[train]).any():
+            return "across groups"
+        ordered &= train[-1] < test[0]
+        whole &= len(train) + len(test) == dataset.n_rows
+        tested.setdefault(repeat, []).append(test)
+    if len(splits.ids) == 1:
+        return "one"
+    if ordered:
+        return "ordered"
+    disjoint = all(np.bincount(np.concatenate(folds)).max() == 1 for folds in tested.values())
+    return "partitions" if whole and disjoint else "subsets"

@@ -1,0 +1,67 @@
+"""A random share of the rows held out, once or several times."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ...datasets.dataset import Dataset
+from ...notices import Notice
+from ...protocol.analysis import Analysis
+from ...protocol.sections import ResamplingKeys
+from ...stats.folds import deal_folds
+from ...stats.on_rows.mcnemar import mcnemar
+from ...stats.paired import Estimate, mcnemar_test
+from ...stats.seeds import derive_seed
+from ...tasks.sample import Sample
+from ..base import Scored
+from ..splits import SplitId
+from .folds import random_splits
+from .repeated import Repeated
+from .repeats import repeats_for
+
+
+@dataclass(frozen=True)
+class Holdout(Repeated):
+    share: float
+    repeats: int
+
+    name, version = "holdout", 1
+
+    @classmethod
+    def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
+        return cls(keys.holdout, repeats_for(keys, dataset)) if keys.holdout else None
+
+    def ids(self) -> list[SplitId]:
+        return [(repeat, 0) for repeat in range(self.repeats)]
+
+    def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
+        for repeat in range(self.repeats):
+            held = (
+                deal_folds(sample.strata, sample.groups, derive_seed(seed, name, repeat), 1, self.share) == 0
+            )
+            yield (repeat, 0), ~held, held
+
+    def nominal_ratio(self) -> float:
+        return self.share / (1 - self.share)
+
+    def why_not(self, dataset: Dataset) -> str | None:
+        units, noun = dataset.units
+        enough = min(self.share, 1 - self.share) * units >= 1
+        return None if enough else f"too few {noun}s ({units}) for a holdout of {self.share:g}"
+
+    def methods(self, datasets: list[Dataset]) -> Notice:
+        return random_splits(f"a holdout of {100 * self.share:g}% of the rows", self.repeats, datasets)
+
+    def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
+        """McNemar's needs a single split whose rows are independent. It is never exact under `corrected-t`."""
+        if self.repeats == 1 and learner.measure.name in ("accuracy", "error"):
+            fits = [*learner.fits, *baseline.fits]
+            if fits and fits[0].groups is None and fits[0].weights is None:
+                own, other = (
+                    (fit.prediction.point == fit.truth) == learner.measure.higher_is_better for fit in fits
+                )
+                test = mcnemar_test if analysis.dataset_test == "corrected-t" else mcnemar
+                return test(int(np.sum(own & ~other)), int(np.sum(other & ~own)), len(own), analysis.alpha)
+        return super().test(learner, baseline, analysis)

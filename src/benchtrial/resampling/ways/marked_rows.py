@@ -1,0 +1,76 @@
+"""One test set that the user chose: a second table, the rows that a column marks, or all rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ...datasets.dataset import Dataset
+from ...notices import Notice, notice
+from ...protocol.analysis import Analysis
+from ...protocol.sections import ResamplingKeys
+from ...stats.paired import Estimate
+from ...tasks.sample import Sample
+from ..base import Resampling, Scored
+from ..one_test_set import OneTestSet
+from ..own_interval import own_interval
+from ..splits import SplitId
+
+_ENOUGH_FOR_SYMMETRY = (
+    100  # rows, or events; from there on an AUC has DeLong's interval, as other tools give it
+)
+
+
+class _SingleSplit(Resampling):
+    """Its verdict is about the models as they were fitted, and not about the methods that made them."""
+
+    def ids(self) -> list[SplitId]:
+        return [(0, 0)]
+
+    def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
+        if learner.measure.needs is None:
+            return f"one fit gives one {learner.measure.label}, which has no variance"
+        return OneTestSet(learner.measure, [*learner.tested(), *baseline.tested()]).test(analysis.alpha)
+
+    def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
+        if learner.measure.needs is None or np.isnan(learner.scores).all():
+            return None
+        estimate = OneTestSet(learner.measure, learner.tested()).test(analysis.alpha)
+        if isinstance(estimate, str):
+            return None
+        if learner.units and learner.units >= _ENOUGH_FOR_SYMMETRY:
+            return estimate.low, estimate.high
+        return own_interval(estimate, learner.measure, learner.units, analysis.alpha)
+
+
+@dataclass(frozen=True)
+class MarkedRows(_SingleSplit):
+    name, version = "second table", 1
+
+    @classmethod
+    def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
+        return cls() if dataset.second_table else None
+
+    def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
+        parts = np.asarray(sample.parts)
+        yield (0, 0), (parts != 1) & (parts >= 0), parts == 1  # a copy of a test row is in neither
+
+    def methods(self, datasets: list[Dataset]) -> Notice:
+        return notice("marked_rows")
+
+
+@dataclass(frozen=True)
+class AllRows(_SingleSplit):
+    name, version = "all rows", 1
+
+    @classmethod
+    def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
+        return cls() if keys.all_rows and not dataset.fitted else None
+
+    def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
+        tested = np.ones(len(sample.target), bool)
+        yield (0, 0), ~tested, tested
+
+    def methods(self, datasets: list[Dataset]) -> Notice:
+        return notice("all_rows")

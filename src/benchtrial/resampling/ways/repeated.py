@@ -1,0 +1,167 @@
+"""Inference from random splits that overlap: repeated folds and repeated holdouts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...measures import MEASURES
+from ...notices import option
+from ...protocol.analysis import Analysis
+from ...stats import paired
+from ...stats.on_rows import folds_and_rows
+from ...stats.on_rows.folds_and_rows import Repeat, Spread
+from ...stats.paired import Estimate
+from ..base import Resampling, Scored
+from ..fits import Tested, by_repeat, units_behind
+from ..own_interval import own_interval
+from ..splits import SplitId
+
+
+@dataclass(frozen=True)
+class Repeated(Resampling):
+    """Where the spread over rows is unknown, as for a time or for scores from elsewhere, the scores alone decide."""
+
+    def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
+        if analysis.dataset_test == folds_and_rows.NAME and (
+            why := self.why_no_test(learner) or _mostly_alike(learner, baseline)
+        ):
+            return why
+        estimate = self._estimate(learner, baseline, analysis)
+        if estimate is None:
+            return super().test(_by_split(learner), _by_split(baseline), analysis)
+        return estimate
+
+    def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
+        if analysis.dataset_test == folds_and_rows.NAME and self.why_no_test(learner):
+            return None
+        estimate = self._estimate(learner, None, analysis)
+        if estimate is None:
+            return super().interval(_by_split(learner), analysis)
+        ends = own_interval(estimate, learner.measure, self.units(learner), analysis.alpha)
+        return ends if paired.has_variance(np.array(ends)) else None
+
+    def why_no_test(self, learner: Scored) -> str | None:
+        """A learner with little signal follows the classes' shares in its training rows, which no test can see."""
+        if learner.measure.needs not in ("label", "score"):
+            return None
+        if 2 * sum(np.ptp(fit.truth) == 0 for fit in learner.fits) <= len(learner.fits):
+            return None
+        rarer, described = units_behind(learner.fits, by_class=True)
+        fewer = f"give fewer {option('folds')}, so that each holds more than one class"
+        return (
+            "most test sets hold a single class, so each fit is trained short of the class that it is tested on, "
+            f"which biases {learner.measure.label}; {fewer if rarer > 1 else f'the table has only {described}'}"
+        )
+
+    def units(self, learner: Scored) -> int | None:
+        return learner.units
+
+    def spread(self, learner: Scored, baseline: Scored | None) -> Spread | None:
+        """Over rows, of the difference or of the learner's own score."""
+        if learner.test_to_train is None:
+            return None
+        if (rescored := learner.rescored) is not None:
+            if baseline is not None:
+                if baseline.rescored is None:
+                    return None
+                rescored = rescored.less(baseline.rescored)
+            return rescored.spread(learner.test_to_train)
+        repeats = learner.repeats
+        if baseline is not None:
+            repeats = {
+                number: replace(own, values=paired.differences(own.values, baseline.repeats[number].values))
+                for number, own in repeats.items()
+                if number in baseline.repeats
+            }
+        if not repeats:
+            return None
+        alike = [[repeats[number] for number in same if number in repeats] for same in learner.partitions]
+        found = folds_and_rows.spread_over_rows(
+            [_average(same) for same in alike if same],
+            *_strata_and_groups(learner.fits),
+            learner.test_to_train,
+        )
+        if baseline is not None and (_stuck(learner) or _stuck(baseline)):
+            # Were the two alike, it would vary from table to table as much as the other does.
+            return found._replace(error=found.error * 2**0.5)
+        return found
+
+    def _estimate(self, learner: Scored, baseline: Scored | None, analysis: Analysis) -> Estimate | None:
+        """Folds-and-rows, where it is asked for and possible. With no baseline, of the learner's own score."""
+        if analysis.dataset_test != folds_and_rows.NAME or learner.test_to_train is None:
+            return None
+        scores = _by_split(learner).scores
+        if baseline is not None:
+            scores = paired.differences(scores, _by_split(baseline).scores)
+        if len(scores := scores[~np.isnan(scores)]) < 2 or not (spread := self.spread(learner, baseline)):
+            return None
+        return folds_and_rows.folds_and_rows_test(scores, learner.test_to_train, spread, analysis.alpha)
+
+
+def _mostly_alike(learner: Scored, baseline: Scored) -> str | None:
+    """Two lassos can drop a feature in most fits on this table and in few on the next, which no split shows."""
+    if (
+        MEASURES.get(learner.measure.name, learner.measure).needs not in ("probability", "value")
+        or learner.measure.version
+    ):
+        return None  # such scores tie by chance
+    gaps = paired.differences(learner.scores, baseline.scores)
+    splits, ties = np.count_nonzero(~np.isnan(gaps)), np.count_nonzero(gaps == 0)
+    if not splits / 2 < ties < splits:
+        return None
+    return (
+        f"they score exactly alike in {ties} of {splits} splits, so this table shows too little of how they differ; "
+        "compare settings that are far enough apart to give different fits"
+    )
+
+
+def _stuck(learner: Scored) -> bool:
+    """On a small table it may name one class for every row by chance, and its F1 or MCC then shows no variance."""
+    varies = [paired.has_variance(repeat.values) for repeat in learner.repeats.values()]
+    return learner.pooled and learner.measure.needs == "label" and 2 * sum(varies) <= len(varies)
+
+
+def _by_split(learner: Scored) -> Scored:
+    """The observations of the corrected t-test."""
+    scores = _shares_of_pooled(learner) if learner.pooled else learner.scores
+    if any(len(same) > 1 for same in learner.partitions):
+        scores = _each_partition_once(scores, learner)
+    if np.isfinite(scores).any() and scores is not learner.scores:
+        scores += np.nanmean(learner.scores) - np.nanmean(scores)  # the estimate is the other tables' mean
+    return Scored(learner.measure, scores, learner.test_to_train)
+
+
+def _shares_of_pooled(learner: Scored) -> np.ndarray:
+    """In place of a fold's own score, the mean of its rows' values in the repeat's."""
+    found: dict[SplitId, float] = {}
+    for number, folds in by_repeat(learner.fits).items():
+        if repeat := learner.repeats.get(number):
+            means = repeat.by_fold(repeat.values) / repeat.fold_sizes
+            found.update(zip((fit.split for fit in folds), means, strict=True))
+    return np.array([found.get(fit.split, np.nan) for fit in learner.fits])
+
+
+def _each_partition_once(scores: np.ndarray, learner: Scored) -> np.ndarray:
+    """Repeats that are the same partition are no new evidence, so their scores are averaged."""
+    first_repeat = {number: same[0] for same in learner.partitions for number in same}
+    splits = [(first_repeat[fit.split[0]], fit.rows[0]) for fit in learner.fits]
+    position = np.unique(splits, axis=0, return_inverse=True)[1].ravel()
+    return np.bincount(position, scores) / np.bincount(position)
+
+
+def _average(same: Sequence[Repeat]) -> Repeat:
+    if len(same) == 1:
+        return same[0]
+    return replace(same[0], values=np.mean([repeat.values for repeat in same], axis=0))
+
+
+def _strata_and_groups(fits: Sequence[Tested]) -> tuple[np.ndarray, np.ndarray | None]:
+    """By the dataset's rows, up to the last that was tested."""
+    strata, groups = np.zeros((2, max(fit.rows[-1] for fit in fits) + 1), np.int64)
+    for fit in fits:
+        if fit.prediction.output != "value":
+            strata[fit.rows] = fit.truth
+        if fit.groups is not None:
+            groups[fit.rows] = fit.groups
+    return strata, None if fits[0].groups is None else groups

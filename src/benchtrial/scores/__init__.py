@@ -1,0 +1,20 @@
+"""Scores that were computed elsewhere, from files or DataFrames, and how they were read."""
+
+from .lines.descriptors import unlike_the_others
+from .meta import read_meta
+from .reading import choices
+from .sources import read_scores
+from .table import IMPUTED, KEYS, UNNAMED_MEASURE, Declared, GivenMeasure, ScoreTable
+
+__all__ = [
+    "IMPUTED",
+    "KEYS",
+    "UNNAMED_MEASURE",
+    "Declared",
+    "GivenMeasure",
+    "ScoreTable",
+    "choices",
+    "read_meta",
+    "read_scores",
+    "unlike_the_others",
+]

@@ -1,0 +1,154 @@
+"""Telling a table's columns of scores from the others that people print beside them."""
+
+import re
+
+import numpy as np
+
+from benchtrial.errors import BenchtrialError
+from benchtrial.notices import option
+
+from ...readers.cells import words
+from ...readers.cells.notation import Notation
+from ...readers.grid import Grid
+from ...readers.names import loose, shown
+from ..cells import Scores, plain_name, read_any_numbers, read_score_column
+from .derived import derived_columns
+from .descriptors import descriptors
+from .subtotals import subtotals
+from .summaries import is_summary, is_whole, relative_size, share_near, unclear
+
+Columns = dict[str, Scores]
+Reasons = dict[str, str]  # why each column is left out
+
+_A_COUNT, _A_SPREAD = "a count or an id", "a spread"
+
+
+def read_columns(
+    grid: Grid, names: list[str], wanted: set[str], kept: np.ndarray, notation: Notation
+) -> tuple[Columns, Reasons]:
+    """Those that hold numbers. One that may be a summary can also hold cells such as '<0.01' and '3/0/1'."""
+    found, left_out = {}, {}
+    for name in names:
+        try:
+            scores = read_score_column(grid, name, kept, notation)
+        except BenchtrialError:
+            if name in wanted or not (
+                words.summary_kind(plain_name(name)) or _owner(name, names) is not None
+            ):
+                raise
+            numbers = read_any_numbers(grid, name, kept, notation)
+            scores = None if np.isnan(numbers).all() else Scores.of(numbers)
+        if scores is None:
+            left_out[name] = "text"
+        else:
+            found[name] = scores
+    return found, left_out
+
+
+def not_measures(found: Columns, wanted: set[str]) -> Reasons:
+    """Where each column is a measure. Nobody has said which way these run, and they need no caution."""
+    left_out = {}
+    for name in (name for name in found if name not in wanted):
+        if np.isnan(found[name].values).all():
+            left_out[name] = "empty"
+        elif _owner(name, list(found)) is not None and not (found[name].values < 0).any():
+            left_out[name] = "a spread, with no known direction"
+        elif _may_count(name, found):
+            left_out[name] = _A_COUNT
+    return left_out
+
+
+def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str) -> Reasons:
+    """Where each column is a learner, a dataset or a split: those whose name and values both say otherwise."""
+    owners = {
+        name: _owner(name, list(found)) if words.spread_of(name) is not None else None for name in found
+    }
+    kinds = {name: words.summary_kind(plain_name(name)) for name in found}
+    doubted = [
+        name
+        for name in found
+        if name not in wanted and (kinds[name] or owners[name] is not None or _may_count(name, found))
+    ]
+    plain = [name for name in found if name not in doubted]
+    left_out = {}
+    if each == "a learner":
+        differences = derived_columns(
+            {name: scores.values for name, scores in found.items() if owners[name] is None}
+        )
+        left_out = {name: "a difference of other columns" for name in differences if name not in wanted}
+    if each in ("a learner", "a dataset"):
+        scored = {name: found[name].values for name in plain if name not in left_out}
+        left_out |= dict.fromkeys(descriptors(origin, scored, wanted, each), _A_COUNT)
+    if each != "a learner":
+        lines = [name for name in found if name not in left_out and (name in plain or kinds[name])]
+        values = np.array([found[name].values for name in lines])
+        spared = set(map(plain_name, wanted))
+        for position in subtotals(origin, "column", list(map(plain_name, lines)), values, spared):
+            left_out[lines[position]] = "a summary"
+    if not doubted:
+        return left_out
+    rows = [found[name].values for name in plain if name not in left_out]
+    if not rows:
+        raise unclear(origin, "column", doubted[0], each)
+    others = np.array(rows)
+    spreads = sum(owners[name] is not None for name in doubted)
+    for name in (name for name in doubted if name not in left_out):
+        own, kind = found[name].values, kinds[name]
+        like_scores = share_near(own, others, 1.25) >= 0.75
+        if kind and is_summary(kind, own, others):
+            left_out[name] = "a summary"
+        elif owners[name] is not None:
+            # Where every column has its spread, these may be large, as those of small errors are.
+            largest = 0.6 if spreads >= max(len(others), 2) else 0.2
+            if not (own < 0).any() and not relative_size(own, others) >= largest:
+                left_out[name] = _A_SPREAD
+            elif not like_scores:
+                raise unclear(origin, "column", name, each)
+        elif not kind and not like_scores:
+            left_out[name] = _A_COUNT
+        else:
+            raise unclear(origin, "column", name, each)
+    return left_out
+
+
+def refuse_mixed_scales(origin: str, found: Columns) -> None:
+    percentages = [name for name, scores in found.items() if scores.percent and (scores.values > 1).any()]
+    for name, scores in found.items():
+        if percentages and not scores.percent and (scores.values > 0).any() and not (scores.values > 1).any():
+            raise BenchtrialError(
+                f"In {origin}, {shown(percentages[0])} holds percentages "
+                f"but {shown(name)} holds fractions. Use one scale."
+            )
+
+
+def refuse_mixed_measures(origin: str, names: list[str]) -> None:
+    """Columns such as 'rf_acc' and 'rf_auc' are not two learners."""
+    parts = {name: words.whose_and_what(name) for name in names}
+    firsts: dict[str, str] = {}
+    for name, (whose, what) in parts.items():
+        if what and (first := firsts.setdefault(whose, name)) != name:
+            meant = parts[name if words.part_of(first) == "training" else first][1]
+            alike = ",".join(other for other in names if parts[other][1] == meant)
+            raise BenchtrialError(
+                f"In {origin}, {shown(first)} and {shown(name)} look like two measures of one learner. Pick the "
+                f"columns of one measure, as with {option('learners', alike)}, or say what the columns are with "
+                f"{option('columns_are', 'learners')} or {option('columns_are', 'measures')}."
+            )
+
+
+def _owner(name: str, names: list[str]) -> str | None:
+    """The column whose spread this one may be, or '' for a bare 'sd'."""
+    if not (owner := words.spread_of(name)):
+        return owner
+    return (
+        owner
+        if owner in {re.sub(r"[\W_]|mean|avg", "", loose(plain_name(other))) for other in names}
+        else None
+    )
+
+
+def _may_count(name: str, found: Columns) -> bool:
+    if not words.names_a_count(loose(plain_name(name))) or not is_whole(found[name].values):
+        return False
+    # Among scores that are all whole numbers, 'd' may well be the fourth learner.
+    return len(name) > 1 or name == "#" or not all(is_whole(scores.values) for scores in found.values())

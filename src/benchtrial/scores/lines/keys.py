@@ -1,0 +1,106 @@
+"""The cells that say which dataset, learner and fold a row is about."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from benchtrial.errors import BenchtrialError, name_some
+from benchtrial.notices import notice
+
+from ...readers.cells.levels import case_variants, describe, merged
+from ...readers.cells.missing import is_missing_number
+from ...readers.grid import Grid, distinct_texts
+from ...readers.names import loose, shown
+from ..cells import plain_name
+from ..layouts import Layout
+from .roles import Roles
+
+WHOLE = re.compile(r"([0-9]{1,15})(?:[.,]0+)?")
+
+
+def read_names(grid: Grid, name: str, quoted: bool = False) -> np.ndarray:
+    """Each row's name, as text. 'NA' and '007' are names too."""
+    texts, codes = distinct_texts(grid.column(name))
+    if quoted:
+        texts = [re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith("'") else text for text in texts]
+    return np.array([plain_name(text) for text in texts], object)[codes]
+
+
+def required_names(grid: Grid, name: str, kept: np.ndarray, quoted: bool = False) -> np.ndarray:
+    names = read_names(grid, name, quoted)
+    if (blank := (names == "") & kept).any():
+        raise grid.fault(
+            name, int(blank.argmax()), "the cell is empty. Fill it in on every row, merged or not."
+        )
+    return names[kept]
+
+
+def read_keys(grid: Grid, roles: Roles, layout: Layout, kept: np.ndarray) -> pd.DataFrame:
+    """A column for each key that the table has, indexed by the rows' positions. Splits keep their labels."""
+    keys = pd.DataFrame(index=np.flatnonzero(kept))
+    for role in ("dataset", "learner", "repeat", "fold"):
+        if name := roles.get(role):
+            keys[role] = required_names(grid, name, kept, layout.quoted)
+    for role in {"repeat", "fold"}.intersection(keys):
+        keys[role] = keys[role].map({text: split_label(text) for text in keys[role].unique()})
+    for name in roles.columns.get("learner", [])[1:]:
+        keys["learner"] = (keys["learner"] + " " + read_names(grid, name, layout.quoted)[kept]).str.strip()
+    if name := roles.get("variant"):
+        variant = pd.Series(read_names(grid, name)[kept], keys.index)
+        if "learner" in keys:
+            several = variant.groupby(keys["learner"]).transform("nunique") > 1
+            keys["learner"] = keys["learner"].mask(several, keys["learner"] + " " + variant)
+        elif variant.nunique() > 1:
+            keys["learner"] = variant
+    if name := roles.get("trees"):
+        keys["learner"] += _tree_suffixes(grid, name, kept)
+    if (name := roles.get("measure")) and not layout.value_beside_others:
+        keys["measure"] = required_names(grid, name, kept)
+    for role in (role for role in ("dataset", "learner") if role in keys):
+        _settle_case(grid, keys, role)
+    return keys
+
+
+def split_label(text: str) -> str:
+    """The same for '1', '01' and '1.0', and for 'Fold 1' and 'fold01'."""
+    whole = WHOLE.fullmatch(text)
+    return str(int(whole[1])) if whole else re.sub(r"(?<=[a-z])0+(?=\d)", "", loose(text))
+
+
+def _settle_case(grid: Grid, keys: pd.DataFrame, role: str) -> None:
+    """'RF' and 'rf' are one, unless both have a score for the same thing."""
+    codes, names = pd.factorize(keys[role])
+    if groups := case_variants(list(names), codes):
+        joined = np.array(merged(list(names), groups), object)[codes]
+        if merge := not keys.assign(**{role: joined}).duplicated().any():
+            keys[role] = joined
+        grid.notes.append(
+            notice("names_merged" if merge else "names_kept_apart", role=role, groups=describe(groups))
+        )
+
+
+def _tree_suffixes(grid: Grid, name: str, kept: np.ndarray) -> np.ndarray:
+    """'@500' for each row, or '' for a learner without trees."""
+    counts, suffixes = read_names(grid, name), {}
+    for text in pd.unique(counts[kept]):
+        whole = WHOLE.fullmatch(text)
+        if not whole and not is_missing_number(text):
+            row = int(((counts == text) & kept).argmax())
+            raise grid.fault(name, row, f"{shown(text)} is not a number of trees. Correct it.")
+        suffixes[text] = f"@{whole[1]}" if whole else ""
+    return np.array([suffixes[text] for text in counts[kept]], object)
+
+
+def refuse_repeated_keys(grid: Grid, keys: pd.DataFrame, others: Iterable[str], remedy: str) -> None:
+    """The other columns may tell the rows apart."""
+    if not (repeated := keys.duplicated()).any():
+        return
+    first = keys[repeated].iloc[0]
+    same = keys.index[(keys == first).all(axis=1)]
+    key = ", ".join(f"{role} {shown(str(value))}" for role, value in first.items())
+    differing = [shown(name) for name in others if len(set(read_names(grid, name)[same])) > 1]
+    hint = f" They differ in {name_some(differing)}." if differing else ""
+    rows = name_some(map(str, grid.rows[same]))
+    raise BenchtrialError(f"{grid.origin}, rows {rows}: each is for {key}.{hint} {remedy}")

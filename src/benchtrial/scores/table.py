@@ -1,0 +1,126 @@
+"""What the user says about a table of scores, and what reading it gives."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, NamedTuple
+
+import pandas as pd
+from pydantic import BeforeValidator, Field
+
+from benchtrial.errors import UnknownColumn
+from benchtrial.notices import Choice, Notice
+from benchtrial.protocol.sections import Names, Section
+
+from ..readers.names import find_column
+
+KEYS = ("dataset", "learner", "repeat", "fold")
+IMPUTED = "imputed"  # whether the source marks the row's scores as stand-ins
+UNREPORTED = float(
+    "inf"
+)  # in place of a score, until the sources are merged. An infinite score is NaN by then.
+UNNAMED_MEASURE = "score"
+
+Source = Literal["declared", "layout", "assumed"]
+Scheme = Literal["folds", "repeated folds", "bootstrap", "ordered", "unknown"]
+
+
+def _listed(names: object) -> object:
+    """A comma within brackets, as in 'SVC(C=1, gamma=2)', separates no names."""
+    if not isinstance(names, str):
+        return names
+    return [name.strip() for name in re.split(r",(?![^(\[]*[)\]])", names) if name.strip()]
+
+
+class Declared(Section):
+    dataset_column: str | None = None
+    learner_column: Names = Field(default=[])  # several are joined, as a model and its setting
+    fold_column: str | None = None
+    repeat_column: str | None = None
+    columns_are: Literal["learners", "measures", "datasets", "repeats", "folds"] | None = None
+    files_are: Literal["learners", "datasets"] | None = None
+    common_learners: Literal["first", "apart"] | None = None  # those that two sources score differently
+    blanks_are: Literal["failures", "unreported"] | None = None
+    learners: Annotated[list[str], BeforeValidator(_listed)] = Field(default=[])
+    compared_with: str | None = None  # the baseline or the claim, which is therefore a learner
+    measure: str | None = None
+    higher_is_better: Names = Field(default=[])
+    lower_is_better: Names = Field(default=[])
+    ignore: Names = Field(default=[])  # columns, or the labels of rows
+    keep: Names = Field(default=[])
+    folds: Annotated[int, Field(ge=2)] | None = None
+    holdout: Annotated[float, Field(gt=0, lt=1)] | None = None
+
+    @property
+    def directions(self) -> dict[str, bool]:
+        return dict.fromkeys(self.higher_is_better, True) | dict.fromkeys(self.lower_is_better, False)
+
+    @property
+    def measures(self) -> list[str]:
+        return [*filter(None, [self.measure]), *self.directions]
+
+
+@dataclass(frozen=True)
+class Found:
+    """Where the datasets, the learners, the repeats or the folds are named."""
+
+    where: str
+    source: Source
+    by_synonym: bool = False  # such as 'seed' or 'id', which may mean something else
+    column: str = ""  # as an option names it
+
+
+@dataclass(frozen=True)
+class GivenMeasure:
+    written: str  # as the table spells it; empty if it does not name the measure
+    higher_is_better: bool | None = None  # where the table itself settles that
+    label: str | None = None
+    metrics: tuple[str, ...] = ()  # those that it stands for, where a column names one for each dataset
+
+
+class Checksums(NamedTuple):
+    data: str | None
+    splits: str | None
+
+
+@dataclass
+class ScoreTable:
+    """The scores of one source, or of several that were merged."""
+
+    origin: str
+    # dataset, learner, perhaps repeat and fold, the measures, and perhaps IMPUTED. NaN is no score.
+    scores: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # The dataset, learner and measure of each blank that is no failure.
+    unreported: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=[*KEYS[:2], "measure"]))
+    empty_cells_fail: bool = False  # by our assumption
+    measures: dict[str, GivenMeasure] = field(default_factory=dict)
+    primary: str | None = None  # the measure that the layout puts first
+    percent: bool = False  # It had % signs. The values stay in the table's own units.
+    wide: bool = False  # It had a column for each learner.
+    layouts: list[str] = field(default_factory=list)
+    found: dict[str, Found] = field(default_factory=dict)  # by key
+    aliases: dict[str, str] = field(default_factory=dict)  # from a file's name to its learner
+    picked: list[str] = field(default_factory=list)  # the learners, in the order that the user gave
+    folds: int | None = None  # in each repeat, where the layout fixes that
+    schemes: dict[str, Scheme] = field(default_factory=dict)  # by dataset, like the next two
+    test_to_train: dict[str, float] = field(default_factory=dict)
+    untested: dict[str, str] = field(default_factory=dict)  # why its splits have no valid test
+    splits: list[Choice] = field(default_factory=list)  # how they were taken
+    changes: list[Choice] = field(default_factory=list)  # what was left out, or kept in spite of its name
+    checksums: dict[str, Checksums] = field(default_factory=dict)  # only a study has any, by dataset
+    ignored: set[str] = field(default_factory=set)  # those of the user's names that it has
+    notes: list[Notice] = field(default_factory=list)
+
+    @property
+    def learners(self) -> list[str]:
+        return self.picked or self.scores["learner"].unique().tolist()
+
+
+def matching(wanted: Iterable[str], names: Iterable[str]) -> dict[str, str]:
+    """From each wanted name that is among the names, perhaps in another case, to its spelling there."""
+    known, found = list(names), {}
+    for name in wanted:
+        with suppress(UnknownColumn):
+            found[name] = find_column(known, name, "")
+    return found

@@ -1,0 +1,1 @@
+"""Tests and curves whose observations are the rows of one dataset."""

@@ -1,0 +1,1 @@
+"""Tests and ratings whose observations are datasets."""

@@ -1,0 +1,1 @@
+"""A study of scores that were computed elsewhere."""

@@ -1,0 +1,117 @@
+"""What registration fixes, and the departures from it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ...store.store import Run, Store
+from ..study import Study
+from .corrected_data import read_anew
+from .corrected_defaults import left_open
+
+Key = tuple[str, ...]
+"""A path, such as ("learners", "rf", "code", "my_module")."""
+
+_LONGEST_QUOTED = 30
+
+
+class Deviation(NamedTuple):
+    key: Key
+    registered: str | None
+    actual: str | None
+
+    def row(self) -> tuple[str, ...]:
+        return ".".join(self.key), *("(absent)" if value is None else value for value in self[1:])
+
+    def phrase(self) -> str:
+        what = "dropped" if self.actual is None else "added" if self.registered is None else "changed"
+        match self.key:
+            case ("datasets" | "learners" as kind, name):
+                return f"the {kind.removesuffix('s')} {name} was {what}"
+            case ("by", _):
+                return f"the subgroups were {what}"
+            case ("learners", name, "code", _):
+                return f"the code of {name} was changed"
+            case ("learners", name, "state", what):
+                return f"{what}, on which {name} rests, was changed"
+        key, registered, actual = self.row()
+        brief = what == "changed" and max(len(registered), len(actual)) <= _LONGEST_QUOTED
+        return f"{key} went from {registered} to {actual}" if brief else f"{key} was {what}"
+
+
+def commitments(study: Study) -> dict[Key, str]:
+    """All that registration fixes, as text. Where the files lie is no part of it, nor is our own code."""
+    fixed: dict[Key, Any] = {("seed",): study.seed, ("analysis", "primary_measure"): study.measures[0].name}
+    for table in ("resampling", "analysis", "inclusion", "limits"):
+        fixed |= {(table, key): value for key, value in study.protocol.get(table, {}).items()}
+    if study.analysis.test_under() == study.analysis.test:  # it then decides nothing
+        fixed.pop(("analysis", "stand_in_test"), None)
+    fixed["analysis", "measures"] = sorted(
+        measure.name + (f" ({measure.version})" if measure.version else "") for measure in study.measures
+    )
+    if len(study.learners) == 2 and not study.analysis.claim:
+        fixed.setdefault(("analysis", "baseline"), study.learners[0].name)
+    for learner in study.learners:
+        for part, value in learner.parts.items():
+            key = ("learners", learner.name, *([] if part in ("method", "settings") else [part]))
+            fixed.update(_flattened(key, value) if value else ())
+    fixed.pop(("resampling", "splits"), None)
+    fixed |= {("learners", own.name, "role"): own.role for own in study.learners if own.role}
+    for name, dataset in study.datasets.items():
+        if given := study.resamplings[name].identity().get("checksum"):
+            fixed["splits", name] = given
+        fixed["datasets", name] = dataset.checksum
+        fixed |= {("families", name): dataset.family} if dataset.family else {}
+        fixed |= {("by", name): sorted(one.column for one in dataset.by)} if dataset.by else {}
+    return {key: _text(value) for key, value in fixed.items()}
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _flattened(key: Key, value: Any) -> Iterator[tuple[Key, Any]]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _flattened((*key, name), item)
+    else:
+        yield key, value
+
+
+def digest_of(study: Study) -> str:
+    fixed = {".".join(key): value for key, value in commitments(study).items()}
+    return hashlib.sha256(json.dumps(fixed, sort_keys=True).encode()).hexdigest()
+
+
+def deviations(registered: Study, actual: Study) -> list[Deviation]:
+    """Datasets and the primary measure first. A learner that came or went is one departure, not one per setting."""
+    before, after = commitments(_comparable(registered, actual)), commitments(_comparable(actual, registered))
+    for key, value in registered.defaults["analysis"].items():  # a key that came with a later release
+        if ("analysis", key) in after:
+            before.setdefault(("analysis", key), _text(value))
+
+    ours = {("analysis", key) for key in left_open(registered, actual)}
+    ours |= {("datasets", name) for name in read_anew(registered, actual)}
+
+    def counts(key: Key) -> bool:
+        owner = ("datasets", key[1]) if key[0] in ("families", "splits", "by") else key[:2]
+        return key not in ours and (key == owner or (owner in before and owner in after))
+
+    keys = [key for key in before | after if before.get(key) != after.get(key) and counts(key)]
+    keys.sort(key=lambda key: not (key[0] == "datasets" or key == ("analysis", "primary_measure")))
+    return [Deviation(key, before.get(key), after.get(key)) for key in keys]
+
+
+def _comparable(study: Study, other: Study) -> Study:
+    """With each learner described no more fully than the other study describes it."""
+    theirs = {learner.name: learner for learner in other.learners}
+    learners = [learner.comparable_to(theirs.get(learner.name, learner)) for learner in study.learners]
+    return study.model_copy(update={"learners": learners})
+
+
+def registration_of(store: Store) -> tuple[Run | None, bool]:
+    """The last one that was made before any result existed; and whether any was made later."""
+    with_jobs, every = store.runs_with_jobs(), store.run_ids("registration")
+    in_time = [number for number in every if not with_jobs or number < with_jobs[0]]
+    return store.run(in_time[-1]) if in_time else None, len(every) > len(in_time)

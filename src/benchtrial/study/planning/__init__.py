@@ -1,0 +1,1 @@
+"""From a protocol to a study. Bad input stops here."""

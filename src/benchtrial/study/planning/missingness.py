@@ -1,0 +1,53 @@
+"""Say which features are largely missing, and what the learners get in place of them."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from ...datasets.dataset import Dataset
+from ...errors import name_some
+from ...notices import Choice, notice
+from ...notices.numbers import percent
+from ..study import Study
+
+_HEAVY = 0.25  # of the rows, or of either table's
+
+
+def tell_missingness(study: Study, dataset: Dataset, imputed: Mapping[str, bool]) -> None:
+    """`imputed` says for each fitted learner whether we fill its gaps. Among several datasets it is a summary."""
+    heavy, sees = (
+        dict(_heavy(dataset)),
+        {one.name: set(map(str.casefold, one.features)) for one in study.learners},
+    )
+    for code, filled in (("heavy_missingness", True), ("heavy_missingness_kept", False)):
+        pairs = [
+            (column, name)
+            for column in heavy
+            for name in sees
+            if imputed.get(name) is filled and (not sees[name] or column.casefold() in sees[name])
+        ]
+        columns = list(dict.fromkeys(f"{column!r} ({heavy[column]})" for column, _ in pairs))
+        learners = list(dict.fromkeys(name for _, name in pairs))
+        if pairs and len(study.datasets) == 1:
+            study.notices.append(notice(code, dataset=dataset.name, columns=columns, learners=learners))
+        elif pairs:
+            kind = f"largely missing, and {'imputed' if filled else 'left so'}"
+            choice = Choice(kind, name_some(columns, 2), "assumed", "ignore")
+            dataset.reading = [*dataset.reading, choice]
+
+
+def _heavy(dataset: Dataset) -> Iterator[tuple[str, str]]:
+    """Each with its share as a phrase, the worst first."""
+    gappy = [j for j, column in enumerate(dataset.columns) if column.missing]
+    if not gappy:
+        return
+    sample = dataset.rows()
+    blank = np.isnan(sample.features.values[:, gappy])
+    sides = {"rows": blank}
+    if dataset.second_table:
+        sides = {"test rows": blank[sample.parts == 1], "training rows": blank[sample.parts == 0]}
+    shares = np.array([own.mean(axis=0) for own in sides.values()]).T
+    for k in np.argsort(-shares.max(axis=1), kind="stable"):
+        if shares[k].max() >= _HEAVY:
+            each = (f"{percent(share)} of the {side}" for side, share in zip(sides, shares[k], strict=True))
+            yield dataset.columns[gappy[k]].name, ", ".join(each)

@@ -1,0 +1,89 @@
+"""A study of several tasks: each has its own measure, and its own form of each learner."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...errors import BenchtrialError
+from ...learners.identity.identity import Identity
+from ...learners.learner import Learner
+from ...measures import MEASURES, TASK_ERROR, Measure
+from ...notices import Choice
+from ...protocol.protocol import Protocol
+from ...protocol.sections import LearnerKeys
+from ...tasks import Task
+from .named_learners import find_method, make_learner
+from .named_measures import find_measure
+
+
+def measures_and_learners(
+    protocol: Protocol, tasks: list[Task], folder: Path
+) -> tuple[list[Measure], dict[str, Learner]]:
+    by_task = {type(task): _measure_for(protocol, task) for task in tasks}
+    for name in set(protocol.analysis.measures) - set(MEASURES):
+        raise BenchtrialError(f"A mixed study takes only built-in measures, and {name!r} is not one.")
+    names = [TASK_ERROR.name, *(measure.name for measure in by_task.values()), *protocol.analysis.measures]
+    learners = {}
+    for name, keys in protocol.learners.items():
+        forms = {task.name: _form(name, keys, task, by_task[task], protocol, folder) for task in by_task}
+        first = next(iter(forms.values()))
+        learners[name] = replace(first, identity=_whole(keys, forms), forms=forms)
+    return [MEASURES[name] for name in dict.fromkeys(names)], learners
+
+
+def measure_choices(protocol: Protocol, tasks: list[Task]) -> list[Choice]:
+    declared = protocol.analysis.task_measures
+    return [
+        Choice(
+            "measure",
+            f"{_measure_for(protocol, task).label} for {name}",
+            "declared" if name in declared else "assumed",
+            "task_measures",
+        )
+        for name, task in {task.name: task for task in tasks}.items()
+    ]
+
+
+def _measure_for(protocol: Protocol, task: Task) -> Measure:
+    name = protocol.analysis.task_measures.get(task.name, task.mixed_measure)  # type: ignore[call-overload]
+    if name not in MEASURES or MEASURES[name].family != task.family or MEASURES[name].perfect is None:
+        raise BenchtrialError(
+            f"analysis.task_measures: {name!r} is not a built-in measure of error or skill for {task.family}."
+        )
+    return MEASURES[name]
+
+
+def _form(
+    name: str, whole: LearnerKeys, task: type[Task], measure: Measure, protocol: Protocol, folder: Path
+) -> Learner:
+    keys = getattr(whole, task.name) or getattr(whole, task.family) or whole
+    method = None if keys.method is None and not keys.command else find_method(name, keys, folder)
+    if method is None or method.family not in (None, task.family):
+        raise BenchtrialError(
+            f"The learner {name!r} has no form for {task.family}, which the study holds. Name one with its "
+            f"key {task.family}."
+        )
+    if keys.search.measure:
+        measure = find_measure(keys.search.measure, protocol.analysis, folder, task.family)
+        if measure.family != task.family:
+            raise BenchtrialError(
+                f"The learner {name!r} is tuned on {measure.name}, which is not for {task.family}."
+            )
+    return make_learner(name, keys, method, measure)
+
+
+def _whole(keys: LearnerKeys, forms: dict[str, Learner]) -> Identity:
+    each = {task: form.identity for task, form in forms.items()}
+    first, tuned = next(iter(each.values())), [own.tuning for own in each.values() if own.tuning]
+    return replace(
+        first,
+        label=keys.label or " or ".join(dict.fromkeys(own.label for own in each.values())),
+        method=" or ".join(dict.fromkeys(own.method for own in each.values())),
+        settings={task: own.parts for task, own in each.items()},
+        built="; ".join(dict.fromkeys(own.built for own in each.values() if own.built)),
+        tuning=tuned[0] | {"measure": "each task's measure"} if tuned else None,
+        inner_fits=max(own.inner_fits for own in each.values()),
+        versions={library: number for own in each.values() for library, number in own.versions.items()},
+        code={},
+        state={},
+        role=keys.role,
+    )

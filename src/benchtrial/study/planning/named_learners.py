@@ -1,0 +1,159 @@
+"""Turn the learners that a protocol names into things that run, refusing any slip before a fit."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from ...errors import BenchtrialError
+from ...learners.command import CommandMethod
+from ...learners.identity.identity import Identity
+from ...learners.identity.importing import import_object
+from ...learners.identity.provenance import Provenance
+from ...learners.identity.state import State
+from ...learners.learner import Learner
+from ...learners.methods import BUILT_IN, COLUMN_PREFIX, ColumnMethod, Method
+from ...learners.tuning import Search
+from ...masking import MASK, masked_text, secrets_in
+from ...measures import MEASURES, Measure
+from ...protocol.sections import LearnerKeys
+
+_MOST_CANDIDATES = 100_000
+
+
+def find_method(name: str, keys: LearnerKeys, folder: Path) -> Method:
+    source = keys.method
+    try:
+        if MASK in secrets_in([keys.params, keys.tune, keys.command]):
+            raise BenchtrialError(
+                f"a secret of its is {MASK}, as benchtrial stores it. Put the real one there."
+            )
+        if keys.command:
+            method: Method = CommandMethod(keys.command, folder.resolve())
+        elif not isinstance(source, str):
+            method = _estimator_method(source, keys)
+        elif source.startswith(COLUMN_PREFIX):
+            method = ColumnMethod(source.removeprefix(COLUMN_PREFIX))
+            if keys.features:
+                raise BenchtrialError("a column of predictions takes no features.")
+        else:
+            method = BUILT_IN.get(source) or _estimator_method(
+                import_object(source, folder, list(BUILT_IN)), keys
+            )
+        method.check(untuned := _untuned(keys))
+        for key, values in keys.tune.items():
+            for value in _to_check(values):
+                method.check(untuned | {key: value})
+    except Exception as error:
+        cause = (
+            error if isinstance(error, BenchtrialError | ValueError) else f"{type(error).__name__}: {error}"
+        )
+        raise BenchtrialError(f"The learner {name!r}: {cause}") from error
+    return method
+
+
+def _estimator_method(source: Any, keys: LearnerKeys) -> Method:
+    from ...learners.adapter.estimator_method import EstimatorMethod  # it loads scikit-learn
+
+    return EstimatorMethod(source, keys.input)
+
+
+def _to_check(values: list[Any] | dict[str, list[Any]]) -> list[Any]:
+    """Those of a list, or the ends of a range."""
+    if isinstance(values, list):
+        return values
+    ((kind, ends),) = values.items()
+    return ends if kind == "int" else [float(end) for end in ends]
+
+
+def _untuned(keys: LearnerKeys) -> dict[str, Any]:
+    return {key: _to_check(values)[0] for key, values in keys.tune.items()} | keys.params
+
+
+def _with_usual_search(
+    keys: LearnerKeys, method: Method, tuned_on: Measure | None
+) -> tuple[LearnerKeys, Measure | None]:
+    """It is judged by the model's own loss: AUC is blind to risks that shrink too far, and accuracy is coarse."""
+    usual = {name: values for name, values in method.usual_search().items() if name not in keys.params}
+    if not usual or tuned_on is None:
+        return keys, tuned_on
+    if keys.search.measure is None:
+        tuned_on = MEASURES["rmse" if tuned_on.family == "regression" else "log_loss"]
+    return keys.model_copy(update={"tune": usual | keys.tune}), tuned_on
+
+
+def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure | None = None) -> Learner:
+    keys, tuned_on = _with_usual_search(keys, method, tuned_on)
+    provenance, behaviour = Provenance(), method.behaviour()
+    settings = method.describe(_untuned(keys), provenance)
+    search = tuning = None
+    if keys.tune and tuned_on:
+        search = Search(keys.tune, keys.search.budget, keys.search.folds, tuned_on)
+        if search.n_candidates > _MOST_CANDIDATES:
+            raise BenchtrialError(
+                f"The learner {name!r} has {search.n_candidates:,} candidates; the limit is "
+                f"{_MOST_CANDIDATES:,}. Set search.budget."
+            )
+        tuning = {"space": provenance.describe(search.space), "candidates": search.n_candidates}
+        tuning |= {"folds": search.folds, "measure": tuned_on.name, "version": tuned_on.version}
+        behaviour["tuner"] = search.version
+        if tuned_on.version:
+            provenance.describe(tuned_on.formula)
+    if provenance.versions.pop("benchtrial", None):  # it may be built on our estimators
+        behaviour |= BUILT_IN["forest"].behaviour() | BUILT_IN["logistic"].behaviour()
+    state = State(provenance)
+    method.record_state(_untuned(keys), state)
+    state.look_into(keys.tune)
+    named = (
+        keys.method
+        if isinstance(keys.method, str)
+        else getattr(keys.method, "__name__", type(keys.method).__name__)
+    )
+    named = "command" if keys.command else named
+    label = method.label or named.rpartition(".")[2].removeprefix(COLUMN_PREFIX)
+    tried = search.n_candidates * search.folds if search else 0
+    identity = Identity(
+        name=name,
+        label=keys.label or (f"tuned {label}" if search else label),
+        method=named,
+        settings=settings,
+        built=masked_text(method.built(_untuned(keys)), provenance.secrets),
+        tuning=tuning,
+        inner_fits=(tried + 1) * (method.inner_fits(_untuned(keys)) + 1) - 1,
+        role=keys.role,
+        trees=sorted(set(keys.trees)),
+        code=provenance.code,
+        versions=provenance.versions,
+        state=state.digests(),
+        features=sorted(set(keys.features)),
+        outdated=state.outdated_files,
+    )
+    if identity.fingerprint != identity.as_first_recorded.fingerprint:
+        behaviour["record of learners"] = 2  # release 1 could not tell whether such a learner had changed
+    if (identity.code and method.opens_files) or provenance.secrets:
+        behaviour["record of learners"] = (
+            3  # release 2 did not see the files that it reads, nor mask its keys
+        )
+    learner = Learner(identity, method, keys.params, search, behaviour, frozenset(provenance.secrets))
+    return replace(learner, pickled=_pickled(learner, state.own_modules))
+
+
+def _pickled(learner: Learner, own_modules: list[ModuleType]) -> bytes:
+    own_modules = [
+        module for module in own_modules if module.__name__ in sys.modules
+    ]  # others go by value anyway
+    for module in own_modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps(learner)
+    except Exception as error:
+        raise BenchtrialError(
+            f"The learner {learner.identity.name!r} cannot be pickled for a worker: {error}. Open files and "
+            "locks inside fit."
+        ) from error
+    finally:
+        for module in own_modules:
+            cloudpickle.unregister_pickle_by_value(module)

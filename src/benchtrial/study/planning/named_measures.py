@@ -1,0 +1,115 @@
+"""The measures that a protocol names: built-ins, and the user's own functions."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import BenchtrialError
+from ...learners.identity.importing import import_object
+from ...learners.identity.provenance import Provenance, short_digest
+from ...measures import MEASURES, Measure
+from ...notices import Choice, option
+from ...protocol.analysis import Analysis
+from ...tasks import Family, Output
+
+_OUTPUTS: dict[str, Output] = {
+    "classes": "label",
+    "probabilities": "probability",
+    "scores": "score",
+    "values": "value",
+}
+
+
+def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) -> Measure:
+    """A built-in, or a user's function of (truth, prediction)."""
+    if known := MEASURES.get(name):
+        if name in analysis.takes:
+            raise BenchtrialError(f"{name} is built in. List only your own measures under takes.")
+        if name in (analysis.lower_is_better if known.higher_is_better else analysis.higher_is_better):
+            raise BenchtrialError(
+                f"For {name}, {'higher' if known.higher_is_better else 'lower'} is better, and the protocol "
+                "says the reverse. List only your own measures under higher_is_better and lower_is_better."
+            )
+        return known
+    try:
+        function = import_object(name, folder, list(MEASURES))
+        parameters = list(inspect.signature(function).parameters)
+    except (BenchtrialError, TypeError, ValueError) as error:
+        raise BenchtrialError(f"The measure {name!r}: {error}") from error
+    if name not in analysis.higher_is_better + analysis.lower_is_better:
+        raise BenchtrialError(
+            f"Say which way the measure {name!r} runs: name it with {option('higher_is_better')} or "
+            f"{option('lower_is_better')}."
+        )
+    needs = _needs(name, analysis, "".join(parameters[1:2]), family)
+    provenance = Provenance()
+    identity = [provenance.describe(function), provenance.code, provenance.versions]
+    if needs != _by_parameter("".join(parameters[1:2]), family):
+        identity.append(needs)  # the same code then gives other scores
+    version = short_digest(json.dumps(identity))
+    formula = partial(_call_users_measure, name, function)
+    return Measure(
+        name, name, name in analysis.higher_is_better, None, family != "regression", needs, formula, version
+    )
+
+
+def measure_reading(measures: Iterable[Measure], analysis: Analysis) -> list[Choice]:
+    """What each of the user's own measures is given."""
+    words = {output: word for word, output in _OUTPUTS.items()}
+    return [
+        Choice(
+            "measure takes",
+            f"{words[measure.needs]}, for {measure.name}",
+            "declared" if measure.name in analysis.takes else "assumed",
+            "takes",
+        )
+        for measure in measures
+        if measure.name not in MEASURES and measure.needs
+    ]
+
+
+def _needs(name: str, analysis: Analysis, parameter: str, family: Family) -> Output:
+    if (declared := analysis.takes.get(name)) is None:
+        return _by_parameter(parameter, family)
+    if (declared == "values") != (family == "regression"):
+        raise BenchtrialError(
+            f"The measure {name!r} takes {declared}, which {family} does not give. "
+            f"Check {option('takes')} and {option('task')}."
+        )
+    return _OUTPUTS[declared]
+
+
+def _by_parameter(name: str, family: Family) -> Output:
+    """Where nothing is declared, the name of the function's second parameter decides."""
+    if family == "regression":
+        return "value"
+    return "probability" if "prob" in name else "score" if "score" in name else "label"
+
+
+def _call_users_measure(
+    name: str,
+    function: Callable[..., float],
+    truth: np.ndarray,
+    predicted: np.ndarray,
+    weights: np.ndarray | None = None,
+) -> float:
+    """Two classes give one column, the positive class's, as scikit-learn's metrics expect."""
+    weighted = {} if weights is None else {"sample_weight": weights.copy()}
+    try:
+        score = float(
+            function(
+                truth.copy(),
+                np.array(predicted[:, 1] if predicted.shape[1:] == (2,) else predicted),
+                **weighted,
+            )
+        )
+    except Exception as error:
+        raise BenchtrialError(
+            f"The measure {name!r} raised {type(error).__name__}: {error}. Mend it and run again; no "
+            "fit is lost."
+        ) from error
+    return score if np.isfinite(score) else np.nan

@@ -1,0 +1,22 @@
+"""Whether the contest is fair."""
+
+from collections.abc import Iterator
+
+from ...notices import Notice, notice
+from ..study import Study
+
+
+def unequal_tuning(study: Study) -> Iterator[Notice]:
+    """A learner with no role is a rival, unless it is the one of the claim. A reference is no contestant."""
+    claimed = study.analysis.claim
+    roles = {
+        own.name: own.role or ("proposed" if claimed in (own.name, *own.variants) else "rival")
+        for own in study.learners
+    }
+    for learner in (own for own in study.learners if roles[own.name] == "proposed"):
+        if rivals := [
+            f"{own.name} ({own.inner_fits:,})"
+            for own in study.learners
+            if roles[own.name] == "rival" and own.inner_fits < learner.inner_fits
+        ]:
+            yield notice("more_tuning", learner=learner.name, fits=learner.inner_fits, rivals=rivals)

@@ -1,0 +1,164 @@
+"""A study's tables as its shared files show them: with nothing about one person, and no path of this machine."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import Any
+
+import pandas as pd
+
+from ...datasets.screening import UNREADABLE, UNSUITABLE
+from ...notices import Notice, notice
+from ...notices.withheld import error_kind, withheld
+from ...protocol.sections import Count, Section
+from ...tables import Source, Tables, notices_table, table
+from ..levels import CommonLevels, common_levels
+from ..study import Study
+from .hidden_paths import HiddenPaths
+
+_QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+# By table, the columns that hold a column's name and its level.
+_BY_LEVEL = {
+    "coefficients": ("feature", "level"),
+    "two_tables": ("column", "level"),
+    "by_subgroup": ("column", "level"),
+    "partial_dependence": ("feature", "value"),
+    "centres": (None, "centre"),
+}
+_BY_CLASS = {
+    "coefficients": ("outcome",),
+    "confusion": ("actual", "predicted"),
+    "_datasets": ("classes", "shown_class"),
+}
+
+Notices = Callable[[Callable[[Notice], Notice]], Iterable[Notice]]
+"""It lists the study's notices, each passed through the function that it is given."""
+
+
+class _Keys(Section):
+    min_subjects: Count | None = None
+
+
+def with_min_subjects(study: Study, fewest: int | None) -> Study:
+    study.protocol |= _Keys.given(min_subjects=fewest).model_dump(exclude_none=True)
+    return study
+
+
+def count_levels(study: Study) -> None:
+    """While its rows are at hand, in a study whose report has tables of levels."""
+    if len(study.datasets) == 1 or study.inspection:
+        study.common_levels = {
+            name: common_levels(dataset, study.min_subjects, dataset.rows())
+            for name, dataset in study.datasets.items()
+        }
+
+
+def shared_tables(tables: Tables, study: Study, notices: Notices) -> Tables:
+    names = [*study.variants, *(entry.dataset for entry in study.flow)]
+    view = _View(tables, study, notices)
+    paths = HiddenPaths([study.protocol, study.call and study.call.arguments, names])
+    sources: dict[str, Source] = {
+        name: partial(lambda name: paths.in_table(view.table(name)), name) for name in tables
+    }
+    return Tables(sources | {"_withheld": view.withheld_levels})
+
+
+class _View:
+    def __init__(self, tables: Tables, study: Study, notices: Notices) -> None:
+        self._tables, self._study, self._notices, self._fewest = tables, study, notices, study.min_subjects
+        self._only = next(iter(study.datasets), None) if len(study.datasets) == 1 else None
+        self._common = cache(self._common_in)
+        self._rare = cache(self._rare_in)
+
+    def _common_in(self, name: str | None) -> dict[str, set[str]]:
+        levels: CommonLevels = self._study.common_levels.get(name or "", {})
+        if not levels and (dataset := self._study.datasets.get(name or "")):
+            levels = common_levels(dataset, self._fewest, None)
+        return {column: set(own) for column, own in levels.items()}
+
+    def _is_common(self, dataset: str | None, column: str | None, level: object) -> bool:
+        """No column stands for the target."""
+        if not (described := self._study.datasets.get(dataset or self._only or "")):
+            return False
+        return str(level) in self._common(described.name).get(column or described.target, ())
+
+    def table(self, name: str) -> pd.DataFrame:
+        if name == "notices":
+            return notices_table([*self._notices(self._notice), *self._about_withheld()])
+        shown = self._tables[name]
+        if shown.empty:
+            return shown
+        if name in _BY_LEVEL:
+            shown = shown[[place is None for place in self._rare(name)]]
+        if name == "coefficients":
+            pairs = zip(shown["feature"], shown["reference"], strict=True)
+            shown = shown.assign(reference=[self._reference(*pair) for pair in pairs])
+        for column in _BY_CLASS.get(name, ()):
+            datasets = shown["name"] if name == "_datasets" else [self._only] * len(shown)
+            cells = list(map(self._classes, datasets, shown[column]))
+            shown = shown.assign(**{column: pd.Series(cells, shown.index, object)})
+        if "cause" in shown:
+            shown = shown.assign(cause=shown["cause"].map(error_kind))
+        if name == "flow":
+            steps = {entry.dataset: entry.step for entry in self._study.flow}
+            shown = shown.assign(reason=list(map(_reason, shown["dataset"].map(steps), shown["reason"])))
+        if name == "reading" and self._study.series:
+            left_out = shown["choice"] == "rows left out"
+            unlabelled = shown["value"].str.replace(r"(?s) \(.*\)", "", regex=True)
+            shown = shown.assign(value=shown["value"].mask(left_out, unlabelled))
+        return shown
+
+    def _notice(self, told: Notice) -> Notice:
+        column = told.column if told.code == "new_levels" else None
+        return withheld(told, partial(self._is_common, told.dataset, column))
+
+    def _rare_in(self, name: str) -> list[tuple[str, str, str] | None]:
+        """For each row of a table, its dataset, column and level if those may not be shown."""
+        (of_column, of_level), places = _BY_LEVEL[name], list[tuple[str, str, str] | None]()
+        for row in self._tables[name].to_dict("records") if name in self._tables else ():
+            dataset = self._study.datasets[row.get("dataset") or self._only or ""]
+            column = row[of_column] if of_column else dataset.centres.column if dataset.centres else ""
+            level = row[of_level]
+            # A common subgroup may still have few test rows.
+            few = name == "by_subgroup" and row["rows"] < self._fewest
+            rare = isinstance(level, str) and (few or not self._is_common(dataset.name, column, level))
+            places.append((dataset.name, column, level) if rare else None)
+        return places
+
+    def _reference(self, feature: str, level: object) -> object:
+        named = not isinstance(level, str) or self._is_common(None, feature, level)
+        return level if named else "an unnamed level"
+
+    def _classes(self, dataset: Any, cell: object) -> object:
+        if isinstance(cell, tuple | list):
+            return tuple(self._classes(dataset, one) for one in cell)
+        if not isinstance(cell, str) or self._is_common(dataset, None, cell):
+            return cell
+        return f"unnamed class {self._study.datasets[dataset].task.classes.index(cell) + 1}"
+
+    def withheld_levels(self) -> pd.DataFrame:
+        rows = [(name, len({*self._rare(name)} - {None}), self._why()) for name in _BY_LEVEL]
+        return table("table levels why", (row for row in rows if row[1]))
+
+    def _why(self) -> str:
+        return notice(
+            "few_subjects" if self._study.common_levels else "not_counted", fewest=self._fewest
+        ).text
+
+    def _about_withheld(self) -> list[Notice]:
+        places = {place for name in _BY_LEVEL for place in self._rare(name) if place}
+        if self._only:
+            dataset = self._study.datasets[self._only]
+            rare = (one for one in dataset.task.classes if not self._is_common(None, None, one))
+            places |= {(dataset.name, dataset.target, one) for one in rare}
+        columns = sorted({column for _, column, _ in places})
+        return [notice("levels_withheld", levels=len(places), columns=columns, why=self._why())] * bool(
+            places
+        )
+
+
+def _reason(step: object, reason: object) -> object:
+    """A reader's complaint may quote anything. Our own phrases quote cells, and put them in quotes."""
+    if step == UNREADABLE:
+        return f"{UNREADABLE} (tables/flow.csv says why)"
+    return _QUOTED.sub("'…'", str(reason)) if step == UNSUITABLE else reason

@@ -1,0 +1,128 @@
+"""From a stored run to its tables. Every command takes this one path."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+
+from ...analysis.accounting import remark_notices
+from ...analysis.evidence import Evidence
+from ...analysis.one_table.pooled import only_dataset
+from ...analysis.registry import ANALYSES, NEED_PREDICTIONS
+from ...analysis.verdicts.per_dataset import headline
+from ...datasets.screening import UNREADABLE
+from ...errors import BenchtrialError, IncompleteError
+from ...notices import Notice, notice, spelled
+from ...store.frames import read_frames
+from ...store.store import Run, Store
+from ...tables import Source, Tables, notices_table, table
+from ..coefficients import coefficients_table
+from ..evidence import given_evidence, read_evidence
+from ..given.blanks import corrected_blanks, corrected_notices
+from ..history.earlier_runs import all_corrections, stopping_look, versions_tried
+from ..history.registration import Deviation, deviations, registration_of
+from ..questions import QUESTIONS
+from ..study import Study
+from .description import describe, input_notices, method_notices
+from .sharing import shared_tables
+
+_MOST_CAUSES = 5
+_REGISTERED = "learner baseline measure datasets difference low high test p_value p_adjusted verdict"
+
+
+def last_run(store: Store, directory: Path) -> Run:
+    if (run := store.latest()) is None:
+        raise BenchtrialError(f"{directory} holds no run yet. Run the study first.")
+    return run
+
+
+def evidence_of(store: Store, run: Run, study: Study, keep_scores: bool = False) -> Evidence:
+    if not study.series:
+        return given_evidence(study, **corrected_blanks(study, read_frames(store, run.id)))
+    looks, void = stopping_look(store, study)
+    evidence = read_evidence(store, study, looks, keep_scores)
+    if not evidence.datasets:
+        raise IncompleteError(
+            "No dataset of this study is finished yet. Run the same command again to resume."
+        )
+    evidence.unfinished |= bool(study.look_sizes and not (looks or void))
+    return evidence
+
+
+def tables_of(store: Store, run: Run, live: Study | None = None) -> Tables:
+    """`live` is the study as it has just run, with the user's own measures. Its new scores are added to the store."""
+    study = live or Study.of(run)
+    with spelled(study.spelling):
+        listing, evidence = QUESTIONS[study.question], evidence_of(store, run, study, live is not None)
+        registration, late = registration_of(store)
+        departures = deviations(Study.of(registration), study) if registration else []
+        departures += (edited := list(_changed_files(store)) if registration else [])
+        tried = versions_tried(store, study)
+        sources: dict[str, Source] = {
+            name: partial(evidence.get, analysis) for name, analysis in ANALYSES.items()
+        }
+        sources["deviations"] = table("key registered actual", (departure.row() for departure in departures))
+        sources["registered"] = table(_REGISTERED, [])
+        sources["coefficients"] = partial(coefficients_table, study.equations, only_dataset(evidence))
+        notices = list(_of_history(store, study, registration, late, tried))
+        if registration and departures:
+            if not edited:  # or the registered fits are no longer among the store's
+                sources["registered"] = _as_registered(store, Study.of(registration))
+            notices.insert(
+                0, notice("departures", listed=list(dict.fromkeys(one.phrase() for one in departures)))
+            )
+
+        @cache
+        def doubts() -> list[Notice]:
+            return [one for doubt in listing.doubts for one in doubt(evidence)]
+
+        def all_notices(shown: Callable[[Notice], Notice] = lambda told: told) -> list[Notice]:
+            last = [
+                *corrected_notices(study),
+                *_why_unreadable(study),
+                *evidence.get(remark_notices),
+                *method_notices(study),
+            ]
+            every = [*map(shown, doubts() + notices), *input_notices(study, shown), *map(shown, last)]
+            return [one for one in every if one.code not in listing.unasked]
+
+        listed = {name: sources[name] for name in listing.tables}
+        listed["notices"] = lambda: notices_table(all_notices())
+        tables = Tables(listed | describe(study, evidence, run, registration, late, tried))
+        tables.shared = shared_tables(tables, study, all_notices)
+    for name in NEED_PREDICTIONS if study.series else ():
+        tables.get(name)  # while the store is open
+    return tables
+
+
+def _changed_files(store: Store) -> Iterator[Deviation]:
+    edits = {
+        (one["learner"], Path(name).name) for one in store.events("changed files") for name in one["files"]
+    }
+    return (
+        Deviation(("learners", who, "state", name), "as first read", "changed") for who, name in sorted(edits)
+    )
+
+
+def _why_unreadable(study: Study) -> Iterator[Notice]:
+    for entry in [entry for entry in study.flow if entry.step == UNREADABLE][:_MOST_CAUSES]:
+        yield notice("why_unreadable", dataset=entry.dataset, cause=entry.reason)
+
+
+def _of_history(
+    store: Store, study: Study, registration: Run | None, late: bool, tried: dict[str, int]
+) -> Iterator[Notice]:
+    if stopping_look(store, study)[1]:
+        yield notice("looks_void")
+    if several := [f"{count} of {name}" for name, count in tried.items() if count > 1]:
+        yield notice("versions_tried", tried=several)
+    if late and registration is None:
+        yield notice("registered_late")
+    yield from all_corrections(store, study)
+
+
+def _as_registered(store: Store, study: Study) -> pd.DataFrame:
+    """Empty where the store lacks a fit that the registered analysis needs."""
+    evidence = read_evidence(store, study, stopping_look(store, study)[0])
+    return table(_REGISTERED, [] if evidence.unfinished else headline(evidence).to_dict("records"))

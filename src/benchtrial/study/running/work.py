@@ -1,0 +1,80 @@
+"""The jobs that a store lacks, made ready for the workers."""
+
+import pickle
+from collections import Counter, deque
+from collections.abc import Collection
+from functools import lru_cache, partial
+
+from ...datasets.disk_cache import DiskCache
+from ...execution.dispatch import Work
+from ...execution.jobs import Assignment, Material
+from ...execution.local import LocalPool
+from ...execution.pool import Pool
+from ...execution.progress import Progress
+from ...learners.methods import ForestMethod
+from ...notices import notice
+from ...resampling.splits import SplitId, Splits
+from ...store.digests import Series
+from ...store.store import Store
+from ..planning.job_list import guess_seconds
+from ..study import Study
+
+Left = list[tuple[Series, list[SplitId]]]
+
+
+def jobs_left(store: Store, study: Study, datasets: Collection[str]) -> Left:
+    """A series has none once one has failed: the learner has failed on that dataset, whatever the others do."""
+    left = []
+    for series in (series for series in study.series if series.dataset in datasets):
+        finished, splits = store.finished(series.digest), study.jobs_of(series)
+        if not any(map(finished.get, splits)) and (
+            missing := [split for split in splits if split not in finished]
+        ):
+            left.append((series, missing))
+    return left
+
+
+def works_for(store: Store, study: Study, left: Left, pool: Pool, progress: Progress) -> list[Work]:
+    """The longest datasets first, each one's jobs together, so that it goes to a worker once."""
+    keys, disk_cache = {series.dataset: study.splits_key(series) for series, _ in left}, DiskCache()
+    splits_of = {name: disk_cache.keep(_stored_splits(store, study, name, key)) for name, key in keys.items()}
+
+    @lru_cache(maxsize=2)
+    def material(name: str) -> bytes:
+        return pickle.dumps(Material(study.datasets[name].rows(), splits_of[name]()), pickle.HIGHEST_PROTOCOL)
+
+    works, totals = [], Counter[str]()
+    for series, splits in left:
+        name, learner, cost = series.dataset, study.fitter(series), guess_seconds(study, series)
+        inspection = study.inspection if series.role == "inspect" else None
+        job = Assignment(
+            series.digest, name, keys[name], learner.pickled, study.seed, inspection, str(study.folder)
+        )
+        works.append(Work(job, deque(splits), partial(material, name), cost))
+        totals.update({name: len(splits) * cost})
+    forests = [series for series, _ in left if isinstance(study.fitter(series).method, ForestMethod)]
+    if forests and isinstance(
+        pool, LocalPool
+    ):  # compile here, once, and not in every worker at the same time
+        from ...forest.warm_up import warm_up_for
+
+        tables = [(own.n_rows, own.class_counts) for own in (study.datasets[s.dataset] for s in forests)]
+        warm_up_for(tables, study.inspection is not None, lambda: progress.say(notice("compiling")))
+    return sorted(
+        works, key=lambda work: (-totals[work.assignment.dataset], work.assignment.dataset, -work.cost)
+    )
+
+
+def add_splits_of_done(store: Store, study: Study, datasets: Collection[str]) -> None:
+    """Fits that were made under more repeats leave nothing to run, but are read with this study's splits."""
+    for series in {one.dataset: one for one in study.series if one.role == "score"}.values():
+        if series.dataset in datasets and not store.has_arrays(key := study.splits_key(series)):
+            _stored_splits(store, study, series.dataset, key)
+
+
+def _stored_splits(store: Store, study: Study, name: str, key: str) -> Splits:
+    if not store.has_arrays(key):
+        sample = study.datasets[name].rows()
+        splits = Splits.of(study.resamplings[name].split(sample, name, study.seed))
+        store.add_splits(key, splits, sample.target, sample.groups, sample.weights)
+    return store.splits(key)[0]

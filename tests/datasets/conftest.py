@@ -1,0 +1,1 @@
+from file_fixtures import *  # noqa: F403

@@ -1,0 +1,120 @@
+"""A directory that release 1 stored opens whole, and a study that it left unfinished resumes."""
+
+import re
+
+import pandas as pd
+import pytest
+from store.release_1.studies import (
+    FINISHED,
+    SENTENCES,
+    assert_cells,
+    assert_columns,
+    assert_same_results,
+    command,
+    count_jobs,
+    is_value,
+    unpack,
+)
+
+import benchtrial
+
+pytestmark = pytest.mark.usefixtures("each_dataset_counted")
+
+
+def contents(directory):
+    return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}
+
+
+def assert_status(directory, expected):
+    found, expected = pd.DataFrame(command("status", directory)["status"]), pd.DataFrame(expected)
+    assert_columns(found, expected, "status")
+    assert found[expected.columns].to_dict("records") == expected.to_dict("records")
+
+
+@pytest.fixture(scope="module", params=[*FINISHED, "halfway"])
+def opened(request, tmp_path_factory):
+    """A read-only directory without its inputs, what it held before, release 1's record, and today's tables."""
+    folder = tmp_path_factory.mktemp("unpacked")
+    record = unpack(request.param, folder)
+    directory = (folder / "results").rename(tmp_path_factory.mktemp("elsewhere") / "moved")
+    before = contents(directory)
+    for path in before:
+        path.chmod(0o444)
+    directory.chmod(0o555)
+    yield directory, before, record, dict(benchtrial.load(directory).tables)
+    directory.chmod(0o755)
+
+
+def test_load_gives_every_table_value_for_value(opened):
+    _, _, record, tables = opened
+    for name, columns in record["tables"].items():
+        assert_columns(tables[name], columns, name)
+    assert_cells(tables, record["tables"], is_value)
+
+
+def test_load_gives_the_same_sentences(opened):
+    """The answer may go on to non-inferiority and the learners' scores, and a quoted rate is the latest measured."""
+    _, _, record, tables = opened
+    answers = tables["summary"]["answer"].str.replace(r" Allowing a loss of .*", "", regex=True)
+    answers = answers.str.replace(r"; the (\w+ )?scores are [^;]*$", ".", regex=True)
+    tables = tables | {"summary": tables["summary"].assign(answer=answers)}
+    expected = dict(record["tables"])
+    for own in (tables, expected):
+        cautions = [re.sub(r"this test .*up to \d+%", "", text) for text in own["cautions"]["caution"]]
+        own["cautions"] = pd.DataFrame(own["cautions"]).assign(caution=cautions)
+    assert_cells(tables, expected, SENTENCES.__contains__)
+
+
+def test_load_and_status_write_nothing(opened):
+    directory, before, record, _ = opened
+    assert_status(directory, record["status"])
+    assert contents(directory) == before  # permissions alone would not stop root
+
+
+@pytest.mark.parametrize("name", FINISHED)
+def test_report_writes_the_files_again_from_the_store_alone(name, tmp_path):
+    record = unpack(name, tmp_path)
+    directory, out = tmp_path / "results", tmp_path / "out"
+    out.mkdir()
+    (directory / "study.sqlite").rename(out / "study.sqlite")
+    command("report", out)
+
+    written = {"protocol.toml", *(path.removeprefix("results/") for path in record["written"])}
+    promised = {path for path in written if not path.startswith(("figures/", "export/"))}
+    assert {path for path in promised if not (out / path).is_file()} == set()
+    assert record.get("digest", "<html") in (out / "report.html").read_text()
+    if (directory / "predictions.csv").exists():
+        before, after = (pd.read_csv(folder / "predictions.csv") for folder in (directory, out))
+        pd.testing.assert_frame_equal(after.iloc[:, : before.shape[1]], before, rtol=1e-9)
+    # A store that was opened for writing may have been migrated.
+    assert_cells(benchtrial.load(out).tables, record["tables"], is_value)
+    assert_status(out, record["status"])
+
+
+def test_a_half_run_study_resumes_as_it_was_registered(tmp_path):
+    record = unpack("halfway", tmp_path)
+    out, undisturbed = tmp_path / "results", record["undisturbed"]
+    assert 0 < count_jobs(out) < undisturbed["jobs"]
+    result = benchtrial.run(tmp_path / "study.toml", out=out, jobs=1)
+
+    assert count_jobs(out) == undisturbed["jobs"]
+    earlier = pd.DataFrame(record["tables"]["scores"])
+    # A second fit would not have taken exactly as long.
+    kept = earlier.merge(result.tables["scores"], on=["dataset", "learner", "repeat", "fold", "seconds"])
+    assert len(kept) == len(earlier) > 0
+    assert result.tables["deviations"].empty
+    assert [text for text in result.cautions if "void" in text or "versions" in text] == []
+    assert len(result.cautions) == len(undisturbed["tables"]["cautions"]["caution"])
+    assert record["digest"] in (out / "report.html").read_text()
+    assert list(result.tables["looks"]["stop"])[:2] == [False, False]
+    assert_same_results(result.tables, undisturbed["tables"])
+    assert_status(out, undisturbed["status"])
+
+
+def test_a_study_that_stopped_early_stays_stopped(tmp_path):
+    record = unpack("stopped", tmp_path)
+    jobs = count_jobs(out := tmp_path / "results")
+    result = benchtrial.run(tmp_path / "study.toml", out=out, jobs=1)
+    assert count_jobs(out) == jobs
+    assert not result.tables["flow"]["analysed"].all()
+    assert_cells(result.tables, record["tables"], is_value)
