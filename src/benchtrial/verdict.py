@@ -1,0 +1,113 @@
+"""The analysis decides these, and the report only puts them into words."""
+
+from dataclasses import dataclass
+from math import nan
+from typing import Final, Literal, NamedTuple
+
+Decision = Literal["better", "worse", "equivalent", "inconclusive", "not assessable"]
+BETTER: Final = "better"
+WORSE: Final = "worse"
+EQUIVALENT: Final = "equivalent"
+INCONCLUSIVE: Final = "inconclusive"
+NOT_ASSESSABLE: Final = "not assessable"
+
+Sampled = Literal["datasets", "rows", "centres", "periods"]
+"""A verdict holds for more of these."""
+
+Statistic = Literal["mean", "median", "typical"]
+
+
+class Pair(NamedTuple):
+    learner: str
+    baseline: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A verdict is a learner's difference from a baseline, with its interval, test and decision.
+
+    Its fields are named as the tables' columns are. A number that is unknown is NaN.
+    """
+
+    learner: str
+    baseline: str
+    measure: str
+
+    sampled: Sampled
+    dataset: str | None = None  # the one that was held fixed
+    datasets: int = 1
+    families: int = 1  # related datasets count as one
+
+    statistic: Statistic = "mean"  # what kind of average the difference is
+    difference: float = nan
+    low: float = nan
+    high: float = nan
+    test: str | None = None
+    p_value: float = nan
+    p_adjusted: float = nan
+    p_equivalence: float = nan
+    verdict: Decision = NOT_ASSESSABLE
+    unadjusted_verdict: Decision = NOT_ASSESSABLE
+    non_inferior: bool | None = None  # None without a margin or a test
+    note: str | None = None  # why no test was made, or why it shows less than it seems to
+    identical: bool = False  # whether the two tie everywhere
+
+    # A verdict within a dataset has these.
+    score: float = nan
+    baseline_score: float = nan
+
+    # A verdict over datasets has these.
+    wins: int = 0
+    ties: int = 0
+    losses: int = 0
+    sd: float = nan
+    bca_low: float = nan
+    bca_high: float = nan
+    ratio: float = nan  # only training times have one
+    ratio_low: float = nan
+    ratio_high: float = nan
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.learner, self.baseline)
+
+    @property
+    def tested(self) -> bool:
+        return self.verdict != NOT_ASSESSABLE
+
+    @property
+    def rests_on_the_margin(self) -> bool:
+        return bool(self.non_inferior) and self.verdict != BETTER
+
+    def decision(self, unadjusted: bool) -> Decision:
+        return self.unadjusted_verdict if unadjusted else self.verdict
+
+    def row(self) -> dict[str, object]:
+        """A table takes this as a row, and leaves blank what it lacks."""
+        return {column: value for column, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Validation:
+    """A way of splitting describes with this how it tested the learners on one dataset."""
+
+    phrase: str = ""  # follows the dataset's name in the answer: "over 8 centres"
+    scope: str = ""  # sentences on what it shows, and what it does not
+    caption: str = "Scores over the splits, with intervals that allow for their overlap."
+    caption_without_intervals: str = "Scores on the one dataset, without intervals."
+    averaging: str = ""  # follows "the scores", where they are not averaged as the difference is
+    one_test_set: bool = False
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """The answer says this. A study that seeks no verdict has an empty one."""
+
+    headline: tuple[Verdict, ...] = ()  # on the primary measure: over datasets, or within the only one
+    on_every_measure: tuple[Verdict, ...] = ()  # the same pairs
+    unadjusted: bool = False  # whether each comparison decides on its own, as those of a claim may
+    decisions: tuple[Decision | Literal["identical"], ...] = ()  # the answer's word for each of the headline
+    verdict: Decision | Literal["supported", "not supported"] | None = None  # of the only pair, or a claim
+    leading: Verdict | None = None  # the best learner's, or that against a claim's strongest rival
+    leading_unequal: Verdict | None = None  # the same among pairs that differ, to quote where none was tested
+    validation: Validation = Validation()  # of the only dataset
