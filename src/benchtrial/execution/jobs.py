@@ -12,7 +12,7 @@ from ..learners.learner import Learner
 from ..resampling.splits import SplitId, Splits
 from ..stats.seeds import derive_seed
 from ..store.outcome import Details, Outcome
-from ..store.packing import arrays_of, pack
+from ..store.packing import pack
 from ..tasks.sample import Sample
 
 
@@ -62,4 +62,4 @@ def _fit(
     output, chosen = trial.predictions[0].output, Provenance().describe(trial.chosen)
     details = Details(output=output, seconds=trial.seconds, remarks=trial.remarks, chosen=chosen)
     details["predict_seconds"] = trial.predict_seconds
-    return details, arrays_of(trial.predictions)
+    return details, material.sample.task.pack(trial.predictions)

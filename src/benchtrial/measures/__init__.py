@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import log
 
 import numpy as np
 
-from ..tasks import Family, Output, Prediction
+from ..tasks import TASKS, Family, Output, Prediction
 from . import formulas
 from .weighted import WEIGHTED
 
@@ -26,6 +27,7 @@ class Measure:
     formula: Formula | None = None  # None for scores computed elsewhere
     version: str = ""  # of a user's own formula, so that stored scores are not taken for a changed one's
     span: float | None = None  # the largest possible difference between two scores, where it is known
+    uses_training: bool = False  # then the formula takes `training`, the target of the training rows
 
     @property
     def sign(self) -> int:
@@ -38,18 +40,19 @@ class Measure:
 
     @property
     def family(self) -> Family | None:
-        return None if self.needs is None else "regression" if self.needs == "value" else "classification"
+        return next((task.family for task in TASKS.values() if self.needs in task.outputs), None)
 
     def score(self, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None = None) -> float:
         """NaN where the measure is undefined on these rows, or needs more than the learner gives."""
         if self.formula is None or self.needs is None or not prediction.offers(self.needs):
             return np.nan
-        by_class = prediction.by_class if self.needs in ("score", "probability") else None
-        predicted = prediction.point if by_class is None else by_class
+        formula, predicted = self.formula, prediction.as_output(self.needs)
+        if self.uses_training:
+            assert prediction.training, "a prediction is scored after `learnt_from`"
+            formula = partial(formula, training=prediction.training.truth)
         if weights is None:
-            return float(self.formula(truth, predicted))
-        formula: Formula = WEIGHTED.get(self.name, self.formula)
-        counted = slice(None) if weights.all() else weights > 0
+            return float(formula(truth, predicted))
+        formula, counted = WEIGHTED.get(self.name, formula), slice(None) if weights.all() else weights > 0
         return (
             float(formula(truth[counted], predicted[counted], weights[counted])) if weights.any() else np.nan
         )

@@ -13,7 +13,7 @@ from ..tasks import Prediction
 from . import MEASURES, Measure
 from .formulas import LOG_LOSS_CLIP, margins
 
-RowValues = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+RowValues = Callable[..., np.ndarray]
 """Of the truth, the prediction, and each row's share: they are above 0 and add up to 1."""
 
 
@@ -27,8 +27,11 @@ def row_values(
     measure: Measure, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None = None
 ) -> np.ndarray:
     """Their plain mean is the score, which must exist on these rows. A weight multiplies a row's influence."""
-    by_class = prediction.by_class if measure.needs in ("score", "probability") else None
-    predicted, formula = prediction.point if by_class is None else by_class, ROW_VALUES[measure.name]
+    assert measure.needs
+    predicted, formula = prediction.as_output(measure.needs), ROW_VALUES[measure.name]
+    if measure.uses_training:
+        assert prediction.training, "a prediction is scored after `learnt_from`"
+        formula = partial(formula, training=prediction.training.truth)
     if weights is None:
         return formula(truth, predicted, np.full(len(truth), 1 / len(truth)))
     shares, counted, values = weights / weights.sum(), weights > 0, np.zeros(len(truth))

@@ -15,7 +15,6 @@ from ..resampling.base import Tested
 from ..resampling.splits import SplitId
 from ..resampling.ways.folds import Folds
 from ..store.digests import Series
-from ..store.packing import predictions_of
 from ..store.store import Job, Store
 from .inspections import add_inspections
 from .planning.job_list import default_forest
@@ -163,15 +162,18 @@ def _reader(store: Store, study: Study, series: Series) -> Callable[[SplitId, Jo
     """Of a job's predictions, one per tree count."""
     stored = cache(partial(store.splits, study.splits_key(series)))
     weights = cache(partial(store.weights, study.splits_key(series)))
-    weighted = study.datasets[series.dataset].weights is not None
+    dataset = study.datasets[series.dataset]
 
     def read(split: SplitId, job: Job) -> list[Tested]:
         splits, target, groups = stored()
         rows = splits.test_rows(split)
         truth, own_groups = target[rows], None if groups is None else groups[rows]
-        own_weights = weights()[rows] if weighted else None
-        predictions = predictions_of(job.details["output"], store.output(job))
-        return [Tested(split, rows, truth, prediction, own_groups, own_weights) for prediction in predictions]
+        own_weights = weights()[rows] if dataset.weights else None
+        training = partial(splits.training_rows, split)
+        return [
+            Tested(split, rows, truth, prediction.learnt_from(target, training), own_groups, own_weights)
+            for prediction in dataset.task.unpack(job.details["output"], store.output(job))
+        ]
 
     return read
 

@@ -1,20 +1,15 @@
-"""What is predicted. A new task is one class, and one entry in TASKS."""
+"""What is predicted. A new task is one file, and one entry in TASKS."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from .classes import ManyClasses, TwoClasses
+from .classes import ManyClasses, TwoClasses, classes_task
 from .prediction import Output, Prediction
 from .quantity import Quantity
 from .task import Family, Task
 
-__all__ = ["TASKS", "Family", "Output", "Prediction", "Quantity", "Task", "classes_task"]
+__all__ = ["TASKS", "Family", "Output", "Prediction", "Quantity", "Task", "classes_task", "task_of"]
 
 TASKS: dict[str, type[Task]] = {task.name: task for task in (TwoClasses, ManyClasses, Quantity)}
 
 
-def classes_task(classes: Sequence[object]) -> Task:
-    """With two classes, the positive one is second."""
-    labels = tuple(label.item() if isinstance(label, np.generic) else label for label in classes)
-    return (TwoClasses if len(classes) == 2 else ManyClasses)(tuple(map(str, classes)), labels)
+def task_of(family: Family) -> type[Task]:
+    """Picks any task of the family. All of them read a target alike, and have the same outputs."""
+    return next(task for task in TASKS.values() if task.family == family)

@@ -1,19 +1,56 @@
 """Predicting one of two classes, or one of more."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
 import numpy as np
 
-from .prediction import Prediction
-from .task import Task
+from ..errors import count_of, name_some
+from ..notices.numbers import percent
+from ..notices.task_wording import TaskWording
+from .prediction import Output, Prediction
+from .task import Diagnostics, Guard, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
+
+_FALSE_RATES, _THRESHOLDS = np.linspace(0, 1, 101), np.arange(1, 100) / 100
+_MOST_CLASSES_TABULATED = 30
+
+
+def classes_task(classes: Sequence[object]) -> Task:
+    """With two classes, the positive one is second."""
+    labels = tuple(label.item() if isinstance(label, np.generic) else label for label in classes)
+    return (TwoClasses if len(classes) == 2 else ManyClasses)(tuple(map(str, classes)), labels)  # type: ignore[arg-type]
+
+
+def by_frequency(target: np.ndarray) -> np.ndarray:
+    """Lists the classes that occur, the commonest first, then by first row. Relabelling cannot change that order."""
+    classes, first_rows, counts = np.unique(target, return_index=True, return_counts=True)
+    return classes[np.lexsort([first_rows, -counts])]
 
 
 class ManyClasses(Task):
     name, family, loss_name = "multiclass", "classification", "error rate"
+    outputs = ("label", "probability", "score")
     measures, lead_measure = ("accuracy", "auc", "brier"), "accuracy"
-    mixed_measure = "log_loss"
+    mixed_measure = tuning_measure = "log_loss"
     learners = ("logistic", "forest")
+    guards: ClassVar[frozenset[Guard]] = frozenset({"leaks", "follow_up", "few_events", "stray_classes"})
+    tables: ClassVar[Mapping[str, str]] = {"confusion": "actual predicted share"}
+    stratified_by = "class"
+
+    @classmethod
+    def read(cls, cells: TargetCells) -> tuple[Task, np.ndarray]:
+        codes, labels = cells.classes("target")
+        return classes_task(labels), codes
+
+    def target_columns(self, target: np.ndarray) -> list[TargetColumn]:
+        return [TargetColumn(target, self.classes)]
 
     def strata(self, target: np.ndarray) -> np.ndarray:
         return target
+
+    def class_counts(self, target: np.ndarray) -> list[int]:
+        return np.bincount(target, minlength=len(self.classes)).tolist()
 
     def guess(self, truth: np.ndarray, weights: np.ndarray | None = None) -> Prediction:
         counts = np.bincount(truth, weights, len(self.classes))
@@ -40,15 +77,127 @@ class ManyClasses(Task):
     def _probabilities(self, shares: np.ndarray) -> dict[str, np.ndarray]:
         return {f"probability_{label}": shares[:, k] for k, label in enumerate(self.classes)}
 
+    def why_not_given(self) -> str | None:
+        return f"holds one risk per row, which cannot describe {len(self.classes)} classes."
+
+    def pack(self, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
+        arrays = super().pack(predictions)
+        if not np.array_equal(numbers := arrays["point"].astype(np.int16), arrays["point"]):
+            raise ValueError("the predictions are not the numbers of classes")
+        return arrays | {"point": numbers}
+
+    def diagnostics(self, every: PredictedRows, folds: Sequence[PredictedRows], repeats: int) -> Diagnostics:
+        if (count := len(self.classes)) > _MOST_CLASSES_TABULATED or not every.prediction.offers("label"):
+            return {}
+        cells = every.truth * count + every.prediction.point
+        counts = np.bincount(cells, every.weights, count**2).reshape(count, -1)
+        totals = counts.sum(axis=1, keepdims=True)
+        shares = counts / np.where(totals > 0, totals, 1)
+        return {"confusion": (np.repeat(self.classes, count), np.tile(self.classes, count), shares.ravel())}
+
     def shown_class(self, counts: list[int]) -> int:
         return int(np.argmin(counts))
+
+    @property
+    def title(self) -> str:
+        return f"{self.family} ({len(self.classes):,} classes)"
+
+    @property
+    def described(self) -> str:
+        return f"has {len(self.classes)} classes"
+
+    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording:
+        each = (f"{name} ({count:,})" for name, count in zip(self.classes, class_counts, strict=True))
+        return TaskWording(
+            target=f"The target {target!r} {self.described}: {name_some(each, 12)}.",
+            guess="majority class",
+            ratio="odds ratio",
+            coefficients=f"They are of the log odds of each class against {self.classes[0]!r}.",
+        )
 
 
 class TwoClasses(ManyClasses):
     name, lead_measure, mixed_measure = "binary", "auc", "auc"
+    guards = ManyClasses.guards - {"stray_classes"} | {"reversed_baselines"}
+    tables: ClassVar[Mapping[str, str]] = {
+        "roc": "false_positive_rate true_positive_rate",
+        "calibration": "predicted observed",
+        "net_benefit": "threshold net_benefit treat_all",
+        **ManyClasses.tables,
+    }
+
+    def mean(self, target: np.ndarray) -> float:
+        return float(target.mean())
+
+    @property
+    def positive(self) -> str:
+        return self.classes[1]
 
     def _probabilities(self, shares: np.ndarray) -> dict[str, np.ndarray]:
         return {"probability": shares[:, 1]}
 
+    def why_not_given(self) -> None:
+        return None
+
+    def given(self, column: np.ndarray, points: bool, known: np.ndarray) -> Prediction:
+        if points:
+            return Prediction("points", np.zeros(len(column), int), np.column_stack([-column, column]))
+        labels = np.where(column == 0.5, by_frequency(known)[0], column > 0.5)
+        return Prediction("probability", labels, np.column_stack([1 - column, column]))
+
+    def pack(self, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
+        """Keeps the smaller of two probabilities, which has more digits. It is negative where it is class 0's."""
+        arrays = super().pack(predictions)
+        if predictions[0].output == "probability":
+            first, second = np.moveaxis(arrays.pop("by_class"), 2, 0)
+            arrays["smaller"] = np.where(second <= first, second, -first)
+        return arrays
+
+    def unpack(self, output: Output, arrays: Mapping[str, np.ndarray]) -> list[Prediction]:
+        if "smaller" in arrays:
+            smaller, first = np.abs(arrays["smaller"]), np.signbit(arrays["smaller"])
+            both = np.where(first, smaller, 1 - smaller), np.where(first, 1 - smaller, smaller)
+            arrays = {**arrays, "by_class": np.stack(both, axis=2)}
+        return super().unpack(output, arrays)
+
+    def diagnostics(self, every: PredictedRows, folds: Sequence[PredictedRows], repeats: int) -> Diagnostics:
+        from ..stats.on_rows.risk_curves import calibration_bins, net_benefit, roc_curve
+
+        found = super().diagnostics(every, folds, repeats)
+        if not every.prediction.offers("score"):
+            return found
+        # Each fold has its own model, and so its own curve, just as it has its own AUC.
+        curves = [
+            roc_curve(fold.truth == 1, _risks(fold), _FALSE_RATES, fold.weights)
+            for fold in folds
+            if 0 < fold.truth.sum() < len(fold.truth)
+        ]
+        if curves:
+            found["roc"] = _FALSE_RATES, np.mean(curves, axis=0)
+        if every.prediction.offers("probability"):
+            events, risks, bins = every.truth == 1, _risks(every), calibration_bin_count(every, repeats)
+            found["calibration"] = calibration_bins(events, risks, bins, every.weights)
+            own, treat_all = (
+                net_benefit(events, acted_on, _THRESHOLDS, every.weights)
+                for acted_on in (risks, np.ones(len(risks)))
+            )
+            found["net_benefit"] = _THRESHOLDS, own, treat_all
+        return found
+
     def shown_class(self, counts: list[int]) -> int:
         return 1
+
+    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording:
+        events = f"{count_of(class_counts[1], 'event')} ({percent(class_counts[1] / sum(class_counts))})"
+        return replace(
+            super().wording(target, class_counts),
+            target=f"The positive class of {target!r} is {self.positive!r}, with {events}.",
+            positive=self.positive,
+            calibration_axes=("Predicted risk", f"Share with {target} = {self.positive}"),
+            mean_heading="Events",
+            coefficients=f"They are of the log odds of {self.positive!r} against {self.classes[0]!r}.",
+        )
+
+
+def _risks(rows: PredictedRows) -> np.ndarray:
+    return rows.prediction.as_output("score")[:, 1]

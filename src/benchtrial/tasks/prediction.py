@@ -1,28 +1,69 @@
 """What a learner says about some rows."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
-Output = Literal["label", "score", "probability", "value", "points"]
-"""Points rank the rows, as a score does, but name no class."""
+Output = str
+"""One of a task's `outputs`. Classes have label, score, probability and points, and a quantity has value.
+
+Points rank the rows, as a score does, but name no class.
+"""
+
+_ALSO_GIVES = {("probability", "score"), ("probability", "label"), ("score", "label"), ("points", "score")}
+
+
+@dataclass(frozen=True)
+class Training:
+    """The rows behind a prediction. They are listed only if a measure asks for them."""
+
+    target: np.ndarray
+    rows: tuple[Callable[[], np.ndarray], ...] = ()  # by fit, positions in the target; none stands for all
+
+    @property
+    def truth(self) -> np.ndarray:
+        """The target of each row from which any of the fits learnt."""
+        used = np.full(len(self.target), not self.rows)
+        for rows in self.rows:
+            used[rows()] = True
+        return self.target[used]
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """Classes are numbered from 0. With two, class 1 is the positive one."""
+    """Rows are the first axis of both arrays. Classes are numbered from 0, and of two, class 1 is the positive one."""
 
     output: Output
     point: np.ndarray  # the predicted class, or value
     by_class: np.ndarray | None = None  # rows by classes: probabilities, or scores that only rank the rows
+    training: Training | None = field(default=None, compare=False, repr=False)
 
     def offers(self, needed: Output) -> bool:
         return needed == self.output or (self.output, needed) in _ALSO_GIVES
 
+    def as_output(self, needed: Output) -> np.ndarray:
+        """The array that a measure of that output takes."""
+        return self.point if needed == "label" or self.by_class is None else self.by_class
+
+    def learnt_from(self, target: np.ndarray, rows: Callable[[], np.ndarray] | None = None) -> Self:
+        """The same prediction, for measures that use the training rows: all of `target`, or its `rows`."""
+        return replace(self, training=Training(target, (rows,) if rows else ()))
+
     def take(self, rows: np.ndarray) -> "Prediction":
         by_class = None if self.by_class is None else self.by_class.take(rows, axis=0)
-        return Prediction(self.output, self.point[rows], by_class)
+        return Prediction(self.output, self.point[rows], by_class, self.training)
 
-
-_ALSO_GIVES = {("probability", "score"), ("probability", "label"), ("score", "label"), ("points", "score")}
+    @staticmethod
+    def joined(parts: Sequence["Prediction"]) -> "Prediction":
+        """Puts one learner's predictions on one dataset end to end."""
+        by_class = [part.by_class for part in parts if part.by_class is not None]
+        trainings = [part.training for part in parts if part.training]
+        rows = tuple(rows for training in trainings for rows in training.rows)
+        return Prediction(
+            parts[0].output,
+            np.concatenate([part.point for part in parts]),
+            np.concatenate(by_class) if by_class else None,
+            Training(trainings[0].target, rows) if trainings else None,
+        )

@@ -1,19 +1,32 @@
 """Predicting a number."""
 
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
 import numpy as np
 
+from ..notices.task_wording import TaskWording
 from .prediction import Prediction
-from .task import Task
+from .task import Diagnostics, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
 
 
 class Quantity(Task):
     name, family, loss_name = "regression", "regression", "mean squared error"
+    outputs = ("value",)
     measures, lead_measure = ("r2", "rmse", "mae"), "r2"
-    mixed_measure = "rmse"
+    mixed_measure = tuning_measure = "rmse"
     learners = ("linear", "forest")
+    tables: ClassVar[Mapping[str, str]] = {"calibration": "predicted observed"}
 
-    def strata(self, target: np.ndarray) -> np.ndarray:
-        return np.zeros(len(target), int)
+    @classmethod
+    def read(cls, cells: TargetCells) -> tuple[Task, np.ndarray]:
+        return cls(), cells.numbers("target")
+
+    def target_columns(self, target: np.ndarray) -> list[TargetColumn]:
+        return [TargetColumn(target, None)]
+
+    def mean(self, target: np.ndarray) -> float:
+        return float(target.mean())
 
     def guess(self, truth: np.ndarray, weights: np.ndarray | None = None) -> Prediction:
         return Prediction("value", np.full(len(truth), np.average(truth, weights=weights)))
@@ -23,3 +36,30 @@ class Quantity(Task):
 
     def columns(self, truth: np.ndarray, prediction: Prediction) -> dict[str, np.ndarray]:
         return {"actual": truth, "predicted": prediction.point}
+
+    def why_not_given(self) -> None:
+        return None
+
+    def given(self, column: np.ndarray, points: bool, known: np.ndarray) -> Prediction:
+        return Prediction("value", column)
+
+    def pack(self, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
+        return {"point": np.array([prediction.point for prediction in predictions], float)}
+
+    def diagnostics(self, every: PredictedRows, folds: Sequence[PredictedRows], repeats: int) -> Diagnostics:
+        from ..stats.on_rows.risk_curves import calibration_bins
+
+        bins = calibration_bin_count(every, repeats)
+        return {"calibration": calibration_bins(every.truth, every.prediction.point, bins, every.weights)}
+
+    @property
+    def described(self) -> str:
+        return "is a quantity"
+
+    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording:
+        return TaskWording(
+            target=f"The target {target!r} {self.described}.",
+            guess="the mean",
+            calibration_axes=(f"Predicted {target}", f"Mean observed {target}"),
+            mean_heading="Mean target",
+        )

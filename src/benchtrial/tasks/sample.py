@@ -7,7 +7,8 @@ import numpy as np
 
 from ..stats.folds import deal_folds
 from ..stats.on_rows.serial import rolling_splits
-from . import Task
+from .classes import by_frequency
+from .task import TargetColumn, Task
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,7 +51,7 @@ class Sample:
     """Rows to learn from."""
 
     features: Features
-    target: np.ndarray  # class numbers, or values
+    target: np.ndarray  # as its task reads it
     task: Task
     groups: np.ndarray | None = None
     given: dict[str, np.ndarray] = field(default_factory=dict)  # columns of other models' predictions
@@ -100,11 +101,13 @@ class Sample:
         return self.task.strata(self.target)
 
     @property
+    def target_columns(self) -> list[TargetColumn]:
+        return self.task.target_columns(self.target)
+
+    @property
     def n_classes(self) -> int:
-        """In the whole dataset; 0 for regression."""
+        """It counts those of the whole dataset, to size arrays. Ask the task, not this, what is predicted."""
         return len(self.task.classes)
 
     def classes_by_frequency(self) -> np.ndarray:
-        """The classes that occur, the commonest first, then by first row: an order that relabelling cannot change."""
-        classes, first_rows, counts = np.unique(self.target, return_index=True, return_counts=True)
-        return classes[np.lexsort([first_rows, -counts])]
+        return by_frequency(self.target)

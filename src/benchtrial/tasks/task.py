@@ -1,46 +1,155 @@
-"""What every task offers."""
+"""What differs between the kinds of thing that are predicted."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from .prediction import Prediction
+from ..errors import BenchtrialError
+from ..notices.task_wording import TaskWording
+from .prediction import Output, Prediction
 
-Family = Literal["classification", "regression"]
-"""The tasks that share their learners and measures, as a protocol names them."""
+Family = str
+"""The name of the tasks that share their learners and measures, such as "classification"."""
+Label = str | int | float | bool
+Guard = Literal["leaks", "follow_up", "few_events", "stray_classes", "reversed_baselines"]
+Diagnostics = dict[str, Sequence[np.ndarray]]
+"""By table, its columns after the learner's."""
+
+
+class TargetCells(Protocol):
+    """The table's columns that hold the target. Each is known by the option that names it, such as "target"."""
+
+    def numbers(self, key: str) -> np.ndarray: ...
+
+    def classes(self, key: str) -> tuple[np.ndarray, Sequence[Label]]:
+        """Gives each row's position among the labels, and those. Of two, the positive one is second."""
+
+
+class TargetColumn(NamedTuple):
+    """One column of a target, in the form of a feature."""
+
+    values: np.ndarray
+    levels: tuple[str, ...] | None  # None for a number
+
+
+class PredictedRows(Protocol):
+    @property
+    def truth(self) -> np.ndarray: ...
+    @property
+    def prediction(self) -> Prediction: ...
+    @property
+    def weights(self) -> np.ndarray | None: ...
 
 
 @dataclass(frozen=True)
 class Task(ABC):
-    classes: tuple[str, ...] = ()  # the target holds positions among these; or values, where there are none
-    labels: tuple[Any, ...] = ()  # the same classes as their owner has them: numbers, booleans or text
+    """Its fields are plain data, which the store keeps. A target is an array with rows as its first axis."""
+
+    classes: tuple[str, ...] = ()  # those that are predicted. Their absence says nothing of the task
+    labels: tuple[Label, ...] = ()  # the same classes as their owner has them
 
     name: ClassVar[str]
     family: ClassVar[Family]
+    further_columns: ClassVar[tuple[str, ...]] = ()  # the options that name them, and so ask for this task
+    outputs: ClassVar[tuple[Output, ...]]  # those that a measure may need; a user's own gets the first
     measures: ClassVar[tuple[str, ...]]  # the defaults
     lead_measure: ClassVar[str]  # on one table
     mixed_measure: ClassVar[str]  # in a study of several tasks
+    tuning_measure: ClassVar[str]  # for a learner's own search
     learners: ClassVar[tuple[str, ...]]
+    guards: ClassVar[frozenset[Guard]] = frozenset({"leaks"})
+    tables: ClassVar[Mapping[str, str]] = {}  # of its diagnostics: each one's columns after the learner's
     loss_name: ClassVar[str]
+    stratified_by: ClassVar[str] = ""  # blank if all rows are one stratum
+
+    # The target
+
+    @classmethod
+    @abstractmethod
+    def read(cls, cells: TargetCells) -> tuple["Task", np.ndarray]:
+        """Gives the task as this table has it, and the target."""
 
     @abstractmethod
+    def target_columns(self, target: np.ndarray) -> list[TargetColumn]:
+        """Lists the column that the option `target` names, then the further ones."""
+
     def strata(self, target: np.ndarray) -> np.ndarray:
-        """What the splits keep in proportion."""
+        """Numbers what the splits keep in proportion."""
+        return np.zeros(len(target), int)
+
+    def class_counts(self, target: np.ndarray) -> list[int]:
+        return []
+
+    def mean(self, target: np.ndarray) -> float | None:
+        """Sums up a centre or a period in one figure, if one can."""
+        return None
+
+    @property
+    def positive(self) -> str | None:
+        """The event, where one risk for each row is what is predicted."""
+        return None
+
+    # Predictions
 
     @abstractmethod
     def guess(self, truth: np.ndarray, weights: np.ndarray | None = None) -> Prediction:
-        """The prediction of one who knows no feature."""
+        """Predicts as one who knows no feature."""
 
     @abstractmethod
     def losses(self, truth: np.ndarray, prediction: Prediction) -> np.ndarray:
-        """By row."""
+        """Gives each row's loss."""
 
     @abstractmethod
     def columns(self, truth: np.ndarray, prediction: Prediction) -> dict[str, np.ndarray]:
-        """The truth and the prediction as a user reads them."""
+        """Gives the truth and the prediction as a user reads them."""
+
+    def why_not_given(self) -> str | None:
+        """Says why one column cannot hold another model's predictions, as a phrase about that column."""
+        return f"cannot hold the predictions of {self.family}."
+
+    def given(self, column: np.ndarray, points: bool, known: np.ndarray) -> Prediction:
+        """Reads another model's predictions. `known` is the target of the training rows, or else the test rows."""
+        raise BenchtrialError(f"A column {self.why_not_given()}")
+
+    def pack(self, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
+        """Gives the arrays that the store keeps, with the tree count as their first axis."""
+        arrays = {"point": np.array([prediction.point for prediction in predictions])}
+        if predictions[0].by_class is not None:
+            arrays["by_class"] = np.array([prediction.by_class for prediction in predictions])
+        return arrays
+
+    def unpack(self, output: Output, arrays: Mapping[str, np.ndarray]) -> list[Prediction]:
+        by_class = arrays.get("by_class")
+        return [
+            Prediction(output, point, None if by_class is None else by_class[i])
+            for i, point in enumerate(arrays["point"])
+        ]
+
+    def diagnostics(self, every: PredictedRows, folds: Sequence[PredictedRows], repeats: int) -> Diagnostics:
+        """Fills its `tables` for one learner. `every` pools the folds of all repeats."""
+        return {}
 
     def shown_class(self, counts: list[int]) -> int:
-        """The one whose probability a curve shows, unless another is asked for."""
+        """Picks the one whose probability a curve shows, unless another is asked for."""
         return 0
+
+    # Words
+
+    @property
+    def title(self) -> str:
+        return self.family
+
+    @property
+    @abstractmethod
+    def described(self) -> str:
+        """A phrase that follows "the target", such as "is a quantity"."""
+
+    @abstractmethod
+    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording: ...
+
+
+def calibration_bin_count(every: PredictedRows, repeats: int) -> int:
+    return int(np.clip(len(every.truth) / repeats // 20, 3, 10))
