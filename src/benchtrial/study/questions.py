@@ -21,6 +21,7 @@ class Listing:
     roles: tuple[Role, ...]
     tables: tuple[str, ...]
     doubts: tuple[Doubt, ...]
+    gives_verdicts: bool
     unasked: tuple[str, ...] = ()  # the codes of doubts about the data that only another command can settle
 
 
@@ -43,14 +44,15 @@ _DOUBTS = (
 )
 
 QUESTIONS: dict[Question, Listing] = {
-    "study": Listing("run or compare", ("score", "timing"), _OF_VERDICTS, _DOUBTS),
-    "scores": Listing("analyze", (), _OF_VERDICTS, _DOUBTS),
+    "study": Listing("run or compare", ("score", "timing"), _OF_VERDICTS, _DOUBTS, gives_verdicts=True),
+    "scores": Listing("analyze", (), _OF_VERDICTS, _DOUBTS, gives_verdicts=True),
     "explanation": Listing(
         "explain",
         (),
         ("importance", "partial_dependence", "model_error", "meta_features", *_ALWAYS),
         (cautions.failures, cautions.ids),
-        ("dated_rows",),
+        gives_verdicts=False,
+        unasked=("dated_rows",),
     ),
     # Overlapping subsamples are not independent datasets, so they get no verdict.
     "subsamples": Listing(
@@ -58,6 +60,7 @@ QUESTIONS: dict[Question, Listing] = {
         ("score",),
         (*_OF_SUBSAMPLES, "scores", "remarks", "undefined_folds", "tuning", *_ALWAYS),
         (cautions.failures,),
-        ("dated_rows",),
+        gives_verdicts=False,
+        unasked=("dated_rows",),
     ),
 }

@@ -19,7 +19,7 @@ def input_paths(study: Study, directory: Path) -> list[Path]:
     """With the tables in each folder among them."""
     paths = {path for places in _readings(study, directory) for path, _ in places}
     paths |= {path for name in ("study", "meta") for path in _named_in(study.call, name, directory)}
-    if splits := study.protocol.get("resampling", {}).get("splits"):
+    if splits := study.protocol.resampling.splits:
         paths.add(Path(splits))
     inner = (file for path in paths if os.path.isdir(path) for file in path.iterdir())
     return [*paths, *filter(is_table_file, inner)]
@@ -38,7 +38,7 @@ def difference_from(store: Store, run: Run, study: Study, directory: Path) -> st
     # An added file is a new dataset, learner or test table of the same study.
     same_place = any(before <= now or now <= before for before, now in places)
     same_names = bool(_names(earlier) & _names(study))
-    if (same_place and (same_names or not study.series)) or (same_names and not places):
+    if (same_place and (same_names or not study.fits_learners)) or (same_names and not places):
         return None
     return "a study of another source"
 
@@ -49,7 +49,7 @@ def _names(study: Study) -> set[str]:
 
 
 def _has_same_content(store: Store, run: Run, earlier: Study, study: Study) -> bool:
-    if study.given:
+    if not study.fits_learners:
         return read_frames(store, run.id)["scores"].astype(str).equals(study.given["scores"].astype(str))
     checksums = {dataset.checksum for dataset in earlier.datasets.values()}
     return any(dataset.checksum in checksums for dataset in study.datasets.values())
@@ -57,14 +57,10 @@ def _has_same_content(store: Store, run: Run, earlier: Study, study: Study) -> b
 
 def _readings(study: Study, directory: Path) -> tuple[set[Place], set[Place]]:
     """Its sources by their absolute paths, and as seen from its directory. Either may hold after a move."""
-    section = study.protocol.get("datasets", {})
-    holders = [(section, "folder")]
-    holders += [(file, key) for file in section.get("files", []) for key in ("file", "test_data")]
-    absolute = {
-        (Path(holder[key]), holder.get("sheet"))
-        for holder, key in holders
-        if key in holder and not holder[key].startswith("<")
-    }
+    section = study.protocol.datasets
+    named = [(section.folder, section.sheet)]
+    named += [(path, own.sheet) for own in section.files for path in (own.file, own.test_data)]
+    absolute = {(Path(path), sheet) for path, sheet in named if path and not path.startswith("<")}
     arguments = study.call.arguments if study.call else {}
     names = ["file", "data", "scores", "test_data"] + ["study"] * ("data" not in arguments)
     sheet = arguments.get("sheet")

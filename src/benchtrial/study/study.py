@@ -18,7 +18,6 @@ from ..masking import masked
 from ..measures import MEASURES, Measure
 from ..notices import Choice, Notice, Spelling, spelling
 from ..protocol.analysis import Analysis
-from ..protocol.protocol import Defaults
 from ..resampling import registry as ways
 from ..resampling.base import Resampling
 from ..resampling.splits import SplitId
@@ -27,6 +26,7 @@ from ..store.store import Run
 from .call import Call
 from .coefficients import Equation
 from .levels import CommonLevels
+from .stored_protocol import StoredProtocol, StudyDefaults
 
 Question = Literal["study", "scores", "explanation", "subsamples"]
 TIMING_FOREST = "@forest"  # the learner whose time is a meta-feature
@@ -56,6 +56,11 @@ def _resampling(given: Any) -> Resampling:
     return way(**{key: value for key, value in given.items() if key != "name"})
 
 
+def _protocol(given: Any) -> StoredProtocol:
+    return given if isinstance(given, StoredProtocol) else StoredProtocol(given)
+
+
+_Protocol = Annotated[StoredProtocol, PlainValidator(_protocol), PlainSerializer(lambda own: own.plain)]
 _Measure = Annotated[Measure, PlainValidator(_measure), PlainSerializer(_plain_measure)]
 _Resampling = Annotated[
     Resampling, PlainValidator(_resampling), PlainSerializer(lambda way: {"name": way.name, **asdict(way)})
@@ -67,11 +72,11 @@ class Study(BaseModel):
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
-    question: Question  # it decides which tables are made
+    question: Question  # it decides which jobs and tables are made
     title: str
     seed: int
-    protocol: dict[str, Any]  # as its file holds it
-    defaults: Defaults  # those in force when the directory began
+    protocol: _Protocol
+    defaults: StudyDefaults
     spelling: Spelling = Field(default_factory=spelling)
     analysis: Analysis
     learners: list[Identity]
@@ -98,11 +103,6 @@ class Study(BaseModel):
         default={}, exclude=True
     )  # scores from elsewhere, and their meta-features
 
-    @field_validator("protocol")
-    @classmethod
-    def _without_secrets(cls, protocol: dict[str, Any]) -> dict[str, Any]:
-        return masked(protocol)
-
     @field_validator("learners")
     @classmethod
     def _learners_without_secrets(cls, learners: list[Identity]) -> list[Identity]:
@@ -115,19 +115,30 @@ class Study(BaseModel):
         return Study.model_validate_json(run.study)
 
     @property
+    def fits_learners(self) -> bool:
+        """Otherwise its scores were made elsewhere."""
+        return self.question != "scores"
+
+    @property
     def variants(self) -> list[str]:
         """The learners' names in the tables."""
         return [name for learner in self.learners for name in learner.variants]
 
     @property
     def min_subjects(self) -> int:
-        return self.protocol.get("min_subjects", 5)
+        return self.protocol.min_subjects
 
     @property
     def look_sizes(self) -> tuple[int, ...]:
-        return (
-            look_sizes(self.analysis.looks, len(self.datasets)) if self.analysis.looks and self.series else ()
-        )
+        """Scores from elsewhere are complete, so their looks are only replayed."""
+        looks = self.analysis.looks
+        return look_sizes(looks, len(self.datasets)) if looks and self.fits_learners else ()
+
+    @property
+    def splits_keys(self) -> dict[str, str]:
+        """By each dataset on which learners are scored, it gives the key of its splits in the store."""
+        scored = {series.dataset: series for series in self.series if series.role == "score"}
+        return {name: self.splits_key(series) for name, series in scored.items()}
 
     def fitter(self, series: Series) -> Learner:
         return self.fitters[series.learner].on(self.datasets[series.dataset].task)

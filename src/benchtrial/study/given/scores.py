@@ -29,6 +29,7 @@ from ...scores import IMPUTED, KEYS, Declared, ScoreTable, choices, read_meta, r
 from ...scores.table import matching
 from ..evidence import given_evidence
 from ..planning.plan import defaults_in
+from ..stored_protocol import StoredProtocol
 from ..study import Study
 from .blanks import blanks_of
 from .measures import measures_of, one_of
@@ -56,7 +57,7 @@ def given_study(
     if meta is None and (known := [study.meta for study in studies.values() if len(study.meta.columns)]):
         meta = pd.concat(known).groupby(level=0, sort=False).first().rename_axis("dataset")
     datasets, learners = table.scores["dataset"].unique().tolist(), table.learners
-    analysis = with_defaults(analysis, defaults["analysis"])
+    analysis = with_defaults(analysis, defaults.analysis)
     if chosen := declared.compared_with:
         key = "baseline" if analysis.baseline else "claim"
         analysis = analysis.model_copy(update={key: _learner(chosen, key, table)})
@@ -73,10 +74,9 @@ def given_study(
         question="scores",
         title=f"A comparison of {name_some(names) if len(names) <= 5 else f'{len(names):,} learners'}",
         seed=seed,
-        protocol={
-            "seed": seed,
-            "analysis": as_plain(analysis) | {"measures": [own.name for own in measures]},
-        },
+        protocol=StoredProtocol(
+            {"seed": seed, "analysis": as_plain(analysis) | {"measures": [own.name for own in measures]}}
+        ),
         defaults=defaults,
         analysis=analysis,
         learners=[Identity(name) for name in learners],

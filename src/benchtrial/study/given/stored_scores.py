@@ -31,7 +31,7 @@ def is_study(place: object) -> bool:
 def stored_scores(directory: Path) -> StoredScores:
     with open_store(directory) as store:
         study = Study.of(run := last_run(store, directory))
-        if "comparisons" not in (listing := QUESTIONS[study.question]).tables:
+        if not (listing := QUESTIONS[study.question]).gives_verdicts:
             raise BenchtrialError(
                 f"{directory} holds the results of {listing.commands}, which have no scores to compare."
             )
@@ -41,7 +41,7 @@ def stored_scores(directory: Path) -> StoredScores:
         table = ScoreTable(
             str(directory), evidence.scores.copy(), primary=evidence.primary.name, percent=study.percent
         )
-        keys = {series.dataset: study.splits_key(series) for series in study.series if series.role == "score"}
+        keys = study.splits_keys
         for name in evidence.datasets:
             splits = store.splits(keys[name])[0].checksum if name in keys else None
             table.checksums[name] = Checksums(study.datasets[name].checksum if name in keys else None, splits)

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 from ...notices import Notice, notice
 from ...protocol.protocol import Defaults, present_defaults
+from ..stored_protocol import StudyDefaults
 from ..study import Study
-
-KNOWN = "corrections"
-"""The table of a study's defaults that says of each correction whether its directory began with it."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +65,13 @@ CORRECTIONS = {
 """By a name that is stored, and so never changes."""
 
 
-def for_new_directory(defaults: Defaults) -> Defaults:
-    return defaults | {KNOWN: dict.fromkeys(CORRECTIONS, True)}
+def for_new_directory(defaults: Defaults) -> StudyDefaults:
+    return StudyDefaults(**defaults, corrections=dict.fromkeys(CORRECTIONS, True))
 
 
-def for_directory_of(earlier: Study, fixed: bool) -> Defaults:
+def for_directory_of(earlier: Study, fixed: bool) -> StudyDefaults:
     """Its own, but for those that were corrected since. A registration or a look has `fixed` the keys that it knew."""
-    analysis, present = dict(earlier.defaults["analysis"]), present_defaults()["analysis"]
+    analysis, present = dict(earlier.defaults.analysis), present_defaults()["analysis"]
     known = dict.fromkeys(CORRECTIONS.keys() - _since(earlier).keys(), True)
     for name, one in _since(earlier).items():
         known[name] = False
@@ -81,12 +79,12 @@ def for_directory_of(earlier: Study, fixed: bool) -> Defaults:
             analysis[one.key] = present[one.key]
         elif one.key:
             analysis.setdefault(one.key, getattr(earlier.analysis, one.key))
-    return earlier.defaults | {"analysis": analysis, KNOWN: dict(sorted(known.items()))}
+    return StudyDefaults(resampling=earlier.defaults.resampling, analysis=analysis, corrections=known)
 
 
 def _since(study: Study) -> dict[str, Correction]:
     """A directory without a record of one began before it, unless it has the key with a later default."""
-    known, began = study.defaults.get(KNOWN, {}), study.defaults["analysis"]
+    known, began = study.defaults.corrections, study.defaults.analysis
     return {
         name: one
         for name, one in CORRECTIONS.items()
@@ -109,7 +107,7 @@ def left_open(earlier: Study, study: Study) -> set[str]:
         one.key
         for one in _since(earlier).values()
         if one.key
-        and one.key not in earlier.defaults["analysis"]
+        and one.key not in earlier.defaults.analysis
         and getattr(study.analysis, one.key)
         in (present[one.key], one.former, getattr(earlier.analysis, one.key))
     }

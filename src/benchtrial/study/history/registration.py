@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...store.store import Run, Store
@@ -44,7 +45,7 @@ def commitments(study: Study) -> dict[Key, str]:
     """All that registration fixes, as text. Where the files lie is no part of it, nor is our own code."""
     fixed: dict[Key, Any] = {("seed",): study.seed, ("analysis", "primary_measure"): study.measures[0].name}
     for table in ("resampling", "analysis", "inclusion", "limits"):
-        fixed |= {(table, key): value for key, value in study.protocol.get(table, {}).items()}
+        fixed |= {(table, key): value for key, value in study.protocol.table(table).items()}
     if study.analysis.test_under() == study.analysis.test:  # it then decides nothing
         fixed.pop(("analysis", "stand_in_test"), None)
     fixed["analysis", "measures"] = sorted(
@@ -87,7 +88,7 @@ def digest_of(study: Study) -> str:
 def deviations(registered: Study, actual: Study) -> list[Deviation]:
     """Datasets and the primary measure first. A learner that came or went is one departure, not one per setting."""
     before, after = commitments(_comparable(registered, actual)), commitments(_comparable(actual, registered))
-    for key, value in registered.defaults["analysis"].items():  # a key that came with a later release
+    for key, value in registered.defaults.analysis.items():  # a key that came with a later release
         if ("analysis", key) in after:
             before.setdefault(("analysis", key), _text(value))
 
@@ -108,6 +109,16 @@ def _comparable(study: Study, other: Study) -> Study:
     theirs = {learner.name: learner for learner in other.learners}
     learners = [learner.comparable_to(theirs.get(learner.name, learner)) for learner in study.learners]
     return study.model_copy(update={"learners": learners})
+
+
+def changed_files(store: Store) -> list[Deviation]:
+    """Each file that changed after a learner had read it is a departure too."""
+    edits = {
+        (one["learner"], Path(name).name) for one in store.events("changed files") for name in one["files"]
+    }
+    return [
+        Deviation(("learners", who, "state", name), "as first read", "changed") for who, name in sorted(edits)
+    ]
 
 
 def registration_of(store: Store) -> tuple[Run | None, bool]:

@@ -39,18 +39,12 @@ def list_series(study: Study, roles: tuple[Role, ...]) -> list[Series]:
 
 def default_forest(study: Study) -> str | None:
     """The learner, if any, whose training time is the meta-feature `forest_seconds`."""
+    named = study.protocol.learners
     for learner in study.learners:
-        usual = learner.method == "forest" and not (learner.trees or learner.tuning or learner.features)
-        if (
-            usual
-            and "method" in study.protocol["learners"][learner.name]
-            and study.protocol["learners"][learner.name].get("params", {})
-            in (
-                {},
-                {"n_estimators": 500},
-            )
-        ):
-            return learner.name
+        if learner.method == "forest" and not (learner.trees or learner.tuning or learner.features):
+            keys = named[learner.name]
+            if keys.method is not None and keys.params in ({}, {"n_estimators": 500}):
+                return learner.name
     return None
 
 

@@ -18,16 +18,17 @@ from ...learners.learner import Learner
 from ...learners.methods import ColumnMethod, Method
 from ...measures import MEASURES, SECONDS, Measure
 from ...notices import option
-from ...protocol.protocol import Defaults, Protocol, as_plain, folder_of, present_defaults, with_defaults
+from ...protocol.protocol import Protocol, as_plain, folder_of, present_defaults, with_defaults
 from ...protocol.sections import OPENML_SPLITS
 from ...resampling.base import Resampling
 from ...resampling.registry import resampling_for
 from ...stats.seeds import derive_seed
 from ...store.directory import open_store
 from ...tasks import Family, Task
-from ..history.corrected_defaults import KNOWN, for_directory_of, for_new_directory
+from ..history.corrected_defaults import for_directory_of, for_new_directory
 from ..history.registration import registration_of
 from ..questions import QUESTIONS
+from ..stored_protocol import StoredProtocol, StudyDefaults
 from ..study import Question, Study
 from .candidates import list_candidates
 from .job_list import list_series
@@ -40,7 +41,7 @@ from .tuning_fairness import unequal_tuning
 _STUDY_INSPECTION = Inspection(points=10)
 
 
-def defaults_in(directory: Path | None, question: Question) -> Defaults:
+def defaults_in(directory: Path | None, question: Question) -> StudyDefaults:
     """Those with which the directory's study began, so that only a correction changes it."""
     with open_store(directory) as store:
         if (run := store.latest() or store.latest("registration")) is None:
@@ -101,12 +102,13 @@ def screen_datasets(protocol: Protocol, progress: Progress, download: bool = Tru
 def plan_study(
     protocol: Protocol,
     screened: Screened,
-    defaults: Defaults,
+    defaults: StudyDefaults,
     question: Question = "study",
     inspection: Inspection | None = None,
 ) -> Study:
     tables = {
-        name: with_defaults(getattr(protocol, name), own) for name, own in defaults.items() if name != KNOWN
+        "resampling": with_defaults(protocol.resampling, defaults.resampling),
+        "analysis": with_defaults(protocol.analysis, defaults.analysis),
     }
     protocol, folder, methods = (
         protocol.model_copy(update=tables),
@@ -139,7 +141,7 @@ def plan_study(
         question=question,
         title=protocol.title or f"A comparison of {name_some(learners)}",
         seed=protocol.seed,
-        protocol=plain,
+        protocol=StoredProtocol(plain),
         defaults=defaults,
         analysis=analysis,
         learners=[learner.identity for learner in learners.values()],

@@ -23,7 +23,7 @@ def write_splits(directory: Path, folder: Path, predictions: bool) -> Tables:
     rows = []
     with open_store(directory) as store:
         study = Study.of(last_run(store, directory))
-        keys = {series.dataset: study.splits_key(series) for series in study.series if series.role == "score"}
+        keys = study.splits_keys
         if not (stored := {name: key for name, key in keys.items() if store.has_arrays(key)}):
             raise BenchtrialError(f"{directory} holds no splits. Only run, compare and subsample make them.")
         if len({file_stem(name).casefold() for name in stored}) < len(stored):
@@ -50,7 +50,7 @@ def _refuse_obstacles(files: OwnFiles, study: Study, names: list[str]) -> None:
     for name in names:
         if why := files.obstacle(name):
             raise BenchtrialError(f"{files.folder / name} would be replaced, and {why}. {remedy}")
-    if "folder" in study.protocol["datasets"] and files.is_input("."):
+    if study.protocol.datasets.folder and files.is_input("."):
         raise BenchtrialError(f"{files.folder} holds the study's input, and splits are no datasets. {remedy}")
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ...errors import BenchtrialError
 from ...notices import option
-from ...protocol.protocol import present_defaults
 from ...store.directory import open_store
 from ...store.store import Store
 from ..call import UsualDirectory, record_of_call
+from ..planning.plan import defaults_in
 from ..sources import difference_from
 from ..study import Question, Study
 
@@ -69,8 +69,9 @@ def _among_usual(question: Question, usual: UsualDirectory, build: Callable[[Pat
     else:
         directory = free
     # A directory of an earlier release has defaults of its own.
-    defaults = held[directory].defaults if directory in held else present_defaults()
-    return Placed(study if directory == first or study.defaults == defaults else build(directory), directory)
+    if directory != first and study.defaults != defaults_in(directory, question):
+        study = build(directory)
+    return Placed(study, directory)
 
 
 def _study_in(directory: Path) -> Study | None:

@@ -67,7 +67,7 @@ def own_files(store: Store, study: Study, directory: Path) -> OwnFiles:
     if not files.has_record:  # then an earlier release wrote the protocol of one of its runs
         for number in store.run_ids("run") + store.run_ids("registration"):
             files.adopt(_PROTOCOL, tomli_w.dumps(json.loads(store.run(number).study)["protocol"]))
-    files.write(_PROTOCOL, [tomli_w.dumps(study.protocol)])
+    files.write(_PROTOCOL, [tomli_w.dumps(study.protocol.plain)])
     if files.is_input(_PROTOCOL):  # it is the protocol that was run
         files.kept.clear()
     return files
@@ -113,7 +113,7 @@ def run_study(
         replaced += _reopen_for_changed_files(store, run, study, progress)
         if replaced and store.events("look"):  # a look that has seen those fits no longer stands
             store.add_event(run.id, "refit", {})
-        if study.given:
+        if not study.fits_learners:
             store_frames(store, run.id, study.given)
         _add_registered_splits(store, study)
         store.commit()
@@ -148,13 +148,13 @@ def _reopen_under_raised_limits(store: Store, run: Run, study: Study, progress: 
     """Supersede the failures by a limit that is higher now than in their own run. Returns their number."""
 
     @cache
-    def limits_of(number: int) -> dict[str, float]:
-        return Study.of(store.run(number)).protocol["limits"]
+    def limits_of(number: int) -> Limits:
+        return Study.of(store.run(number)).protocol.limits
 
     learners = []
     for series in study.series:
         for job, its_run, key in store.exceeded_limits(series.digest):
-            if (study.protocol["limits"].get(key) or inf) > limits_of(its_run)[key]:
+            if (getattr(study.protocol.limits, key) or inf) > getattr(limits_of(its_run), key):
                 store.supersede_job(run.id, job)
                 learners.append(shown_name(series.learner))
     if learners:
@@ -183,7 +183,7 @@ def _reopen_for_changed_files(store: Store, run: Run, study: Study, progress: Pr
 def _run_to_the_end(store: Store, run: Run, study: Study, pool: Pool, progress: Progress) -> None:
     names, sizes = list(study.datasets), study.look_sizes
     if not sizes or (decided := read_looks(store, study)) is None:
-        if study.series and not _run_jobs(store, run, study, set(names), pool, progress):
+        if study.fits_learners and not _run_jobs(store, run, study, set(names), pool, progress):
             progress.say(notice("nothing_to_run"))
         return
     for look, size in enumerate(sizes):
@@ -211,7 +211,7 @@ def _run_jobs(
     store.commit()
     progress.say(notice("running", jobs=count, datasets=len({series.dataset for series, _ in left})))
     with progress.bar("Fitting", count, sum(len(work.splits) * work.cost for work in works)) as advance:
-        for arrival in dispatch(works, pool, Limits.model_validate(study.protocol["limits"])):
+        for arrival in dispatch(works, pool, study.protocol.limits):
             if arrival:
                 work, outcome = arrival
                 if not isinstance(pool, LocalPool):

@@ -67,9 +67,9 @@ def works_for(store: Store, study: Study, left: Left, pool: Pool, progress: Prog
 
 def add_splits_of_done(store: Store, study: Study, datasets: Collection[str]) -> None:
     """Fits that were made under more repeats leave nothing to run, but are read with this study's splits."""
-    for series in {one.dataset: one for one in study.series if one.role == "score"}.values():
-        if series.dataset in datasets and not store.has_arrays(key := study.splits_key(series)):
-            _stored_splits(store, study, series.dataset, key)
+    for name, key in study.splits_keys.items():
+        if name in datasets and not store.has_arrays(key):
+            _stored_splits(store, study, name, key)
 
 
 def _stored_splits(store: Store, study: Study, name: str, key: str) -> Splits:
