@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from ..checks.tally import canonical
 from ..notices import Choice, Notice
-from ..notices.task_wording import TaskWording
 from ..readers.threads import each_in_table
 from ..tasks import TASKS, Task
 from ..tasks.sample import Sample
@@ -78,10 +77,6 @@ class Dataset(BaseModel):
     @property
     def n_rows(self) -> int:
         return int(self.meta["n"] or 0)
-
-    @property
-    def wording(self) -> TaskWording:
-        return self.task.wording(self.target, self.class_counts)
 
     @property
     def units(self) -> tuple[int, str]:

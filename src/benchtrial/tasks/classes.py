@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from ..errors import count_of, name_some
+from ..facts import TargetWords
 from ..notices.numbers import percent
-from ..notices.task_wording import TaskWording
 from .prediction import Output, Prediction
 from .task import Diagnostics, Guard, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
 
@@ -106,13 +106,15 @@ class ManyClasses(Task):
     def described(self) -> str:
         return f"has {len(self.classes)} classes"
 
-    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording:
+    def words(self, target: str, class_counts: Sequence[int]) -> TargetWords:
         each = (f"{name} ({count:,})" for name, count in zip(self.classes, class_counts, strict=True))
-        return TaskWording(
-            target=f"The target {target!r} {self.described}: {name_some(each, 12)}.",
+        return TargetWords(
+            summary=f"The target {target!r} {self.described}: {name_some(each, 12)}.",
+            loss=self.loss_name,
             guess="majority class",
-            ratio="odds ratio",
-            coefficients=f"They are of the log odds of each class against {self.classes[0]!r}.",
+            listed_classes=self.classes,
+            ratio="Odds ratio",
+            coefficient_scale=f"They are of the log odds of each class against {self.classes[0]!r}.",
         )
 
 
@@ -187,15 +189,17 @@ class TwoClasses(ManyClasses):
     def shown_class(self, counts: list[int]) -> int:
         return 1
 
-    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording:
+    def words(self, target: str, class_counts: Sequence[int]) -> TargetWords:
         events = f"{count_of(class_counts[1], 'event')} ({percent(class_counts[1] / sum(class_counts))})"
         return replace(
-            super().wording(target, class_counts),
-            target=f"The positive class of {target!r} is {self.positive!r}, with {events}.",
-            positive=self.positive,
+            super().words(target, class_counts),
+            summary=f"The positive class of {target!r} is {self.positive!r}, with {events}.",
+            event=self.positive,
+            listed_classes=(),
+            in_methods=f"The positive class was {self.positive}, in {count_of(class_counts[1], 'row')}.",
             calibration_axes=("Predicted risk", f"Share with {target} = {self.positive}"),
             mean_heading="Events",
-            coefficients=f"They are of the log odds of {self.positive!r} against {self.classes[0]!r}.",
+            coefficient_scale=f"They are of the log odds of {self.positive!r} against {self.classes[0]!r}.",
         )
 
 

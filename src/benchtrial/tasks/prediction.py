@@ -16,7 +16,7 @@ _ALSO_GIVES = {("probability", "score"), ("probability", "label"), ("score", "la
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingRows:
     """The rows behind a prediction. They are listed only if a measure asks for them."""
 
     target: np.ndarray
@@ -38,7 +38,7 @@ class Prediction:
     output: Output
     point: np.ndarray  # the predicted class, or value
     by_class: np.ndarray | None = None  # rows by classes: probabilities, or scores that only rank the rows
-    training: Training | None = field(default=None, compare=False, repr=False)
+    training: TrainingRows | None = field(default=None, compare=False, repr=False)
 
     def offers(self, needed: Output) -> bool:
         return needed == self.output or (self.output, needed) in _ALSO_GIVES
@@ -49,7 +49,7 @@ class Prediction:
 
     def learnt_from(self, target: np.ndarray, rows: Callable[[], np.ndarray] | None = None) -> Self:
         """The same prediction, for measures that use the training rows: all of `target`, or its `rows`."""
-        return replace(self, training=Training(target, (rows,) if rows else ()))
+        return replace(self, training=TrainingRows(target, (rows,) if rows else ()))
 
     def take(self, rows: np.ndarray) -> "Prediction":
         by_class = None if self.by_class is None else self.by_class.take(rows, axis=0)
@@ -65,5 +65,5 @@ class Prediction:
             parts[0].output,
             np.concatenate([part.point for part in parts]),
             np.concatenate(by_class) if by_class else None,
-            Training(trainings[0].target, rows) if trainings else None,
+            TrainingRows(trainings[0].target, rows) if trainings else None,
         )

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..notices.task_wording import TaskWording
+from ..facts import TargetWords
 from .prediction import Prediction
 from .task import Diagnostics, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
 
@@ -56,9 +56,10 @@ class Quantity(Task):
     def described(self) -> str:
         return "is a quantity"
 
-    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording:
-        return TaskWording(
-            target=f"The target {target!r} {self.described}.",
+    def words(self, target: str, class_counts: Sequence[int]) -> TargetWords:
+        return TargetWords(
+            summary=f"The target {target!r} {self.described}.",
+            loss=self.loss_name,
             guess="the mean",
             calibration_axes=(f"Predicted {target}", f"Mean observed {target}"),
             mean_heading="Mean target",

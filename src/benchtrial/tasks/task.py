@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, NamedTuple, Protocol
 import numpy as np
 
 from ..errors import BenchtrialError
-from ..notices.task_wording import TaskWording
+from ..facts import TargetWords
 from .prediction import Output, Prediction
 
 Family = str
@@ -148,7 +148,7 @@ class Task(ABC):
         """A phrase that follows "the target", such as "is a quantity"."""
 
     @abstractmethod
-    def wording(self, target: str, class_counts: Sequence[int]) -> TaskWording: ...
+    def words(self, target: str, class_counts: Sequence[int]) -> TargetWords: ...
 
 
 def calibration_bin_count(every: PredictedRows, repeats: int) -> int:
