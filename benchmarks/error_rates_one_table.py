@@ -29,6 +29,7 @@ from benchtrial.resampling.ways.folds import Folds
 from benchtrial.resampling.ways.holdout import Holdout
 from benchtrial.tasks import Prediction, Quantity, classes_task
 from benchtrial.tasks.sample import Features, Sample
+from benchtrial.verdict import Verdict
 
 DESIGN, ALPHA = "one table", 0.05
 COLUMNS = ["design", "test", "source", "setting", "size", "comparisons", "quantity", "rate", "studies"]
@@ -239,9 +240,12 @@ def one_study(setting, random, measures=MEASURES, learners=LEARNERS):
 def rates_of(estimates, measure, null):
     """A true difference that is not 0 is the mean of all the studies, and a margin is then set on it."""
     truth = 0.0 if null else np.mean([own.difference for own in estimates])
+    pair = [Verdict("learner", "baseline", measure.name, "rows")]
 
     def share(verdicts, margin=None):
-        return np.mean([judge([own], measure, margin, ALPHA)[0]["verdict"] in verdicts for own in estimates])
+        return np.mean(
+            [judge(pair, [own], measure, margin, ALPHA)[0].verdict in verdicts for own in estimates]
+        )
 
     if null:
         return {"false verdict": share(["better", "worse"])}

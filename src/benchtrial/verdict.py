@@ -11,6 +11,9 @@ EQUIVALENT: Final = "equivalent"
 INCONCLUSIVE: Final = "inconclusive"
 NOT_ASSESSABLE: Final = "not assessable"
 
+Finding = Literal[Decision, "identical"]
+Overall = Literal[Decision, "supported", "not supported"]
+
 Sampled = Literal["datasets", "rows", "centres", "periods"]
 """A verdict holds for more of these."""
 
@@ -96,18 +99,22 @@ class Validation:
     caption: str = "Scores over the splits, with intervals that allow for their overlap."
     caption_without_intervals: str = "Scores on the one dataset, without intervals."
     averaging: str = ""  # follows "the scores", where they are not averaged as the difference is
+    further_source: str = ""  # follows "and", where the methods name the dataset
+    in_methods: str = ""  # a sentence on which of the dataset's rows were tested
+    period_starts: tuple[str, ...] = ()
     one_test_set: bool = False
+    splits_given: bool = False  # whether they were made elsewhere
 
 
 @dataclass(frozen=True)
 class Conclusion:
-    """The answer says this. A study that seeks no verdict has an empty one."""
+    """A conclusion holds all that the answer says of the verdicts. It is empty where none was sought."""
 
     headline: tuple[Verdict, ...] = ()  # on the primary measure: over datasets, or within the only one
     on_every_measure: tuple[Verdict, ...] = ()  # the same pairs
     unadjusted: bool = False  # whether each comparison decides on its own, as those of a claim may
-    decisions: tuple[Decision | Literal["identical"], ...] = ()  # the answer's word for each of the headline
-    verdict: Decision | Literal["supported", "not supported"] | None = None  # of the only pair, or a claim
+    decisions: tuple[Finding, ...] = ()  # the answer's word for each of the headline
+    verdict: Overall | None = None  # of the only pair, or a claim
     leading: Verdict | None = None  # the best learner's, or that against a claim's strongest rival
     leading_unequal: Verdict | None = None  # the same among pairs that differ, to quote where none was tested
     validation: Validation = Validation()  # of the only dataset

@@ -14,7 +14,8 @@ from ..measures import Measure
 from ..protocol.analysis import Analysis, Policy
 from ..resampling.base import Resampling, Tested, pooled_scores
 from ..stats.paired import differences
-from .pairs import Pair, families_of_pairs
+from ..verdict import Pair
+from .pairs import Variant, by_learner, families_of, variants_named
 from .scoreboard import Scoreboard
 from .units import Link, by_unit, declared_links, units_of
 
@@ -36,9 +37,9 @@ class Looks:
 class Inspections:
     """The rows of the tables in `dependence`."""
 
-    curves: list[tuple[Any, ...]] = field(default_factory=list)
-    importance: list[tuple[Any, ...]] = field(default_factory=list)
-    errors: list[tuple[Any, ...]] = field(default_factory=list)
+    curves: list[tuple[object, ...]] = field(default_factory=list)
+    importance: list[tuple[object, ...]] = field(default_factory=list)
+    errors: list[tuple[object, ...]] = field(default_factory=list)
     failures: list[tuple[str, str, str]] = field(default_factory=list)
 
 
@@ -59,12 +60,11 @@ class Evidence:
     screened_on: list[str]  # the meta-features of the inclusion criteria
     draws: dict[str, Draw]
 
+    variants: list[Variant] = field(default_factory=list)
     scores: pd.DataFrame = field(
         default_factory=pd.DataFrame
-    )  # dataset, learner, perhaps repeat and fold; measures
-    datasets: list[str] = field(
-        default_factory=list
-    )  # those with scores, in the order in which they were run
+    )  # dataset, learner, any repeat and fold; measures
+    datasets: list[str] = field(default_factory=list)  # those with scores, in the order in which they ran
     not_run: dict[str, str] = field(default_factory=dict)  # included, and why it has no scores
     failures: list[tuple[str, str, str]] | None = None  # None where only blank scores tell
     unreported: list[tuple[str, str, str]] = field(default_factory=list)  # dataset, learner and measure
@@ -72,13 +72,16 @@ class Evidence:
     test_to_train: dict[str, float | None] = field(default_factory=dict)
     tested: Callable[[str, str], list[Tested]] = lambda dataset, learner: []
     remarks: list[tuple[str, str, str, int]] = field(default_factory=list)
-    chosen: list[tuple[Any, ...]] = field(default_factory=list)  # by tuning
+    chosen: list[tuple[object, ...]] = field(default_factory=list)  # by tuning
     predicting: list[tuple[str, str, float]] = field(default_factory=list)  # dataset, learner, mean seconds
     inspections: Inspections = field(default_factory=Inspections)
     unfinished: bool = False
     looks: Looks | None = None
     replay: bool = False  # whether `analysis.looks` is only tried out, on a finished table
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.variants = self.variants or variants_named(self.learners)
 
     def get(self, analysis: Callable[["Evidence"], T]) -> T:
         """An analysis is made when it is first asked for, and once."""
@@ -94,6 +97,16 @@ class Evidence:
     def alone(self) -> bool:
         """Whether this is a study of one dataset."""
         return len(self.datasets) == 1 and not self.not_run
+
+    @property
+    def unadjusted(self) -> bool:
+        """A claim needs every comparison, so each may decide on its own."""
+        return self.analysis.deciding_column != "verdict"
+
+    @property
+    def at_full_size(self) -> list[str]:
+        """Each learner is named once, and a forest with its most trees."""
+        return [own[-1].name for own in by_learner(self.variants).values()]
 
     @property
     def prediction_times(self) -> pd.DataFrame:
@@ -123,7 +136,7 @@ class Evidence:
 
     @cached_property
     def pair_families(self) -> list[list[Pair]]:
-        return families_of_pairs(self.learners, self.analysis)
+        return families_of(self.variants, self.analysis)
 
     @property
     def headline(self) -> list[Pair]:
@@ -153,10 +166,12 @@ class Evidence:
     def means(self, measure: Measure, policy: Policy | None = None) -> np.ndarray:
         return self.board.means(measure, policy or self.analysis.on_failure)
 
+    def means_of(self, pair: Pair, measure: Measure, policy: Policy | None = None) -> np.ndarray:
+        return self.means(measure, policy)[:, [self.board.column[name] for name in pair]]
+
     def gaps(self, pair: Pair, measure: Measure, policy: Policy | None = None) -> np.ndarray:
         """Learner minus baseline on each dataset; NaN where the pair cannot be compared."""
-        means = self.means(measure, policy)
-        return differences(*(means[:, self.board.column[name]] for name in pair))
+        return differences(*self.means_of(pair, measure, policy).T)
 
     def unit_gaps(self, pair: Pair, measure: Measure) -> np.ndarray:
         """Learner minus baseline in each unit where the pair can be compared."""

@@ -1,13 +1,14 @@
-"""The primary measure of a study of several tasks: each task's own, as its distance from a perfect score."""
+"""A study of several tasks judges each by its own measure, as the distance from a perfect score."""
 
-import pandas as pd
+from dataclasses import replace
 
 from ..measures import MEASURES, TASK_ERROR, Measure
+from ..verdict import Verdict
 from .evidence import Evidence
 
 
 def own_measures(evidence: Evidence) -> dict[str, Measure]:
-    """By dataset; none in any other study."""
+    """Each dataset has one in a study of several tasks, and none in any other."""
     if evidence.primary.name != TASK_ERROR.name:
         return {}
     chosen: dict[str, str] = dict(evidence.analysis.task_measures.items())
@@ -24,17 +25,17 @@ def add_task_errors(evidence: Evidence) -> None:
         scores.loc[rows, TASK_ERROR.name] = measure.sign * (measure.perfect - scores.loc[rows, measure.name])
 
 
-def with_own_tests(evidence: Evidence, per_dataset: pd.DataFrame) -> pd.DataFrame:
+def with_own_tests(evidence: Evidence, verdicts: list[Verdict]) -> list[Verdict]:
     """Within a dataset, the test of the error is that of the measure itself."""
-    if not (by_dataset := own_measures(evidence)):
-        return per_dataset
-    names = per_dataset["dataset"].map({name: measure.name for name, measure in by_dataset.items()})
-    own = per_dataset[per_dataset["measure"] == names].copy()
-    turned = own["measure"].map(lambda name: MEASURES[name].higher_is_better).astype(bool)
-    own.loc[turned, ["difference", "low", "high"]] = -own.loc[
-        turned, ["difference", "high", "low"]
-    ].to_numpy()
-    tested = per_dataset.columns.difference(["measure", "score", "baseline_score"])
-    errors = per_dataset.index[per_dataset["measure"] == TASK_ERROR.name]
-    per_dataset.loc[errors, tested] = own[tested].set_axis(errors)
-    return per_dataset
+    by_dataset = own_measures(evidence)
+    known = {(one.dataset, one.measure, one.pair): one for one in verdicts if by_dataset}
+
+    def tested(error: Verdict) -> Verdict:
+        if error.measure != TASK_ERROR.name or not (measure := by_dataset.get(error.dataset or "")):
+            return error
+        own = known[error.dataset, measure.name, error.pair]
+        if measure.higher_is_better:
+            own = replace(own, difference=-own.difference, low=-own.high, high=-own.low)
+        return replace(own, measure=error.measure, score=error.score, baseline_score=error.baseline_score)
+
+    return list(map(tested, verdicts))

@@ -1,1 +1,1 @@
-"""The ways of splitting a dataset. A new one is one class, and one entry in `ways.RESAMPLINGS`."""
+"""These are the ways of splitting a dataset. A new one is a class in ways/, and an entry in registry.py."""

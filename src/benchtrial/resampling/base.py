@@ -19,6 +19,7 @@ from ..stats.on_rows import folds_and_rows
 from ..stats.on_rows.folds_and_rows import Repeat
 from ..stats.paired import Estimate
 from ..tasks.sample import Sample
+from ..verdict import Sampled, Validation
 from .fits import Tested as Tested
 from .fits import by_repeat, joined, units_behind
 from .rescoring import Rescored
@@ -99,6 +100,8 @@ class Resampling(ABC):
 
     name: ClassVar[str]
     version: ClassVar[int]  # raise it when the same seed gives other splits
+    sampled: ClassVar[Sampled] = "rows"  # a verdict on these splits holds for more of them
+    at_random: ClassVar[bool] = False  # whether we draw the splits, as often as its field `repeats` says
 
     @classmethod
     @abstractmethod
@@ -114,7 +117,15 @@ class Resampling(ABC):
 
     @abstractmethod
     def methods(self, datasets: list[Dataset]) -> Notice:
-        """Its sentence in the methods."""
+        """Give its sentence in the methods."""
+
+    def validation(self, dataset: Dataset) -> Validation:
+        """Describe it for the report on one dataset."""
+        return Validation()
+
+    def training_share(self) -> float:
+        """A fit can count on this share of the rows."""
+        return 0.5
 
     def why_not(self, dataset: Dataset) -> str | None:
         """Why it cannot split this dataset, as a phrase."""

@@ -38,11 +38,8 @@ class OneTestSet:
     fits: Sequence[Tested]
 
     def test(self, alpha: float) -> Estimate | str:
-        if self.measure.name in ("accuracy", "error") and self._plain_rows and len(self.fits) == 2:
-            own, other = (
-                (fit.prediction.point == fit.truth) == self.measure.higher_is_better for fit in self.fits
-            )
-            return mcnemar(int(np.sum(own & ~other)), int(np.sum(other & ~own)), len(own), alpha)
+        if counts := self.discordant():
+            return mcnemar(*counts, alpha)
         units, described = self.units()
         if units < FEWEST_UNITS:
             return f"the test set has {described}, and a test needs {FEWEST_UNITS}"
@@ -56,6 +53,15 @@ class OneTestSet:
             )
         jackknife = self._jackknife(most)
         return self._why_not(jackknife.error) or jackknife.test(alpha)
+
+    def discordant(self) -> tuple[int, int, int] | None:
+        """Where McNemar's test applies, count the rows that favour each learner, and all rows."""
+        if len(self.fits) != 2 or self.measure.name not in ("accuracy", "error") or not self._plain_rows:
+            return None
+        own, other = (
+            (fit.prediction.point == fit.truth) == self.measure.higher_is_better for fit in self.fits
+        )
+        return int(np.sum(own & ~other)), int(np.sum(other & ~own)), len(own)
 
     def error(self) -> float:
         """The standard error; NaN where the rows are too few for one."""

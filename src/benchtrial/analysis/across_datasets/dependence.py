@@ -5,8 +5,8 @@ import pandas as pd
 
 from ...stats.over_datasets.ranks import spearman
 from ...tables import table, where
+from ...verdict import Pair
 from ..evidence import MOST_PAIRS_EXPLORED, Evidence
-from ..pairs import Pair
 
 _FEATURE = ["dataset", "feature"]
 

@@ -13,8 +13,8 @@ from ...stats.seeds import derive_seed
 from ...tables import table
 from ...tasks import Quantity
 from ...tasks.sample import Features, Sample
+from ...verdict import Pair
 from ..evidence import MOST_PAIRS_EXPLORED, Evidence
-from ..pairs import Pair
 from .meta_features import leading
 
 FEWEST_TO_LEARN_FROM = 20

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...measures import TIMES, Measure
 from ...tables import table
+from ...verdict import Pair
 from ..evidence import MOST_PAIRS_EXPLORED, Evidence
-from ..pairs import Pair
 from ..units import by_unit
 from ..verdicts.comparisons import run_test, typical_gap
-from ..verdicts.deciding import estimate_columns
+from ..verdicts.deciding import possible
 from .meta_features import leading, varying
 
 _COLUMNS = "meta_feature cut side learner baseline measure datasets difference low high"
@@ -24,13 +23,13 @@ def subgroups(evidence: Evidence) -> pd.DataFrame:
 
 
 def subgroup_gaps(evidence: Evidence) -> pd.DataFrame:
-    """With the differences in each."""
+    """It adds the differences in each subgroup."""
     return table(f"{_COLUMNS} gaps", evidence.get(_subgroups))
 
 
-def _subgroups(evidence: Evidence) -> list[dict[str, Any]]:
+def _subgroups(evidence: Evidence) -> list[dict[str, object]]:
     measures = [measure for measure in evidence.measures if measure.name not in TIMES] or [evidence.primary]
-    rows: list[dict[str, Any]] = []
+    rows: list[dict[str, object]] = []
     for name, values in _chosen(evidence).items():
         cuts = evidence.analysis.cuts.get(name) or _quantile_cuts(evidence, values, 4)
         rows += _either_side(evidence, name, values, cuts, evidence.headline, measures)
@@ -39,7 +38,7 @@ def _subgroups(evidence: Evidence) -> list[dict[str, Any]]:
 
 def thresholds(evidence: Evidence) -> pd.DataFrame:
     """What the study would have found, had a threshold on a meta-feature been one of its inclusion criteria."""
-    rows: list[dict[str, Any]] = []
+    rows: list[dict[str, object]] = []
     pairs, known = evidence.headline[:MOST_PAIRS_EXPLORED], evidence.get(varying)
     screened = {name: known[name] for name in evidence.screened_on if name in known}
     for name, values in (_chosen(evidence) | screened).items():
@@ -74,7 +73,7 @@ def _either_side(
     cuts: list[float],
     pairs: Sequence[Pair],
     measures: list[Measure],
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[dict[str, object]]:
     for cut, side, measure, pair in product(cuts, ("below", "at least"), measures, pairs):
         inside = np.flatnonzero(values < cut if side == "below" else values >= cut)
         every = evidence.gaps(pair, measure)
@@ -82,7 +81,8 @@ def _either_side(
         row = {"meta_feature": name, "cut": cut, "side": side, **pair._asdict(), "measure": measure.name}
         test = run_test(evidence, every, measure, evidence.analysis.alpha, among=inside)
         if not isinstance(test, str):
-            row |= estimate_columns(test, measure)
+            row["difference"] = test.difference
+            row["low"], row["high"] = possible(measure, test.low, test.high)
         elif len(gaps):
             own = by_unit(every[inside], evidence.units[inside], measure.averages)
             row["difference"] = typical_gap(evidence, measure, own[~np.isnan(own)])

@@ -10,7 +10,6 @@ from ...notices import Notice, notice
 from ...stats.on_rows.pooled import Share, share_of, wilson_interval
 from ...tables import table
 from ..evidence import Evidence
-from ..pairs import variants_of
 from .pooled import Pooled, only_dataset, repeats_of, tested_learners, trusted
 
 _COUNTS = ("true_positives", "false_positives", "true_negatives", "false_negatives")
@@ -55,8 +54,7 @@ def threshold_doubts(evidence: Evidence) -> Iterator[Notice]:
     if (threshold := evidence.analysis.threshold) is None or not evidence.alone:
         return
     decided = {*evidence.get(decisions)["learner"], *(learner for _, learner, _ in evidence.failures or [])}
-    learners = [names[-1] for names in variants_of(evidence.learners).values()]
-    if lacking := [learner for learner in learners if learner not in decided]:
+    if lacking := [learner for learner in evidence.at_full_size if learner not in decided]:
         yield notice("no_risks_to_cut", learners=lacking)
     if evidence.primary.needs == "label" and threshold != 0.5:
         yield notice("verdict_ignores_threshold", measure=evidence.primary.label, threshold=threshold)

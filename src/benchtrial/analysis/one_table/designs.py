@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,9 @@ from ...datasets.design import Part
 from ...resampling.base import Scored
 from ...resampling.ways.centres import ByCentre, EachCentre
 from ...tables import table
+from ...verdict import Pair
 from ..evidence import Evidence
-from ..pairs import Pair
+from ..verdicts.deciding import possible
 from ..verdicts.per_dataset import scored, withheld
 
 _OF_A_PART = "rows training_rows target_mean learner baseline measure score baseline_score difference"
@@ -21,7 +21,7 @@ _OF_A_PART = "rows training_rows target_mean learner baseline measure score base
 
 @dataclass(frozen=True)
 class _Comparison:
-    """Of one pair on one dataset, in the primary measure."""
+    """It sets one pair side by side on one dataset, in the primary measure."""
 
     dataset: str
     pair: Pair
@@ -29,18 +29,17 @@ class _Comparison:
     baseline: Scored
 
     @property
-    def keys(self) -> dict[str, Any]:
+    def keys(self) -> dict[str, object]:
         return {"dataset": self.dataset, **self.pair._asdict(), "measure": self.learner.measure.name}
 
-    def row(self, position: int, part: Part) -> dict[str, Any]:
+    def row(self, position: int, part: Part) -> dict[str, object]:
         own, other = self.learner.scores[position], self.baseline.scores[position]
         return self.keys | dict(part) | {"score": own, "baseline_score": other, "difference": own - other}
 
 
 def _comparisons(evidence: Evidence) -> Iterator[_Comparison]:
     for position, name in enumerate(evidence.datasets):
-        dataset = evidence.described.get(name)
-        if dataset and (dataset.centres or dataset.timing):
+        if evidence.resamplings[name].sampled != "rows":
             splits = evidence.board.splits(evidence.primary, position)
             for pair in evidence.headline:
                 both = (scored(evidence, name, learner, evidence.primary, splits) for learner in pair)
@@ -55,11 +54,6 @@ def _by_centre(evidence: Evidence) -> list[tuple[_Comparison, ByCentre]]:
     ]
 
 
-def _possible(evidence: Evidence, low: float, high: float) -> tuple[float, float]:
-    span = evidence.primary.span or np.inf
-    return max(low, -span), min(high, span)
-
-
 def centres(evidence: Evidence) -> pd.DataFrame:
     """A centre's interval comes from its own rows, and is about the fits that it tested."""
     rows = []
@@ -72,7 +66,9 @@ def centres(evidence: Evidence) -> pd.DataFrame:
         for k, position in enumerate(found.centres):
             if found.errors[k] > 0 and found.units[k] > 2:
                 reach = -stdtrit(found.units[k] - 1, evidence.analysis.alpha / 2) * found.errors[k]
-                low, high = _possible(evidence, found.differences[k] - reach, found.differences[k] + reach)
+                low, high = possible(
+                    evidence.primary, found.differences[k] - reach, found.differences[k] + reach
+                )
                 own[position].update(low=low, high=high)
             if not isinstance(found.pooled, str):
                 own[position].update(weight=found.pooled.weights[k])
@@ -85,7 +81,7 @@ def heterogeneity(evidence: Evidence) -> pd.DataFrame:
     rows = []
     for one, found in evidence.get(_by_centre):
         if not isinstance(pooled := found.pooled, str) and not withheld(evidence, one.dataset):
-            ends = _possible(evidence, *pooled.range_for_another(evidence.analysis.alpha))
+            ends = possible(evidence.primary, *pooled.range_for_another(evidence.analysis.alpha))
             spread = pooled.tau, pooled.i_squared, pooled.p_heterogeneity
             rows.append((*one.keys.values(), len(found.centres), pooled.mean, *spread, *ends))
     columns = "centres difference tau i_squared p_value new_centre_low new_centre_high"

@@ -11,7 +11,6 @@ from ...resampling.base import Tested
 from ...stats.on_rows.pooled import Bounded
 from ...tasks import Prediction
 from ..evidence import Evidence
-from ..pairs import variants_of
 
 
 @dataclass(frozen=True)
@@ -69,8 +68,7 @@ def only_dataset(evidence: Evidence) -> Dataset | None:
 
 
 def tested_learners(evidence: Evidence, dataset: Dataset) -> Iterator[tuple[str, list[Tested]]]:
-    """Each that has predictions, and a forest at its full size."""
-    for *_, learner in variants_of(evidence.learners).values():
+    for learner in evidence.at_full_size:
         if folds := evidence.tested(dataset.name, learner):
             yield learner, folds
 

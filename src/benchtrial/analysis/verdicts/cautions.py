@@ -1,36 +1,39 @@
-"""Doubts about a verdict: its test, and how well it stands."""
+"""These doubts concern a verdict's test, and how well the verdict stands."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ...errors import name_some
 from ...measures import TIMES
 from ...notices import Notice, notice
 from ...notices.numbers import interval, number
 from ...stats.over_datasets import guarded
-from ...tables import rows_of, where
+from ...tables import where
+from ...verdict import BETTER, EQUIVALENT, WORSE, Verdict
 from .. import cautions
 from ..accounting import undefined_folds
 from ..evidence import Evidence
-from ..pairs import Pair
 from ..units import by_unit, members
 from . import reliability
-from .deciding import BETTER, EQUIVALENT, NOT_ASSESSABLE, WORSE
-from .per_dataset import headline, verdicts_shown
-from .robustness import robustness
+from .conclusion import conclusion
+from .robustness import RobustnessCheck, robustness_checks
 
 _FRAGILE = 0.1  # of the datasets
 _MOST_OF_THE_VARIANCE = 0.75  # without it, the standard deviation would be about half
 
 
+def _over_datasets(evidence: Evidence) -> list[Verdict]:
+    return [one for one in evidence.get(conclusion).headline if one.sampled == "datasets"]
+
+
 def failures(evidence: Evidence) -> Iterator[Notice]:
     effect = ""
-    if evidence.headline and evidence.board.failures and not evidence.alone:
-        by_pair = where(evidence.get(robustness), kind="failures").groupby(["learner", "baseline"])
-        matters = (by_pair[evidence.analysis.deciding_column].nunique() > 1).any()
+    if evidence.board.failures and _over_datasets(evidence):
+        checked = [one.verdict for one in evidence.get(robustness_checks) if one.kind == "failures"]
+        matters = len({(one.pair, one.decision(evidence.unadjusted)) for one in checked}) > len(
+            evidence.headline
+        )
         effect = (
             "; the verdict depends on how failures are counted"
             if matters
@@ -40,17 +43,20 @@ def failures(evidence: Evidence) -> Iterator[Notice]:
 
 
 def of_the_test(evidence: Evidence) -> Iterator[Notice]:
-    rows, alpha = rows_of(headline(evidence)), evidence.analysis.alpha
-    if not (tested := [row for row in rows if row.verdict != NOT_ASSESSABLE]):
+    rows, alpha = evidence.get(conclusion).headline, evidence.analysis.alpha
+    if not (tested := [row for row in rows if row.tested]):
         return
-    if any(_never_varies(evidence, row) for row in tested):
+    if any(
+        row.difference and (row.sd == 0 if row.sampled == "datasets" else row.low == row.high)
+        for row in tested
+    ):
         yield notice("no_variance")
     if any(
         row.test == "corrected-t" and row.verdict in (BETTER, WORSE) and row.p_adjusted > alpha / 5
         for row in tested
     ):
         yield notice("modest_on_one_table", rate=reliability.highest_on_one_table("corrected-t"))
-    if not evidence.alone:
+    if tested[0].sampled == "datasets":
         yield from _of_the_error_rate(evidence, tested)
     changed = [
         f"{row.learner} against {row.baseline}" for row in tested if row.verdict != row.unadjusted_verdict
@@ -58,13 +64,13 @@ def of_the_test(evidence: Evidence) -> Iterator[Notice]:
     if changed and not _all_hold(evidence):
         adjustment = "The adjustment" if tested[0].test == guarded.NAME else "Holm's adjustment"
         yield notice("adjustment_mattered", adjustment=adjustment, pairs=changed)
-    for row in (row for row in rows if row.verdict == NOT_ASSESSABLE):
+    for row in (row for row in rows if not row.tested):
         yield notice("not_assessable", learner=row.learner, baseline=row.baseline, why=row.note)
 
 
-def _of_the_error_rate(evidence: Evidence, tested: list[Any]) -> Iterator[Notice]:
-    datasets, test = min(row.families for row in tested), tested[0].test
-    within_margin = any(row.non_inferior is True and row.verdict != BETTER for row in tested)
+def _of_the_error_rate(evidence: Evidence, tested: list[Verdict]) -> Iterator[Notice]:
+    datasets, test = min(row.families for row in tested), str(tested[0].test)
+    within_margin = any(row.rests_on_the_margin for row in tested)
     comparisons = 1 if evidence.analysis.claim else len(tested)
     if evidence.analysis.on_failure != "drop" and test in ("guarded-t", "t-and-bootstrap", "t"):
         yield notice("mean_of_stand_ins", policy=evidence.analysis.on_failure, median="sign")
@@ -83,45 +89,35 @@ def _of_the_error_rate(evidence: Evidence, tested: list[Any]) -> Iterator[Notice
 
 def _all_hold(evidence: Evidence) -> bool:
     """Only then does the answer give a claim's unadjusted verdicts."""
-    return bool((headline(evidence)[evidence.analysis.deciding_column] == BETTER).all())
-
-
-def _deciding(evidence: Evidence, row: Any) -> str:
-    return str(getattr(row, evidence.analysis.deciding_column))
-
-
-def _never_varies(evidence: Evidence, row: Any) -> bool:
-    return (row.low == row.high if evidence.alone else row.sd == 0) and row.difference != 0
+    return all(one.decision(evidence.unadjusted) == BETTER for one in evidence.get(conclusion).headline)
 
 
 def of_robustness(evidence: Evidence) -> Iterator[Notice]:
-    all_hold = _all_hold(evidence)
+    all_hold, unadjusted = _all_hold(evidence), evidence.unadjusted
     firm = {
-        (row.learner, row.baseline): _deciding(evidence, row)
-        for row in rows_of(headline(evidence))
-        if (all_hold or row.verdict in (BETTER, WORSE, EQUIVALENT)) and not evidence.alone
+        one.pair: one.decision(unadjusted)
+        for one in _over_datasets(evidence)
+        if all_hold or one.verdict in (BETTER, WORSE, EQUIVALENT)
     }
-    checks = rows_of(evidence.get(robustness)) if firm else []
-    checks = [row for row in checks if (row.learner, row.baseline) in firm]
-    changed = [row for row in checks if _deciding(evidence, row) != firm[row.learner, row.baseline]]
+    checks = [one for one in evidence.get(robustness_checks) if one.verdict.pair in firm] if firm else []
+    changed = [one for one in checks if one.verdict.decision(unadjusted) != firm[one.verdict.pair]]
 
-    def whose(rows: list[Any]) -> str:
-        names = dict.fromkeys(row.baseline if evidence.analysis.claim else row.learner for row in rows)
-        return f" on {name_some(names, 3)}" if len(evidence.headline) > 1 else ""
+    def whose(found: list[RobustnessCheck]) -> str:
+        names = (one.verdict.baseline if evidence.analysis.claim else one.verdict.learner for one in found)
+        return f" on {name_some(dict.fromkeys(names), 3)}" if len(evidence.headline) > 1 else ""
 
     if evidence.analysis.independent_datasets and (
-        rows := [row for row in changed if row.kind == "families"]
+        found := [one for one in changed if one.kind == "families"]
     ):
-        yield notice("families_matter", whose=whose(rows))
-    favourable = [row for row in changed if row.kind == "favourable" and row.verdict != NOT_ASSESSABLE]
-    if rows := [row for row in favourable if row.removed <= max(1, _FRAGILE * (row.datasets + row.removed))]:
-        yield notice("fragile", whose=whose(rows), removed=int(max(row.removed for row in rows)))
-    if rows := [
-        row
-        for row in changed
-        if row.kind == "test" and _opposed(_deciding(evidence, row), firm[row.learner, row.baseline])
+        yield notice("families_matter", whose=whose(found))
+    found = [one for one in changed if one.kind == "favourable" and one.verdict.tested]
+    if found := [
+        one for one in found if one.removed <= max(1, _FRAGILE * (one.verdict.datasets + one.removed))
     ]:
-        yield notice("mean_against_median", whose=whose(rows))
+        yield notice("fragile", whose=whose(found), removed=max(one.removed for one in found))
+    found = [one for one in changed if one.kind == "test"]
+    if found := [one for one in found if _opposed(one.verdict.decision(unadjusted), firm[one.verdict.pair])]:
+        yield notice("mean_against_median", whose=whose(found))
 
 
 def of_related_datasets(evidence: Evidence) -> Iterator[Notice]:
@@ -137,10 +133,10 @@ def of_related_datasets(evidence: Evidence) -> Iterator[Notice]:
 def of_the_width(evidence: Evidence) -> Iterator[Notice]:
     """One far value stretches the interval of a mean, even past every difference that was seen."""
     places = []
-    for row in rows_of(headline(evidence)) if not evidence.alone else ():
-        if row.verdict == NOT_ASSESSABLE or row.test in ("sign", "wilcoxon") or not row.sd:
+    for row in _over_datasets(evidence):
+        if not row.tested or row.statistic != "mean" or not row.sd:
             continue
-        gaps = by_unit(evidence.gaps(Pair(row.learner, row.baseline), evidence.primary), evidence.units)
+        gaps = by_unit(evidence.gaps(row.pair, evidence.primary), evidence.units)
         squares = (gaps - np.nanmean(gaps)) ** 2
         if squares[far := np.nanargmax(squares)] > _MOST_OF_THE_VARIANCE * np.nansum(squares):
             name = " + ".join(evidence.datasets[i] for i in np.flatnonzero(evidence.units == far))
@@ -166,13 +162,14 @@ def of_other_measures(evidence: Evidence) -> Iterator[Notice]:
     if pooled := evidence.board.pooled:
         datasets, names = (list(dict.fromkeys(part)) for part in zip(*pooled, strict=True))
         yield notice("pooled_folds", datasets=datasets, measures=[labels[name] for name in names])
-    for own in rows_of(headline(evidence)):
+    found = evidence.get(conclusion)
+    for own in found.headline:
         if measures := [
-            labels[row.measure]
-            for row in rows_of(evidence.get(verdicts_shown), learner=own.learner, baseline=own.baseline)
-            if row.measure not in TIMES
-            and pd.notna(row.test)
-            and _opposed(row.verdict, _deciding(evidence, own))
+            labels[one.measure]
+            for one in found.on_every_measure
+            if one.pair == own.pair
+            and one.measure not in TIMES
+            and _opposed(one.verdict, own.decision(found.unadjusted))
         ]:
             yield notice("measures_disagree", learner=own.learner, baseline=own.baseline, measures=measures)
 

@@ -1,8 +1,7 @@
-"""Learner against baseline, with the independent datasets or families as the observations."""
+"""Compare learner and baseline, with the independent datasets or families as the observations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,17 +15,16 @@ from ...stats.over_datasets.ranks import wilcoxon_test
 from ...stats.over_datasets.sequential import nominal_levels
 from ...stats.paired import Estimate
 from ...tables import table
+from ...verdict import Pair, Verdict
 from ..evidence import FEWEST_DATASETS, Evidence
-from ..pairs import Pair
 from ..units import by_unit
-from . import deciding as verdicts
+from .deciding import COLUMNS, MORE_COLUMNS, NO_VARIANCE, doubt_equivalence, judge
 
-NO_VARIANCE = "the difference is the same everywhere, so there is no variance"
 UNFINISHED = "the study is unfinished"
 
 
 def level_of(evidence: Evidence) -> float:
-    """Alpha, or what is allowed of it at the look where a sequential study stopped."""
+    """A sequential study may use only part of alpha at the look where it stopped."""
     looks, alpha = evidence.looks, evidence.analysis.alpha
     return nominal_levels(looks.sizes, alpha)[looks.reached] if looks else alpha
 
@@ -40,7 +38,7 @@ def run_test(
     units: np.ndarray | None = None,
     among: np.ndarray | None = None,
 ) -> Estimate | str:
-    """The protocol's test, or the reason why there is none.
+    """Run the protocol's test, or give the reason why there is none.
 
     `gaps` and `units` have an entry for every dataset. `among` are the positions of those that count.
     """
@@ -65,7 +63,7 @@ def _test_for(evidence: Evidence, measure: Measure, test: str | None = None) -> 
 
 
 def typical_gap(evidence: Evidence, measure: Measure, unit_gaps: np.ndarray) -> float:
-    """The difference that is given where no test can be made."""
+    """This difference is given where no test can be made."""
     return paired.median(unit_gaps) if _test_for(evidence, measure) == "sign" else float(unit_gaps.mean())
 
 
@@ -78,59 +76,66 @@ def _estimate(test: str, gaps: np.ndarray, level: float, seed: int) -> Estimate:
     return {"t": paired.t_test, "sign": paired.sign_test, "wilcoxon": wilcoxon_test}[test](gaps, level)
 
 
+def undecided(evidence: Evidence) -> list[Verdict]:
+    """The headline's pairs await their tests over datasets."""
+    return [Verdict(*pair, evidence.primary.name, "datasets") for pair in evidence.headline]
+
+
 def judge_family(
     evidence: Evidence,
-    family: Sequence[Pair],
+    family: Sequence[Verdict],
     tests: Sequence[Estimate | str],
     measure: Measure,
     level: float,
-) -> list[dict[str, Any]]:
-    rows = verdicts.judge(tests, measure, evidence.margin(measure), evidence.analysis.alpha, level)
-    for pair, row in zip(family, rows, strict=True):
-        row.update(learner=pair.learner, baseline=pair.baseline, measure=measure.name)
-        if verdicts.rests_on_the_margin(row) and "c_max" in evidence.meta:
-            best = evidence.means(measure)[:, [evidence.board.column[name] for name in pair]].max(axis=1)
-            verdicts.doubt_equivalence(
-                row, measure, np.nanmean(best), evidence.meta["c_max"][~np.isnan(best)].mean()
-            )
-    return rows
+) -> list[Verdict]:
+    def doubted(verdict: Verdict) -> Verdict:
+        if not (verdict.rests_on_the_margin and "c_max" in evidence.meta):
+            return verdict
+        best = evidence.means_of(verdict.pair, measure).max(axis=1)
+        majority = evidence.meta["c_max"][~np.isnan(best)].mean()
+        return doubt_equivalence(verdict, measure, np.nanmean(best), majority)
+
+    judged = judge(family, tests, measure, evidence.margin(measure), evidence.analysis.alpha, level)
+    return list(map(doubted, judged))
+
+
+def verdicts_over_datasets(evidence: Evidence) -> list[Verdict]:
+    level, verdicts = level_of(evidence), []
+    for measure in evidence.measures:
+        by_pair: dict[Pair, Verdict] = {}
+        for family in evidence.pair_families:
+            tests = [
+                _never_scored(evidence, pair, measure)
+                or run_test(evidence, evidence.gaps(pair, measure), measure, level)
+                for pair in family
+            ]
+            observed = [_observed(evidence, pair, measure, level) for pair in family]
+            by_pair |= {one.pair: one for one in judge_family(evidence, observed, tests, measure, level)}
+        verdicts += [by_pair[pair] for pair in evidence.pairs]
+    return verdicts
 
 
 def comparisons(evidence: Evidence) -> pd.DataFrame:
-    level, rows = level_of(evidence), []
-    for measure in evidence.measures:
-        by_pair = {}
-        for family in evidence.pair_families:
-            gaps = [evidence.gaps(pair, measure) for pair in family]
-            tests = [
-                _never_scored(evidence, pair, measure) or run_test(evidence, own, measure, level)
-                for pair, own in zip(family, gaps, strict=True)
-            ]
-            judged = judge_family(evidence, family, tests, measure, level)
-            for pair, row in zip(family, judged, strict=True):
-                by_pair[pair] = _describe(evidence, pair, measure, level) | row
-                if measure.name == SECONDS.name:
-                    by_pair[pair] |= _ratio(evidence, pair, measure, level)
-        rows += [by_pair[pair] for pair in evidence.pairs]
     columns = (
-        f"learner baseline measure datasets difference sd low high bca_low bca_high {verdicts.COLUMNS} "
-        "wins ties losses verdict"
+        f"learner baseline measure datasets difference sd low high bca_low bca_high {COLUMNS} "
+        f"wins ties losses verdict {MORE_COLUMNS} ratio ratio_low ratio_high families"
     )
-    return table(f"{columns} {verdicts.MORE_COLUMNS} ratio ratio_low ratio_high families", rows)
+    return table(columns, map(Verdict.row, evidence.get(verdicts_over_datasets)))
 
 
-def _ratio(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> dict[str, float]:
-    """The median of learner over baseline. The sign test is the same on this scale, and so is the verdict."""
+def _with_ratio(evidence: Evidence, verdict: Verdict, measure: Measure, level: float) -> Verdict:
+    """Add the median of learner over baseline. The sign test is the same on this scale, and so is the verdict."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        logs = np.log(evidence.means(measure)[:, [evidence.board.column[name] for name in pair]])
-    gaps = paired.differences(logs[:, 0], logs[:, 1])
+        gaps = paired.differences(*np.log(evidence.means_of(verdict.pair, measure)).T)
     if np.isnan(gaps).all():
-        return {}
-    own = by_unit(gaps, evidence.units, measure.averages)
-    found = {"ratio": paired.median(own[~np.isnan(own)])}
-    if isinstance(test := run_test(evidence, gaps, measure, level, "sign"), Estimate):
-        found |= {"ratio_low": test.low, "ratio_high": test.high}
-    return {column: float(np.exp(value)) for column, value in found.items()}
+        return verdict
+    own, test = (
+        by_unit(gaps, evidence.units, measure.averages),
+        run_test(evidence, gaps, measure, level, "sign"),
+    )
+    ends = (test.low, test.high) if isinstance(test, Estimate) else (np.nan, np.nan)
+    ratio, low, high = (float(np.exp(one)) for one in (paired.median(own[~np.isnan(own)]), *ends))
+    return replace(verdict, ratio=ratio, ratio_low=low, ratio_high=high)
 
 
 def _never_scored(evidence: Evidence, pair: Pair, measure: Measure) -> str | None:
@@ -146,20 +151,25 @@ def _never_scored(evidence: Evidence, pair: Pair, measure: Measure) -> str | Non
     return None
 
 
-def _describe(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> dict[str, Any]:
+def _observed(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> Verdict:
     signed, gaps = measure.sign * evidence.gaps(pair, measure), evidence.unit_gaps(pair, measure)
-    row: dict[str, Any] = {
-        "datasets": np.sum(~np.isnan(signed)),
-        "families": len(gaps),
-        "wins": np.sum(signed > 0),
-        "ties": np.sum(signed == 0),
-        "losses": np.sum(signed < 0),
-    }
-    if len(gaps):
-        row["difference"] = typical_gap(evidence, measure, gaps)
+    wins, ties, losses = (int(np.sum(np.sign(signed) == side)) for side in (1, 0, -1))
+    verdict = Verdict(
+        *pair,
+        measure.name,
+        "datasets",
+        datasets=wins + ties + losses,
+        families=len(gaps),
+        statistic="median" if _test_for(evidence, measure) == "sign" else "mean",
+        difference=typical_gap(evidence, measure, gaps) if len(gaps) else np.nan,
+        identical=ties > 0 and wins == losses == 0,
+        wins=wins,
+        ties=ties,
+        losses=losses,
+    )
     if len(gaps) >= FEWEST_DATASETS and measure.averages:
-        row["sd"] = gaps.std(ddof=1) if paired.has_variance(gaps) else 0.0
-        row["bca_low"], row["bca_high"] = bca_interval(gaps, level, evidence.seed)
-        if gaps.any() and not row["sd"]:
-            row["note"] = NO_VARIANCE
-    return row
+        sd = gaps.std(ddof=1) if paired.has_variance(gaps) else 0.0
+        low, high = bca_interval(gaps, level, evidence.seed)
+        note = NO_VARIANCE if gaps.any() and not sd else None
+        verdict = replace(verdict, sd=sd, bca_low=low, bca_high=high, note=note)
+    return _with_ratio(evidence, verdict, measure, level) if measure.name == SECONDS.name else verdict

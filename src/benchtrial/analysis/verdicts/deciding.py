@@ -1,35 +1,31 @@
-"""From tests to verdicts: the one place where that is decided."""
+"""Tests become verdicts here, and nowhere else."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from ...measures import Measure
 from ...stats.over_datasets import family
 from ...stats.paired import Estimate
+from ...verdict import BETTER, EQUIVALENT, INCONCLUSIVE, WORSE, Decision, Statistic, Verdict
 
-BETTER, WORSE, EQUIVALENT, INCONCLUSIVE, NOT_ASSESSABLE = (
-    "better",
-    "worse",
-    "equivalent",
-    "inconclusive",
-    "not assessable",
-)
 COLUMNS = "test p_value p_adjusted"
 MORE_COLUMNS = "p_equivalence unadjusted_verdict note non_inferior"
-NEVER_VARIES = "a difference that is the same in every fold says nothing of its uncertainty"
+NO_VARIANCE = "the difference is the same everywhere, so there is no variance"
 NO_BETTER_THAN_MAJORITY = "neither does much better than always predicting the commonest class"
+_STATISTICS: dict[str, Statistic] = {"sign": "median", "wilcoxon": "typical"}
 
 
 def judge(
+    undecided: Sequence[Verdict],
     tests: Sequence[Estimate | str],
     measure: Measure,
     margin: float | None,
     alpha: float,
     level: float | None = None,
-) -> list[dict[str, Any]]:
-    """A row for each test of one family. In place of a test there may be the reason why none was made.
+) -> list[Verdict]:
+    """Decide each comparison of one family by its test, or note the reason that stands in place of the test.
 
     `level` is the share of `alpha` that a planned look may use.
     """
@@ -40,59 +36,63 @@ def judge(
     if margin:
         equivalence = np.minimum(family.adjusted_equivalence(made, margin) * penalty, 1)
         inferiority = family.adjusted_beyond(made, -measure.sign * margin, measure.sign) * penalty
+    p_values = zip(adjusted, equivalence, inferiority, strict=True)
 
-    def verdict(test: Estimate, p_value: float, p_equivalence: float) -> str:
+    def decision(test: Estimate, p_value: float, p_equivalence: float) -> Decision:
         if p_equivalence <= alpha:
             return EQUIVALENT
         if p_value <= alpha:
             return BETTER if measure.sign * test.difference > 0 else WORSE
         return INCONCLUSIVE
 
-    def row_of(i: int, test: Estimate) -> dict[str, Any]:
+    def decided(verdict: Verdict, test: Estimate | str) -> Verdict:
+        if isinstance(test, str):
+            return replace(verdict, note=test)
+        p_adjusted, p_equivalence, p_inferior = next(p_values)
         own_equivalence = test.p_equivalence(margin) if margin else np.nan
-        row = estimate_columns(test, measure) | {
-            "test": test.test,
-            "p_value": test.p_value,
-            "p_adjusted": adjusted[i],
-            "p_equivalence": equivalence[i],
-            "verdict": verdict(test, adjusted[i], equivalence[i]),
-            "unadjusted_verdict": verdict(test, test.p_value * penalty, own_equivalence * penalty),
-        }
-        if margin:
-            row["non_inferior"] = bool(inferiority[i] <= alpha or row["verdict"] in (BETTER, EQUIVALENT))
-        return row
+        found = decision(test, p_adjusted, p_equivalence)
+        low, high = possible(measure, test.low, test.high)
+        return replace(
+            verdict,
+            statistic=_STATISTICS.get(test.test, "mean"),
+            difference=test.difference,
+            low=low,
+            high=high,
+            test=test.test,
+            p_value=test.p_value,
+            p_adjusted=p_adjusted,
+            p_equivalence=p_equivalence,
+            verdict=found,
+            unadjusted_verdict=decision(test, test.p_value * penalty, own_equivalence * penalty),
+            non_inferior=bool(p_inferior <= alpha or found in (BETTER, EQUIVALENT)) if margin else None,
+        )
 
-    rows = (row_of(i, test) for i, test in enumerate(made))
-    unmade = {"verdict": NOT_ASSESSABLE, "unadjusted_verdict": NOT_ASSESSABLE}
-    return [unmade | {"note": test} if isinstance(test, str) else next(rows) for test in tests]
+    return [decided(*both) for both in zip(undecided, tests, strict=True)]
 
 
-def estimate_columns(test: Estimate, measure: Measure) -> dict[str, Any]:
-    """The interval is cut to the differences that the measure allows."""
+def possible(measure: Measure, low: float, high: float) -> tuple[float, float]:
+    """Cut an interval to the differences that the measure allows."""
     reach = measure.span or np.inf
-    return {"difference": test.difference, "low": max(test.low, -reach), "high": min(test.high, reach)}
-
-
-def rests_on_the_margin(row: dict[str, Any]) -> bool:
-    return bool(row.get("non_inferior")) and row["verdict"] != BETTER
+    return max(low, -reach), min(high, reach)
 
 
 def doubt_equivalence(
-    row: dict[str, Any], measure: Measure, best_score: float, majority_share: float
-) -> None:
+    verdict: Verdict, measure: Measure, best_score: float, majority_share: float
+) -> Verdict:
     """Two learners that both predict "no event" agree in accuracy, and have shown nothing."""
     if (
-        rests_on_the_margin(row)
+        verdict.rests_on_the_margin
         and measure.name in ("accuracy", "error")
         and (best_score if measure.higher_is_better else 1 - best_score) - majority_share
         < 0.1 * (1 - majority_share)
     ):
-        withdraw(row, NO_BETTER_THAN_MAJORITY)
+        return withdraw(verdict, NO_BETTER_THAN_MAJORITY)
+    return verdict
 
 
-def withdraw(row: dict[str, Any], why: str) -> None:
+def withdraw(verdict: Verdict, why: str) -> Verdict:
     """Take back all that the margin gave."""
-    row.update(non_inferior=False, note=why)
-    for column in ("verdict", "unadjusted_verdict"):
-        if row[column] == EQUIVALENT:
-            row[column] = INCONCLUSIVE
+    adjusted, unadjusted = (
+        INCONCLUSIVE if one == EQUIVALENT else one for one in (verdict.verdict, verdict.unadjusted_verdict)
+    )
+    return replace(verdict, verdict=adjusted, unadjusted_verdict=unadjusted, non_inferior=False, note=why)

@@ -1,8 +1,8 @@
-"""Learner against baseline within each dataset, with its splits as the observations."""
+"""Compare learner and baseline within each dataset, by the test that its way of splitting allows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,14 @@ from ...resampling.base import Scored, Tested
 from ...stats import paired
 from ...stats.paired import Estimate
 from ...tables import table, where
+from ...verdict import EQUIVALENT, Pair, Verdict
 from ..evidence import Evidence
 from ..mixed import with_own_tests
-from ..pairs import Pair
-from . import deciding as verdicts
-from .comparisons import NO_VARIANCE, comparisons
+from .comparisons import comparisons
+from .deciding import COLUMNS, MORE_COLUMNS, NO_VARIANCE, doubt_equivalence, judge, withdraw
 
 _FEWEST_FOR_A_RANGE = 9
+_NEVER_VARIES = "a difference that is the same in every fold says nothing of its uncertainty"
 
 
 def split_gaps(evidence: Evidence, splits: np.ndarray, pair: Pair) -> np.ndarray:
@@ -45,7 +46,7 @@ def scored(
 
 
 def withheld(evidence: Evidence, dataset: str) -> str | None:
-    """Why a dataset's own verdict cannot be trusted."""
+    """Say why a dataset's own verdict cannot be trusted."""
     if dataset not in evidence.described or not (columns := evidence.described[dataset].subject_ids):
         return None
     return (
@@ -55,7 +56,7 @@ def withheld(evidence: Evidence, dataset: str) -> str | None:
 
 
 def tests_within(evidence: Evidence) -> dict[tuple[str, str, Pair], Estimate | str]:
-    """By dataset, measure and pair: the test, or the reason why there is none. It reads the predictions."""
+    """Each dataset, measure and pair has a test, or the reason why there is none. This reads the predictions."""
     found = {}
     for i, dataset in enumerate(evidence.datasets):
         tested, test = cache(evidence.tested), evidence.resamplings[dataset].test
@@ -74,36 +75,52 @@ def tests_within(evidence: Evidence) -> dict[tuple[str, str, Pair], Estimate | s
     return found
 
 
-def per_dataset(evidence: Evidence) -> pd.DataFrame:
-    board, rows = evidence.board, []
+def verdicts_within(evidence: Evidence) -> list[Verdict]:
+    verdicts, tests = [], evidence.get(tests_within)
     majority = evidence.meta.reindex(columns=["c_max"])["c_max"].to_numpy()
     for i, dataset in enumerate(evidence.datasets):
         for measure in evidence.measures:
-            splits, means, by_pair = board.splits(measure, i), board.means(measure)[i], {}
+            splits, by_pair = evidence.board.splits(measure, i), {}
             for family in evidence.pair_families:
                 gaps = [split_gaps(evidence, splits, pair) for pair in family]
-                tests = [evidence.get(tests_within)[dataset, measure.name, pair] for pair in family]
-                judged = verdicts.judge(tests, measure, evidence.margin(measure), evidence.analysis.alpha)
-                for pair, own, row in zip(family, gaps, judged, strict=True):
-                    score, baseline_score = (means[board.column[name]] for name in pair)
-                    row.update(pair._asdict(), dataset=dataset, measure=measure.name)
-                    row.update(score=score, baseline_score=baseline_score)
-                    row.setdefault("difference", own.mean() if len(own) else np.nan)
-                    verdicts.doubt_equivalence(row, measure, max(score, baseline_score), majority[i])
-                    if "test" in row and row["low"] == row["high"]:
-                        _without_variance(row, own)
-                    by_pair[pair] = row
-            rows += [by_pair[pair] for pair in evidence.pairs]
-    columns = f"dataset learner baseline measure score baseline_score difference low high {verdicts.COLUMNS} verdict"
-    return with_own_tests(evidence, table(f"{columns} {verdicts.MORE_COLUMNS}", rows))
+                judged = judge(
+                    [_observed(evidence, i, measure, *both) for both in zip(family, gaps, strict=True)],
+                    [tests[dataset, measure.name, pair] for pair in family],
+                    measure,
+                    evidence.margin(measure),
+                    evidence.analysis.alpha,
+                )
+                for one, own in zip(judged, gaps, strict=True):
+                    one = doubt_equivalence(one, measure, max(one.score, one.baseline_score), majority[i])
+                    by_pair[one.pair] = _without_variance(one, own) if one.low == one.high else one
+            verdicts += [by_pair[pair] for pair in evidence.pairs]
+    return with_own_tests(evidence, verdicts)
 
 
-def _without_variance(row: dict[str, Any], gaps: np.ndarray) -> None:
+def per_dataset(evidence: Evidence) -> pd.DataFrame:
+    columns = f"dataset learner baseline measure score baseline_score difference low high {COLUMNS} verdict"
+    return table(f"{columns} {MORE_COLUMNS}", map(Verdict.row, evidence.get(verdicts_within)))
+
+
+def _observed(evidence: Evidence, position: int, measure: Measure, pair: Pair, gaps: np.ndarray) -> Verdict:
+    dataset, means = evidence.datasets[position], evidence.board.means(measure)[position]
+    return Verdict(
+        *pair,
+        measure.name,
+        evidence.resamplings[dataset].sampled,
+        dataset,
+        difference=gaps.mean() if len(gaps) else np.nan,
+        score=means[evidence.board.column[pair.learner]],
+        baseline_score=means[evidence.board.column[pair.baseline]],
+    )
+
+
+def _without_variance(verdict: Verdict, gaps: np.ndarray) -> Verdict:
     """Two learners can tie in every fold just because the folds hold few events."""
-    if row["verdict"] == verdicts.EQUIVALENT:
-        verdicts.withdraw(row, verdicts.NEVER_VARIES)
-    elif gaps.any():
-        row["note"] = NO_VARIANCE
+    verdict = replace(verdict, identical=bool(verdict.low == 0))
+    if verdict.verdict == EQUIVALENT:
+        return withdraw(verdict, _NEVER_VARIES)
+    return replace(verdict, note=NO_VARIANCE) if gaps.any() else verdict
 
 
 def _why_unscored(evidence: Evidence, position: int, pair: Pair, measure: Measure) -> str:
@@ -127,7 +144,7 @@ def headline(evidence: Evidence) -> pd.DataFrame:
 
 
 def relative_gaps(evidence: Evidence) -> pd.DataFrame:
-    """In percent of the baseline's score, so that datasets with different units can share an axis."""
+    """In percent of the baseline's score, the differences of datasets with other units can share an axis."""
     own = where(evidence.get(per_dataset), measure=evidence.primary.name)
     own = own[own["baseline_score"] != 0]
     size = own["baseline_score"].abs() / 100
@@ -135,7 +152,7 @@ def relative_gaps(evidence: Evidence) -> pd.DataFrame:
 
 
 def new_dataset(evidence: Evidence) -> pd.DataFrame:
-    """The range in which the difference on one more dataset of this kind is likely to fall."""
+    """The difference on one more dataset of this kind is likely to fall in this range."""
     rows = []
     for pair in evidence.headline:
         gaps = evidence.gaps(pair, evidence.primary)

@@ -1,7 +1,6 @@
-"""Planned looks at the first datasets of a seeded order."""
+"""A study may look at the first datasets of a seeded order, and stop there."""
 
 from math import ceil
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,9 @@ from ...errors import BenchtrialError
 from ...stats.over_datasets.sequential import boundary, nominal_levels
 from ...stats.seeds import derive_seed
 from ...tables import table
+from ...verdict import BETTER, EQUIVALENT, WORSE, Verdict
 from ..evidence import FEWEST_DATASETS, Evidence
-from .comparisons import judge_family, run_test
-from .deciding import BETTER, EQUIVALENT, WORSE
+from .comparisons import judge_family, run_test, undecided
 
 
 def look_sizes(planned: int | list[int], datasets: int) -> tuple[int, ...]:
@@ -30,7 +29,7 @@ def look_sizes(planned: int | list[int], datasets: int) -> tuple[int, ...]:
 
 
 def _design(evidence: Evidence) -> tuple[np.ndarray, tuple[int, ...]]:
-    """The datasets' positions in the order of the looks, and the looks' sizes."""
+    """Give the datasets' positions in the order of the looks, and the looks' sizes."""
     gaps = np.array([evidence.gaps(pair, evidence.primary) for pair in evidence.headline])
     if evidence.replay and evidence.analysis.looks and not np.isnan(gaps).all():
         usable = np.flatnonzero(~np.isnan(gaps).all(axis=0))
@@ -40,26 +39,29 @@ def _design(evidence: Evidence) -> tuple[np.ndarray, tuple[int, ...]]:
 
 
 def boundaries(evidence: Evidence) -> pd.DataFrame:
-    """At every planned look, reached or not: the size of z that stops the study."""
+    """Every planned look, reached or not, has a size of z that stops the study."""
     sizes = evidence.get(_design)[1]
     levels = nominal_levels(sizes, evidence.analysis.alpha) if sizes else []
     return table("datasets boundary", zip(sizes, map(boundary, levels), strict=True))
 
 
 def looks(evidence: Evidence) -> pd.DataFrame:
-    """A row per look and pair, up to the look that stops. `z` is signed as the difference is."""
+    """It has a row per look and pair, up to the look that stops. `z` is signed as the difference is."""
     measure, rows = evidence.primary, []
     order, sizes = evidence.get(_design)
     gaps = [evidence.gaps(pair, measure) for pair in evidence.headline]
     for look in range(evidence.looks.reached + 1 if evidence.looks else len(sizes)):
         level = nominal_levels(sizes, evidence.analysis.alpha)[look]
         tests = [run_test(evidence, own, measure, level, among=order[: sizes[look]]) for own in gaps]
-        judged = judge_family(evidence, evidence.headline, tests, measure, level)
+        judged = judge_family(evidence, undecided(evidence), tests, measure, level)
         stop = _is_settled(evidence, judged) or look == len(sizes) - 1
-        for row in judged:
-            z = boundary(row.get("p_value", np.nan)) * np.sign(row.get("difference", np.nan))
+        for one in judged:
+            row = one.row() | {
+                "z": boundary(one.p_value) * np.sign(one.difference),
+                "boundary": boundary(level),
+            }
             row.update(look=look + 1, datasets=sizes[look], planned=sizes[-1], level=level, stop=stop)
-            rows.append(row | {"z": z, "boundary": boundary(level)})
+            rows.append(row)
         if stop:
             break
     columns = "look datasets planned learner baseline measure difference low high p_value level z boundary verdict stop"
@@ -67,10 +69,10 @@ def looks(evidence: Evidence) -> pd.DataFrame:
     return found.assign(unadjusted_verdict=[row["unadjusted_verdict"] for row in rows])
 
 
-def _is_settled(evidence: Evidence, judged: list[dict[str, Any]]) -> bool:
+def _is_settled(evidence: Evidence, judged: list[Verdict]) -> bool:
     """To refute a claim, any one comparison will do, so that needs the adjusted verdicts."""
-    found = {row["verdict"] for row in judged}
+    found = {one.verdict for one in judged}
     if evidence.analysis.claim and found & {WORSE, EQUIVALENT}:
         return True
-    supported = all(row[evidence.analysis.deciding_column] == BETTER for row in judged)
+    supported = all(one.decision(evidence.unadjusted) == BETTER for one in judged)
     return supported or found <= {BETTER, WORSE, EQUIVALENT}

@@ -16,6 +16,7 @@ from ...stats import paired
 from ...stats.on_rows.random_effects import RandomEffects, random_effects
 from ...stats.paired import Estimate
 from ...tasks.sample import Sample
+from ...verdict import Validation
 from ..base import Resampling, Scored, Tested
 from ..one_test_set import OneTestSet
 from ..splits import SplitId
@@ -40,6 +41,7 @@ class EachCentre(Resampling):
     fitted: bool = True  # whether any learner has training rows to share
 
     name, version = "centres", 1
+    sampled = "centres"
 
     @classmethod
     def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
@@ -58,6 +60,18 @@ class EachCentre(Resampling):
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("each_centre" if self.fitted else "each_centre_unfitted", centres=self.centres)
+
+    def validation(self, dataset: Dataset) -> Validation:
+        assert dataset.centres
+        caption = "Plain means over the centres. The verdict gives larger centres more weight."
+        return Validation(
+            f"over {count_of(self.centres, 'centre')}",
+            f"This is validation across the centres in {dataset.centres.column!r}: it shows how the learners "
+            "do at a centre that they have not seen. It ignores time.",
+            caption,
+            caption_without_intervals=caption,
+            averaging="with each centre counted equally",
+        )
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
         pooled = self.by_centre(learner, baseline).pooled

@@ -16,6 +16,7 @@ from ...protocol.sections import OPENML_SPLITS, ResamplingKeys
 from ...stats.on_rows.folds_and_rows import Spread
 from ...stats.paired import Estimate
 from ...tasks.sample import Sample
+from ...verdict import Validation
 from ..base import Resampling, Scored
 from ..split_files import read_split_file
 from ..splits import SplitId, Splits
@@ -80,6 +81,9 @@ class GivenSplits(Repeated):
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("given_splits", source=self.source, shape=_DESCRIPTIONS[self.shape])
+
+    def validation(self, dataset: Dataset) -> Validation:
+        return Validation(splits_given=True)
 
     def tests_by_scores(self) -> bool:
         return self.shape in ("partitions", "subsets")

@@ -15,9 +15,11 @@ from ...stats.on_rows.mcnemar import mcnemar
 from ...stats.paired import Estimate, mcnemar_test
 from ...stats.seeds import derive_seed
 from ...tasks.sample import Sample
+from ...verdict import Validation
 from ..base import Scored
+from ..one_test_set import OneTestSet
 from ..splits import SplitId
-from .folds import random_splits
+from .folds import INTERNAL_VALIDATION, random_splits
 from .repeated import Repeated
 from .repeats import repeats_for
 
@@ -28,6 +30,7 @@ class Holdout(Repeated):
     repeats: int
 
     name, version = "holdout", 1
+    at_random = True
 
     @classmethod
     def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
@@ -54,14 +57,18 @@ class Holdout(Repeated):
     def methods(self, datasets: list[Dataset]) -> Notice:
         return random_splits(f"a holdout of {100 * self.share:g}% of the rows", self.repeats, datasets)
 
+    def validation(self, dataset: Dataset) -> Validation:
+        return INTERNAL_VALIDATION
+
+    def training_share(self) -> float:
+        return 1 - self.share
+
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
         """McNemar's needs a single split whose rows are independent. It is never exact under `corrected-t`."""
-        if self.repeats == 1 and learner.measure.name in ("accuracy", "error"):
-            fits = [*learner.fits, *baseline.fits]
-            if fits and fits[0].groups is None and fits[0].weights is None:
-                own, other = (
-                    (fit.prediction.point == fit.truth) == learner.measure.higher_is_better for fit in fits
-                )
-                test = mcnemar_test if analysis.dataset_test == "corrected-t" else mcnemar
-                return test(int(np.sum(own & ~other)), int(np.sum(other & ~own)), len(own), analysis.alpha)
+        if self.repeats == 1 and (
+            counts := OneTestSet(learner.measure, learner.fits + baseline.fits).discordant()
+        ):
+            return (mcnemar_test if analysis.dataset_test == "corrected-t" else mcnemar)(
+                *counts, analysis.alpha
+            )
         return super().test(learner, baseline, analysis)

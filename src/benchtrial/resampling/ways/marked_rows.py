@@ -7,19 +7,20 @@ from typing import Self
 import numpy as np
 
 from ...datasets.dataset import Dataset
+from ...errors import count_of
 from ...notices import Notice, notice
 from ...protocol.analysis import Analysis
 from ...protocol.sections import ResamplingKeys
 from ...stats.paired import Estimate
 from ...tasks.sample import Sample
+from ...verdict import Validation
 from ..base import Resampling, Scored
 from ..one_test_set import OneTestSet
 from ..own_interval import own_interval
 from ..splits import SplitId
 
-_ENOUGH_FOR_SYMMETRY = (
-    100  # rows, or events; from there on an AUC has DeLong's interval, as other tools give it
-)
+_ENOUGH_FOR_SYMMETRY = 100  # rows, or events; from there on an AUC has DeLong's interval, as other tools do
+_CAPTION = "Scores on the test rows, with intervals from those rows."
 
 
 class _SingleSplit(Resampling):
@@ -59,6 +60,21 @@ class MarkedRows(_SingleSplit):
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("marked_rows")
 
+    def validation(self, dataset: Dataset) -> Validation:
+        second = dataset.second_table
+        assert second
+        source = f"that {second.column!r} marks" if second.column else "of the second table"
+        return Validation(
+            f"tested on {count_of(second.rows, 'separate row')}",
+            f"The learners were fitted once, on {count_of(dataset.n_rows - second.rows, 'row')}, and tested on "
+            f"the {count_of(second.rows, 'row')} {source}. That is external validation if those come from "
+            "another place or period.",
+            _CAPTION,
+            further_source="a second table" if second.column is None else "",
+            in_methods=f"Of all the rows, {second.rows:,} were the test set.",
+            one_test_set=True,
+        )
+
 
 @dataclass(frozen=True)
 class AllRows(_SingleSplit):
@@ -74,3 +90,7 @@ class AllRows(_SingleSplit):
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("all_rows")
+
+    def validation(self, dataset: Dataset) -> Validation:
+        scope = "Nothing was fitted, so all rows are tested. A score that was developed on these rows is flattered."
+        return Validation(scope=scope, caption=_CAPTION, one_test_set=True)

@@ -15,6 +15,7 @@ from ...stats import paired
 from ...stats.on_rows.serial import rolling_splits, serial_t_test
 from ...stats.paired import Estimate
 from ...tasks.sample import Sample
+from ...verdict import Validation
 from ..base import Resampling, Scored
 from ..splits import SplitId
 
@@ -27,6 +28,7 @@ class RollingOrigins(Resampling):
     gap: float
 
     name, version = "time", 1
+    sampled = "periods"
 
     @classmethod
     def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
@@ -42,6 +44,15 @@ class RollingOrigins(Resampling):
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return notice("rolling_origins", origins=self.origins)
+
+    def validation(self, dataset: Dataset) -> Validation:
+        assert dataset.timing
+        return Validation(
+            f"over {count_of(self.origins, 'later period')}",
+            f"This is temporal validation by {dataset.timing.column!r}: each fit sees only earlier rows. "
+            "It shows how the learners do in the next period at the same source, and not in another place.",
+            period_starts=tuple(period.name.partition(" to ")[0] for period in dataset.timing.periods),
+        )
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
         return self._test(paired.differences(learner.scores, baseline.scores), learner, analysis)
