@@ -1,6 +1,15 @@
 """The report learns all that it knows of a study, besides its tables and notices, from these types."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from .notices import Spelling
+from .user_objects import Json
+from .verdict import Conclusion, Pair
+
+if TYPE_CHECKING:  # a task needs no pandas
+    from .tables import Tables
 
 
 @dataclass(frozen=True)
@@ -20,16 +29,178 @@ class TargetWords:
 
 
 @dataclass(frozen=True)
-class DesignWords:
-    """A `Resampling` describes its work on a dataset with these. The report leaves out what is empty."""
+class FeatureFacts:
+    name: str
+    levels: int | None  # None for a number
+    missing: int
 
-    in_answer: str = ""  # it follows the dataset's name, as "over 4 centres" does
-    validates: str = ""  # sentences on what the design shows, and what it does not
-    own_scores: str = ""  # how the answer qualifies them, such as "with each centre counted equally"
-    scores_caption: str = "Scores over the splits, with intervals that allow for their overlap."
-    caption_without_intervals: str = "Scores on the one dataset, without intervals."
-    further_source: str = ""  # where rows came from besides the dataset's file, such as "a second table"
-    in_methods: str = ""  # a sentence
-    period_starts: tuple[str, ...] = ()
-    one_test_set: bool = False
-    splits_given: bool = False  # whether they were made elsewhere
+
+@dataclass(frozen=True)
+class DatasetFacts:
+    name: str
+    checksum: str
+    openml_id: int | None
+    splits_given: bool  # whether they were made elsewhere
+    target: str
+    words: TargetWords
+    shown_class: str | None  # the one whose probability the curves show
+    n_rows: int
+    rows_without_target: int
+    n_features: int
+    features: tuple[FeatureFacts, ...]
+    left_out: Mapping[str, str]  # why, by column
+    weights: str | None
+    group: str | None
+    n_groups: int | None
+    has_subject_ids: bool  # whether a column other than the group seems to tie rows together
+    has_tied_copies: bool  # duplicated rows that stay in one fold
+    has_loose_copies: bool
+
+
+@dataclass(frozen=True)
+class TuningFacts:
+    measure: str
+    folds: int
+    candidates: int
+    space: Mapping[str, Json]
+
+
+@dataclass(frozen=True)
+class LearnerFacts:
+    """A learner whose scores were computed elsewhere has only its names."""
+
+    name: str
+    variants: tuple[str, ...]  # its names in the tables
+    label: str = ""
+    goes_by_label: bool = False
+    name_says_all: bool = True  # whether its label would add nothing
+    method: str = ""
+    methods: tuple[str, ...] = ()  # it may have one for each task
+    is_users_code: bool = False
+    role: str | None = None
+    params: Mapping[str, Json] | None = None  # as the user gave them
+    built: str = ""  # what a factory or an object comes to
+    given: tuple[str, ...] = ()  # what becomes of its input
+    features: tuple[str, ...] = ()  # those that it may see; none stands for all
+    trees: tuple[int, ...] = ()  # by variant
+    trees_grown: int | None = None  # by a built-in forest that has one count
+    tuning: TuningFacts | None = None
+    inner_fits: int = 0
+    versions_tried: int = 1
+    sklearn_version: str | None = None
+
+
+@dataclass(frozen=True)
+class MeasureFacts:
+    name: str
+    label: str
+    higher_is_better: bool
+    averages: bool  # whether a mean over datasets means anything
+    has_units: bool  # whether they are each dataset's own
+    is_time: bool
+    by_task: bool  # whether it stands for another measure in each task
+    is_users_code: bool
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A study leaves out a dataset whose meta-feature lies beyond this."""
+
+    meta_feature: str
+    side: str  # "above" or "below"
+    bound: float
+
+    @property
+    def beyond(self) -> str:
+        return f"{self.side} {self.bound:,.10g}"
+
+    @property
+    def step(self) -> str:
+        """The flow of datasets knows it by this name."""
+        return f"{self.meta_feature} {self.beyond}"
+
+
+@dataclass(frozen=True)
+class InclusionFacts:
+    stated: bool
+    criteria: tuple[str, ...]  # the steps of the flow, in the order applied
+    quoted: tuple[str, ...]  # criteria that were applied before the study
+    limits: Mapping[str, Limit]  # by step
+    broken: Mapping[str, tuple[float, Limit]]  # by dataset, its figure and the limit that this broke
+
+
+@dataclass(frozen=True)
+class RegistrationFacts:
+    date: str
+    digest: str
+    measure: str
+
+
+@dataclass(frozen=True)
+class CallFacts:
+    """The study was made by this command or Python call. Its paths start from the study directory."""
+
+    command: str
+    shell: bool
+    arguments: Mapping[str, Json]  # with each path, dict and tuple in a dict that says so
+    objects: tuple[str, ...]  # the arguments that have no such form
+    lacks_secret: bool  # whether it had a key or a password, which is not stored
+    folder: str  # the working directory
+    back: str  # from there to the study directory
+
+
+@dataclass(frozen=True)
+class Facts:
+    title: str
+    question: Literal["comparison", "explanation", "subsamples"]
+    fitted_here: bool  # or else the scores were computed elsewhere
+    conclusion: Conclusion
+
+    learners: tuple[LearnerFacts, ...]
+    measures: tuple[MeasureFacts, ...]  # the first is primary
+    pairs: tuple[Pair, ...]  # those that give the answer
+    datasets: tuple[DatasetFacts, ...]  # those whose rows were seen
+    inclusion: InclusionFacts
+
+    done: tuple[str, ...]  # the datasets that have scores
+    not_run: int
+    unfinished: bool
+    alone: bool  # whether this is a study of one dataset
+    families_stated: bool
+    independent_datasets: bool  # whether the user said so
+    related_count_as_one: bool
+
+    alpha: float
+    margin: float | None
+    has_claim: bool
+    on_failure: str
+    looks: tuple[int, ...]  # the number of datasets at each planned one
+    cuts_stated: bool
+    percent: bool  # whether the scores are percentages
+
+    seed: int
+    started: str
+    versions: Mapping[str, str]
+    registration: RegistrationFacts | None
+    registered_late: bool
+    spelling: Spelling
+    call: CallFacts | None
+    protocol_suffices: bool  # whether running its protocol.toml is the same study
+
+    @property
+    def compares(self) -> bool:
+        return self.question == "comparison"
+
+
+@dataclass(frozen=True)
+class Findings:
+    """A study hands these to its `Result`. The notices are one of the tables, and each part is made on demand."""
+
+    tables: "Tables"
+    facts: Callable[[], Facts]
+    shared_tables: "Tables"  # the same, as a file for sharing may show them
+    shared_facts: Callable[[], Facts]

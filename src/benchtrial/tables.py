@@ -1,4 +1,4 @@
-"""Tables: the form in which everything reaches the report."""
+"""A study's numbers and notices reach the report as these tables."""
 
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,13 +12,14 @@ from .notices import Notice, gravest_first, spelled, spelling
 
 Source: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
+TableRow: TypeAlias = Any  # a named tuple, whose fields are the columns of its table
+
 
 class Tables(Mapping[str, pd.DataFrame]):
     """Each is computed when it is first asked for. One whose name starts with _ is for the report alone."""
 
     def __init__(self, sources: Mapping[str, Source]) -> None:
         self._sources, self._spelling = dict(sources), spelling()
-        self.shared = self  # the same tables as a file for sharing may show them
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if not isinstance(source := self._sources[name], pd.DataFrame):
@@ -39,8 +40,8 @@ class Tables(Mapping[str, pd.DataFrame]):
         return f"<tables: {', '.join(self)}>"
 
 
-def table(columns: str, rows: Iterable[Mapping[str, Any] | tuple[Any, ...]]) -> pd.DataFrame:
-    """With the same columns even when there is no row."""
+def table(columns: str, rows: Iterable[Mapping[str, object] | tuple[object, ...]]) -> pd.DataFrame:
+    """It has the same columns even when there is no row."""
     return pd.DataFrame(listed, columns=columns.split()) if (listed := list(rows)) else _empty(columns).copy()
 
 
@@ -60,8 +61,8 @@ def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
     return frame[reduce(and_, (frame[column] == value for column, value in values.items()))]
 
 
-def rows_of(frame: pd.DataFrame, **values: object) -> list[Any]:
-    """As `itertuples`, which takes milliseconds over the smallest table."""
+def rows_of(frame: pd.DataFrame, **values: object) -> list[TableRow]:
+    """It stands in for `itertuples`, which takes milliseconds over the smallest table."""
     if not len(frame):
         return []
     return list(

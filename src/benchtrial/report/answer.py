@@ -1,6 +1,7 @@
 """The answer, in one sentence."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from math import isinf
 from typing import Any
 
@@ -10,9 +11,9 @@ from ..errors import count_of, name_some
 from ..notices import option, spelled
 from ..notices.numbers import BLANK, interval, number, rounded
 from ..tables import rows_of
+from ..verdict import Verdict
 from .own_scores import with_own_scores
 from .report import Report
-from .tested_how import tested_how
 
 _AGAINST_BASELINE = {
     "better": "better",
@@ -32,46 +33,29 @@ _OF_CLAIM = {
 }
 
 
-def answer(report: Report) -> tuple[str, str | None]:
-    """The sentence, and the verdict where there is just one."""
-    if report.design.unfinished:
-        done, left = len(report.design.done), report.design.not_run
+def answer(report: Report) -> str:
+    facts = report.facts
+    if facts.unfinished:
+        done = len(facts.done)
         return (
-            f"Not assessable: the study is unfinished, with {done} of {done + left} datasets done.",
-            "not assessable",
+            f"Not assessable: the study is unfinished, with {done} of {done + facts.not_run} datasets done."
         )
-    if "subsamples" in report.tables:
-        return _of_subsamples(report), None
-    if "performance" not in report.tables:
-        return _of_explanation(report), None
+    if facts.question == "subsamples":
+        return _of_subsamples(report)
+    if facts.question == "explanation":
+        return _of_explanation(report)
     if not report.headline:
-        with spelled(report.design.spelling):
-            return _without_pairs(report), None
-    if len(report.headline) == 1:
-        sentence, verdict = _of_one_pair(report, report.headline[0]), report.headline[0].verdict
-    else:
-        sentence, verdict = _of_several(report)
-    return with_own_scores(sentence, report) + _of_non_inferiority(report), verdict
+        with spelled(facts.spelling):
+            return _without_pairs(report)
+    sentence = _of_one_pair(report, report.headline[0]) if len(report.headline) == 1 else _of_several(report)
+    return with_own_scores(sentence, report) + _of_non_inferiority(report)
 
 
-def deciding_field(report: Report) -> str:
-    """Which of a row's two verdicts the answer rests on."""
-    return "unadjusted_verdict" if report.design.claim and report.design.claim_rule == "each" else "verdict"
-
-
-def shown_verdicts(report: Report) -> list[str]:
-    """Of the headline's rows: those on which the answer rests."""
-    rows = report.headline
-    if len(rows) == 1:
-        return [rows[0].verdict]
-    return [
-        "identical" if _is_identical(report, row) else getattr(row, deciding_field(report)) for row in rows
-    ]
-
-
-def _scope(report: Report, shown: list[Any]) -> str:
+def _scope(report: Report, shown: Sequence[Verdict]) -> str:
     if report.alone:
-        return f"on {report.design.done[0]}{tested_how(report)}"
+        weights = report.dataset.weights if report.dataset else None
+        weighted = weights and f"weighted by {weights}"
+        return ", ".join(filter(None, [f"on {report.facts.done[0]}", report.validation.phrase, weighted]))
     used = report.tables["flow"].query("analysed")["dataset"]
     rows = report.tables["meta_features"].set_index("dataset")["n"].reindex(used).dropna()
     sizes = f" of {rows.min():,.0f} to {rows.max():,.0f} rows" if rows.nunique() > 1 else ""
@@ -85,56 +69,39 @@ def _span(counts: list[int]) -> str:
 
 
 def _unit(report: Report) -> str:
-    return " percentage points" if report.design.percent else ""
+    return " percentage points" if report.facts.percent else ""
 
 
 def margin_text(report: Report) -> str:
-    return f"±{report.design.margin:g}{_unit(report)}"
+    return f"±{report.facts.margin:g}{_unit(report)}"
 
 
 def has_ratio(row: Any) -> bool:
     return pd.notna(getattr(row, "ratio", None))
 
 
-def _tests_the_mean(report: Report) -> bool:
-    design = report.design
-    test = design.test if design.on_failure == "drop" else design.stand_in_test
-    return bool(report.primary.averages and test != "sign")
-
-
-def _size(report: Report, row: Any) -> str:
-    if has_ratio(row) and not report.design.margin:
+def _size(report: Report, row: Verdict) -> str:
+    if has_ratio(row) and not report.facts.margin:
         size, ends = f"median ratio is {rounded(row.ratio)}", _ratio_interval(row)
     else:
-        usual = "mean" if report.alone or _tests_the_mean(report) else "median"
-        kind = {"sign": "median", "wilcoxon": "typical"}.get(row.test, usual)
-        size = f"{kind} difference is {number(row.difference, True)}{_unit(report)}"
+        size = f"{row.statistic} difference is {number(row.difference, True)}{_unit(report)}"
         ends = interval(row.low, row.high)
-    if row.verdict == "not assessable":
+    if not row.tested:
         return size
-    allowing = ", allowing for the planned looks" if report.design.looks else ""
+    allowing = ", allowing for the planned looks" if report.facts.looks else ""
     return f"{size} ({report.confidence} interval {ends}{allowing})"
 
 
-def _ratio_interval(row: Any) -> str:
+def _ratio_interval(row: Verdict) -> str:
     if pd.isna(row.ratio_low):
         return BLANK
     return f"{rounded(row.ratio_low)} to {'∞' if isinf(row.ratio_high) else rounded(row.ratio_high)}"
 
 
-def _is_identical(report: Report, row: Any) -> bool:
-    if report.alone:
-        return bool(row.low == row.high == 0)
-    return bool(0 < row.ties == row.datasets)
-
-
-def _without_a_verdict(report: Report, rows: list[Any]) -> str:
-    """What was seen, on too few datasets to test it."""
-    seen = [row for row in rows if pd.notna(row.difference) and not _is_identical(report, row)]
-    if report.alone or not seen:
+def _without_a_verdict(report: Report) -> str:
+    """It says what was seen, on too few datasets to test it."""
+    if report.alone or (row := report.conclusion.leading_unequal) is None:
         return ""
-    # The best of the learners, or a claim's strongest rival.
-    row = (min if report.design.claim else max)(seen, key=lambda row: report.primary.sign * row.difference)
     return (
         f" For {row.learner} against {row.baseline} in {_measure(report)}, the {_size(report, row)}, and "
         f"{row.learner} is ahead on {row.wins} of {count_of(row.datasets, 'dataset')}."
@@ -144,9 +111,7 @@ def _without_a_verdict(report: Report, rows: list[Any]) -> str:
 def _of_non_inferiority(report: Report) -> str:
     parts = []
     for shown, words in ((True, "non-inferior"), (False, "not shown to be non-inferior")):
-        if rows := [
-            row for row in report.headline if pd.notna(row.non_inferior) and row.non_inferior == shown
-        ]:
+        if rows := [row for row in report.headline if row.non_inferior == shown]:
             learners = dict.fromkeys(row.learner for row in rows)
             baselines = name_some(dict.fromkeys(row.baseline for row in rows), 4)
             parts.append(
@@ -154,34 +119,34 @@ def _of_non_inferiority(report: Report) -> str:
             )
     if not parts:
         return ""
-    return f" Allowing a loss of up to {report.design.margin:g}{_unit(report)}, {'; '.join(parts)}."
+    return f" Allowing a loss of up to {report.facts.margin:g}{_unit(report)}, {'; '.join(parts)}."
 
 
 def _measure(report: Report) -> str:
     return report.primary.label + ("" if report.primary.higher_is_better else " (lower is better)")
 
 
-def _of_one_pair(report: Report, row: Any) -> str:
+def _of_one_pair(report: Report, row: Verdict) -> str:
     learner, baseline, measure = (
         report.described(row.learner),
         report.described(row.baseline),
         _measure(report),
     )
-    if row.verdict == "not assessable":
+    if not row.tested:
         refusal = f"Whether {learner} is better than {baseline} is not assessable: {row.note}."
-        return refusal + _without_a_verdict(report, [row])
+        return refusal + _without_a_verdict(report)
     scope, size = _scope(report, [row]), _size(report, row)
     if row.verdict == "equivalent":
         ahead = row.learner if report.primary.sign * row.difference > 0 else row.baseline
-        direction = f", with {ahead} slightly ahead" if row.p_adjusted <= report.design.alpha else ""
-        direction = ", and their scores are identical" if _is_identical(report, row) else direction
+        direction = f", with {ahead} slightly ahead" if row.p_adjusted <= report.facts.alpha else ""
+        direction = ", and their scores are identical" if row.identical else direction
         return (
             f"{learner} and {baseline} are equivalent on average in {measure}, within "
             f"{margin_text(report)} by two one-sided tests{direction}: {scope}, the {size}."
         )
     if row.verdict == "inconclusive":
-        why = row.note if pd.notna(row.note) else "any difference in that interval remains possible"
-        why = "their scores are identical" if _is_identical(report, row) and pd.isna(row.note) else why
+        why = row.note or "any difference in that interval remains possible"
+        why = "their scores are identical" if row.identical and not row.note else why
         return (
             f"The comparison of {learner} with {baseline} in {measure} is inconclusive: {scope}, the "
             f"{size}, and {why}."
@@ -189,30 +154,30 @@ def _of_one_pair(report: Report, row: Any) -> str:
     return f"{learner} is {row.verdict} than {baseline} in {measure}: {scope}, the {size}."
 
 
-def _of_several(report: Report) -> tuple[str, str | None]:
-    rows, claim, by_verdict = report.headline, report.design.claim, defaultdict(list)
-    tested, quoted = [row for row in rows if row.verdict != "not assessable"], report.leading_pair
-    if not tested:
+def _of_several(report: Report) -> str:
+    rows, claim, by_verdict = report.headline, report.facts.has_claim, defaultdict[str, list[str]](list)
+    tested, quoted = [row for row in rows if row.tested], report.conclusion.leading
+    if not (tested and quoted):
         refusal = f"The comparison is not assessable: {rows[0].note}."
-        return refusal + _without_a_verdict(report, rows), "not assessable"
-    for row, verdict in zip(rows, shown_verdicts(report), strict=True):
+        return refusal + _without_a_verdict(report)
+    for row, verdict in zip(rows, report.conclusion.decisions, strict=True):
         by_verdict[verdict].append(row.baseline if claim else row.learner)
     scope = _scope(report, tested)
     if claim:
-        supported = set(by_verdict) == {"better"}
+        supported = report.conclusion.verdict == "supported"
         parts = "; ".join(
             f"{words} {name_some(by_verdict[verdict], 4)}"
             for verdict, words in _OF_CLAIM.items()
             if verdict in by_verdict
         )
-        differs = any(row.verdict != getattr(row, deciding_field(report)) for row in rows)
+        differs = any(row.verdict != row.decision(report.conclusion.unadjusted) for row in rows)
         each = ", taking each comparison on its own" if differs and not supported else ""
         return (
             f"The claim that {report.described(rows[0].learner)} is better than every other learner "
             f"in {_measure(report)} is "
-            f"{'supported' if supported else 'not supported'}: {scope}{each}, it is {parts}; against its "
+            f"{report.conclusion.verdict}: {scope}{each}, it is {parts}; against its "
             f"strongest rival, {quoted.baseline}, the {_size(report, quoted)}."
-        ), "supported" if supported else "not supported"
+        )
     parts = "; ".join(
         f"{name_some(names, 4)} {'is' if len(names) == 1 else 'are'} {words}"
         for verdict, words in _AGAINST_BASELINE.items()
@@ -220,8 +185,7 @@ def _of_several(report: Report) -> tuple[str, str | None]:
     )
     return (
         f"Against {report.described(rows[0].baseline)} in {_measure(report)}, {scope}: {parts}; for "
-        f"the best of these, {quoted.learner}, the {_size(report, quoted)}.",
-        None,
+        f"the best of these, {quoted.learner}, the {_size(report, quoted)}."
     )
 
 
@@ -229,7 +193,7 @@ def _without_pairs(report: Report) -> str:
     ranked = report.ranked
     if not ranked:
         return f"There is no verdict: no dataset has a score in {report.primary.label} for every learner."
-    if len(report.rows("_learners")) == 1:
+    if len(report.facts.learners) == 1:
         own = report.rows("performance", measure=report.primary.name)[-1]
         kind, score = ("median", own.median) if pd.isna(own.mean) else ("mean", own.mean)
         return (
@@ -241,6 +205,18 @@ def _without_pairs(report: Report) -> str:
         f"The best mean rank in {report.primary.label} {_scope(report, ranked[:1])} is "
         f"{rounded(ranked[0].mean_rank)} of {len(ranked)}, "
         f"for {name_some(best)}; for a verdict, name a learner with {option('claim')} or {option('baseline')}."
+    )
+
+
+def contenders(report: Report) -> str:
+    """It says, as a clause, which learners may be the best."""
+    names = [report.called(row.learner) for row in report.rows("leaderboard", rank_low=1)]
+    if len(names) == 1 and report.rows("leaderboard", rank_high=1):
+        return f"{names[0]} is shown to be first"
+    return (
+        f"tests of all pairs leave first place open to {name_some(names, 3)}"
+        if names
+        else "no order is consistent"
     )
 
 
@@ -258,7 +234,7 @@ def _of_explanation(report: Report) -> str:
             f"{report.described(learner)} relies "
             f"{'most on ' + name_some(clear) if clear else 'clearly on no feature'}"
         )
-    return f"On {report.design.done[0]}, {'; '.join(parts) or 'no learner could be fitted'}."
+    return f"On {report.facts.done[0]}, {'; '.join(parts) or 'no learner could be fitted'}."
 
 
 def _of_subsamples(report: Report) -> str:

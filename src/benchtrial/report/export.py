@@ -15,7 +15,7 @@ from .paper.references import bibtex
 from .paper.results import results
 from .paper.scores import scores_by_dataset
 from .paper.sheet import Sheet
-from .report import Report, Table
+from .report import Report, TextTable
 
 
 def as_csv(table: pd.DataFrame, header: bool = True) -> str:
@@ -35,7 +35,7 @@ def as_csv(table: pd.DataFrame, header: bool = True) -> str:
     return table.to_csv(index=False, header=header and list(map(safe, table.columns)), lineterminator="\n")
 
 
-def exports(report: Report, tables: Iterable[Table]) -> Iterator[tuple[str, str]]:
+def exports(report: Report, tables: Iterable[TextTable]) -> Iterator[tuple[str, str]]:
     """Each file's name within the study directory, and its text."""
     sheets = [Sheet(table.name, table.caption, table.header, table.rows) for table in tables]
     for sheet in filter(None, [*sheets, scores_by_dataset(report)]):

@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any
 
 import pandas as pd
 
@@ -29,7 +28,8 @@ _DERIVED = (
     "export/*",
 )
 
-Share = Callable[[Callable[[Figure], Any], Sequence[Figure]], Callable[[], list[Any]]]
+Drawn = dict[str, bytes]  # by format
+Share = Callable[[Callable[[Figure], Drawn], Sequence[Figure]], Callable[[], list[Drawn]]]
 """It starts a function on each figure, and returns a way to wait for the values."""
 
 

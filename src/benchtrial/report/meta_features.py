@@ -1,7 +1,5 @@
 """The meta-features, in words."""
 
-import re
-
 MEANINGS = {
     "n": "rows",
     "p": "features",
@@ -18,9 +16,3 @@ MEANINGS = {
 
 def meaning(name: str) -> str:
     return MEANINGS.get(name, name)
-
-
-def in_words(criterion: str) -> str:
-    """'rows above 78' for 'n above 78', and 'rows: 80, above 78' for 'n is 80, above 78'."""
-    found = re.match(r"(\w+)( is(?= \S+, (?:above|below) )|(?= (?:above|below) ))", criterion)
-    return meaning(found[1]) + ":" * bool(found[2]) + criterion[found.end() :] if found else criterion

@@ -10,19 +10,19 @@ _MOST_LISTED = 4
 
 
 def with_own_scores(sentence: str, report: Report) -> str:
-    if report.dataset and report.dataset.subject_ids:  # a learner that recognises subjects is flattered
+    if report.dataset and report.dataset.has_subject_ids:  # a learner that recognises subjects is flattered
         return sentence
-    if report.primary.name == "task_error":  # each task has its own units
+    if report.primary.by_task:  # each task has its own units
         return sentence
     kind, scores = ("", _on_one_dataset(report)) if report.alone else _over_datasets(report)
     scores = {name: score for name, score in scores.items() if not isnan(score)}
     if len(scores) > _MOST_LISTED:  # the two whose difference the answer gives
-        quoted = report.leading_pair or report.headline[0]
+        quoted = report.conclusion.leading or report.headline[0]
         scores = {name: score for name, score in scores.items() if name in (quoted.learner, quoted.baseline)}
     if len(scores) < 2:
         return sentence
     each = name_some(f"{number(score)} for {name}" for name, score in scores.items())
-    plain = ", with each centre counted equally," if report.dataset and report.dataset.centres else ""
+    plain = f", {report.validation.averaging}," if report.validation.averaging else ""
     return f"{sentence.removesuffix('.')}; the {kind}scores{plain} are {each}."
 
 

@@ -14,7 +14,7 @@ from ..notices.numbers import BLANK
 from .answer import answer
 from .drawing import Figure
 from .reading import reading_lines
-from .report import Block, Report, Table
+from .report import Block, Report, TextTable
 from .sections import FIRST_CAUTIONS, FIRST_SCREEN, SECTIONS, overview
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -44,7 +44,7 @@ def _text_of(name: str) -> str:
     return (_TEMPLATES / name).read_text(encoding="utf-8")
 
 
-def _numeric(table: Table) -> list[bool]:
+def _numeric(table: TextTable) -> list[bool]:
     """By column. Those are set to the right, and sorted as numbers."""
     filled = (
         [cell for cell in column if cell not in ("", BLANK)] for column in zip(*table.rows, strict=True)
@@ -61,7 +61,7 @@ def _parted(caption: str) -> tuple[str, str]:
 def _kind(block: Block) -> str:
     if isinstance(block, Figure):
         return "figure"
-    return "folded" if isinstance(block, Table) and block.folded else "other"
+    return "folded" if isinstance(block, TextTable) and block.folded else "other"
 
 
 def _runs(blocks: list[Block]) -> list[tuple[str, list[Block]]]:
@@ -75,10 +75,10 @@ def _first_screen(report: Report, blocks: list[Block], svg_of: SvgOf) -> dict[st
         return "data:image/svg+xml;base64," + b64encode(svg_of(figure)).decode()
 
     return {
-        "answer": answer(report)[0],
+        "answer": answer(report),
         "reading": reading_lines(report.tables["reading"]),
         "cautions": report.told("caution"),
-        "scores": next((block for block in blocks if isinstance(block, Table)), None),
+        "scores": next((block for block in blocks if isinstance(block, TextTable)), None),
         "lead": next((block for block in blocks if isinstance(block, Figure)), None),
         "source": source,
         "style": _text_of("first_screen.css"),
@@ -101,7 +101,7 @@ def page(report: Report, sections: dict[str, list[Block]], svg_of: SvgOf) -> str
     return printable(
         _template("report.html").render(
             first,
-            title=report.design.title,
+            title=report.facts.title,
             cautions=first["cautions"][:FIRST_CAUTIONS],
             further=len(first["cautions"][FIRST_CAUTIONS:]),
             parts=sorted(parts, key=lambda part: not part["open"]),
@@ -117,7 +117,7 @@ def notebook_screen(report: Report, svg_of: SvgOf) -> str:
     return printable(_template("notebook.html").render(first))
 
 
-def notebook_answer(answer: str, reading: list[str], cautions: list[str], table: Table | None) -> str:
+def notebook_answer(answer: str, reading: list[str], cautions: list[str], table: TextTable | None) -> str:
     """Of a result that has no report."""
     shown = {"answer": answer, "reading": reading, "cautions": cautions, "scores": table, "lead": None}
     return printable(

@@ -1,6 +1,6 @@
-"""A result's tables, as every part of the report reads them."""
+"""Every part of the report reads a result's tables and facts through `Report`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,16 +10,17 @@ from typing import Any
 import pandas as pd
 
 from ..errors import count_of
+from ..facts import Facts, MeasureFacts
 from ..notices.numbers import BLANK, interval, number, p_value, places_of
 from ..tables import rows_of, where
+from ..verdict import Pair, Verdict
 from .drawing import Figure
 
 MOST_ROWS = 400
-_TIMES = ("seconds", "predict_seconds")
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Every string is plain text, and each output escapes it in its own way."""
 
     name: str
@@ -29,7 +30,7 @@ class Table:
     folded: bool = False  # long enough to be closed until it is asked for
 
 
-Block = str | list[str] | Table | Figure
+Block = str | list[str] | TextTable | Figure
 """A paragraph, a list, a table or a figure."""
 
 Cell = str | Callable[[Any], object]
@@ -74,22 +75,22 @@ class Report:
     Learners go by their labels, or `by_key`, by the names that a command's options take.
     """
 
-    def __init__(self, tables: Mapping[str, pd.DataFrame], by_key: bool = False) -> None:
-        self.tables, self._by_key = tables, by_key
+    def __init__(self, tables: Mapping[str, pd.DataFrame], facts: Facts, by_key: bool = False) -> None:
+        self.tables, self.facts, self._by_key = tables, facts, by_key
         self._indexes: dict[tuple[str, ...], dict[tuple[object, ...], list[Any]]] = {}
-        (self.design,) = self.rows("_design")
-        self.measures = {measure.name: measure for measure in self.rows("_measures")}
-        self.primary = next(iter(self.measures.values()))
-        self.scoring_measures = [
-            own for own in self.measures.values() if own is self.primary or own.name not in _TIMES
-        ]
-        self.learners = {name: learner for learner in self.rows("_learners") for name in learner.variants}
-        self.pairs = self.rows("_pairs")
-        self.first_pair = next(
-            iter(self.pairs), None
-        )  # the one that is drawn, where a figure has room for one
-        self.alone: bool = self.design.alone
-        self.confidence = f"{100 * (1 - self.design.alpha):g}%"
+        self.design = facts
+        self.measures = {measure.name: measure for measure in facts.measures}
+        self.primary = facts.measures[0]
+        self.scoring_measures = [own for own in facts.measures if own is self.primary or not own.is_time]
+        self.learners = {name: learner for learner in facts.learners for name in learner.variants}
+        self.pairs = facts.pairs
+        self.first_pair = next(iter(facts.pairs), None)  # it is drawn, where a figure has room for one
+        self.alone = facts.alone
+        self.dataset = facts.datasets[0] if facts.alone and facts.datasets else None
+        self.conclusion, self.validation = facts.conclusion, facts.conclusion.validation
+        self.headline = facts.conclusion.headline
+        self.deciding_column = "unadjusted_verdict" if facts.conclusion.unadjusted else "verdict"
+        self.confidence = f"{100 * (1 - facts.alpha):g}%"
 
     def rows(self, name: str, /, **values: object) -> list[Any]:
         """Sections ask hundreds of times, and pandas takes milliseconds for each."""
@@ -106,66 +107,46 @@ class Report:
     def told(self, level: str) -> list[str]:
         return list(dict.fromkeys(row.text for row in self.rows("notices", level=level)))
 
-    @cached_property
-    def dataset(self) -> Any:
-        """The only one, where its rows were seen."""
-        return next(iter(self.rows("_datasets")), None) if self.alone else None
-
-    @cached_property
-    def headline(self) -> list[Any]:
-        """The comparisons that give the answer."""
-        return self.rows("_verdicts_shown", measure=self.primary.name)
-
     @property
     def ranked(self) -> list[Any]:
         """The learners' mean ranks in the primary measure, the best first."""
         return sorted(self.rows("ranks", measure=self.primary.name), key=lambda row: row.mean_rank)
 
     @cached_property
-    def leading_pair(self) -> Any:
-        """The comparison that the answer quotes: that of the best learner, or of a claim's strongest rival."""
-        known = [row for row in self.headline if pd.notna(row.difference)]
-        tested = [row for row in known if row.verdict != "not assessable"] or known
-        ordered = sorted(tested, key=lambda row: self.primary.sign * row.difference)
-        return ordered[0 if self.design.claim else -1] if ordered else None
-
-    @cached_property
     def _names(self) -> dict[str, str]:
-        learners, names = self.rows("_learners"), {}
-        uses = Counter(text for own in learners for text in {own.name, own.label})
-        for own in learners:
-            of_code = own.label.removeprefix("tuned ") in (own.method.rpartition(".")[2], "a command")
-            telling = own.own_label or not (of_code or " or " in own.label or own.name.endswith(own.label))
-            name = names[own.name] = own.label if telling and uses[own.label] == 1 else own.name
+        names = {}
+        for own in self.facts.learners:
+            name = names[own.name] = own.label if own.goes_by_label else own.name
             if own.trees:
                 for variant, count in zip(own.variants, own.trees, strict=True):
                     names[variant] = f"{name} ({count_of(count, 'tree')})"
         return names
 
     def called(self, learner: Any) -> str:
-        """Its label, unless another has the same, or we made it from the name of its code or of several methods."""
         return str(learner) if self._by_key else self._names.get(learner, learner)
 
-    def minus(self, pair: Any) -> str:
+    def minus(self, pair: Pair | Verdict) -> str:
         return f"{self.called(pair.learner)} − {self.called(pair.baseline)}"
 
-    def in_units(self, measure: str) -> str:
-        """Its label, with the unit of a time."""
-        return self.measures[measure].label + " (s)" * (measure in _TIMES)
+    def label(self, measure: str) -> str:
+        """A measure of the registration or of tuning need not be one of the study's."""
+        return self.measures[measure].label if measure in self.measures else measure
 
-    def has_units(self, measure: Any) -> bool:
-        """Whether its values are in other units on each dataset, and so cannot share an axis."""
-        return not (self.alone or measure.averages or measure.name in ("r2", *_TIMES))
+    def in_units(self, measure: str) -> str:
+        return self.measures[measure].label + " (s)" * self.measures[measure].is_time
+
+    def has_units(self, measure: MeasureFacts) -> bool:
+        """Values that are in other units on each dataset cannot share an axis."""
+        return measure.has_units and not self.alone
 
     def position(self, learner: object) -> int:
         """It decides a learner's colour, dashes and marker."""
-        return list(self.learners).index(learner)
+        return list(self.learners).index(str(learner))
 
     def described(self, learner: str) -> str:
-        """'rf (random forest)', unless the name says it all."""
-        own = self.learners.get(learner) or self.rows("_learners", name=learner)[0]
-        says_all = own.name.endswith(own.label) or own.name.startswith(f"{own.method} with")
-        return learner if says_all else f"{learner} ({own.label})"
+        """It gives 'rf (random forest)', unless the name says it all."""
+        own = self.learners.get(learner) or next(one for one in self.facts.learners if one.name == learner)
+        return learner if own.name_says_all else f"{learner} ({own.label})"
 
     def withheld(self, name: str) -> str:
         """The sentence, if any, on the levels that a table lacks."""
@@ -174,7 +155,7 @@ class Report:
 
     def table(
         self, name: str, caption: str, rows: Iterable[Any], columns: Columns, open_up_to: int = MOST_ROWS
-    ) -> Table:
+    ) -> TextTable:
         """A column is a heading with its cell, or the heading of a usual one. Any other heading names its field.
 
         A column that is blank throughout is left out.
@@ -185,7 +166,7 @@ class Report:
             columns = [column for column in columns if column != "Comparison"]
         usual: dict[str, Cell] = {
             "Learner": lambda row: self.called(row.learner),
-            "Measure": lambda row: getattr(self.measures.get(row.measure), "label", row.measure),
+            "Measure": lambda row: self.label(row.measure),
             "Comparison": self.minus,
             "Difference": digits.of("difference", signed=True),
             "Interval": digits.interval(),
@@ -210,4 +191,4 @@ class Report:
             i for i in range(len(header)) if not lines or any(line[i] not in ("", BLANK) for line in lines)
         ]
         header, *lines = ([line[i] for i in used] for line in [header, *lines])
-        return Table(name, caption, header, lines, len(rows) > open_up_to)
+        return TextTable(name, caption, header, lines, len(rows) > open_up_to)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import BenchtrialError
+from ..facts import Findings
 from ..notices import Notice
 from ..notices.numbers import rounded
 from ..store.own_files import OwnFiles, write_lone_page
@@ -17,7 +18,7 @@ from .files import Share, report_text, write_files
 from .page import notebook_answer, notebook_screen
 from .reading import reading_lines
 from .rendering import render
-from .report import Report, Table
+from .report import Report, TextTable
 from .sections import main_table
 from .sections.one_table.decisions import asked_tables
 
@@ -39,15 +40,29 @@ class Result:
         >>> result.write_report("forest.html")
     """
 
-    def __init__(self, tables: Tables, directory: Path | None = None, title: str = "") -> None:
-        self._all, self.directory = tables, directory
-        self._report = Report(tables) if "_design" in tables else None
-        self._title = self._report.design.title if self._report else title
+    def __init__(self, found: Findings | Tables, directory: Path | None = None, title: str = "") -> None:
+        self._findings = found if isinstance(found, Findings) else None
+        self._all = tables = found.tables if isinstance(found, Findings) else found
+        self.directory, self._given_title = directory, title
         # Copies, so that a change to one cannot reach a table or a sentence that is computed later.
         public: dict[str, Source] = {name: partial(self._copy, name) for name in tables if name[0] != "_"}
         public["summary"] = lambda: table("title answer verdict", [(self._title, self.answer, self.verdict)])
         public["cautions"] = lambda: pd.DataFrame({"caution": self.cautions})
         self.tables: Mapping[str, pd.DataFrame] = Tables(public)
+
+    @cached_property
+    def _report(self) -> Report | None:
+        return Report(self._all, self._findings.facts()) if self._findings else None
+
+    @property
+    def _shared(self) -> Report:
+        if self._findings is None:
+            raise BenchtrialError("This result has no report, only tables.")
+        return Report(self._findings.shared_tables, self._findings.shared_facts())
+
+    @property
+    def _title(self) -> str:
+        return self._report.facts.title if self._report else self._given_title
 
     def _copy(self, name: str) -> pd.DataFrame:
         return self._all[name].copy()
@@ -55,19 +70,15 @@ class Result:
     def _told(self, level: str) -> list[str]:
         return list(dict.fromkeys(row.text for row in rows_of(self._all["notices"], level=level)))
 
-    @cached_property
-    def _answer(self) -> tuple[str, str | None]:
-        return answer(self._report) if self._report else ("\n".join(self._told("answer")), None)
-
     @property
     def answer(self) -> str:
         """The answer, in one sentence."""
-        return self._answer[0]
+        return answer(self._report) if self._report else "\n".join(self._told("answer"))
 
     @property
     def verdict(self) -> str | None:
         """That of the only comparison, or whether a claim is "supported" or "not supported"; otherwise None."""
-        return self._answer[1]
+        return self._report.conclusion.verdict if self._report else None
 
     @property
     def cautions(self) -> list[str]:
@@ -85,31 +96,29 @@ class Result:
         return reading_lines(self._all["reading"]) if "reading" in self._all else []
 
     @property
-    def _main_table(self) -> Table | None:
+    def _main_table(self) -> TextTable | None:
         if self._report:
-            return main_table(Report(self._all, by_key=True))
+            return main_table(Report(self._all, self._report.facts, by_key=True))
         if (shown := self._all.get("_shown")) is None or shown.empty:
             return None
         rows = [
             [rounded(cell) if isinstance(cell, float) else f"{cell}" for cell in row]
             for row in rows_of(shown)
         ]
-        return Table("", "", [name.replace("_", " ").capitalize() for name in shown.columns], rows)
+        return TextTable("", "", [name.replace("_", " ").capitalize() for name in shown.columns], rows)
 
     @property
-    def _asked_tables(self) -> list[Table]:
-        return asked_tables(Report(self._all, by_key=True)) if self._report else []
+    def _asked_tables(self) -> list[TextTable]:
+        return asked_tables(Report(self._all, self._report.facts, by_key=True)) if self._report else []
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Draw the figures and write the report to `path`, as one HTML file. It replaces only an unchanged report."""
-        if self._report is None:
-            raise BenchtrialError("This result has no report, only tables.")
-        write_lone_page(Path(path).expanduser(), report_text(Report(self._all.shared)))
+        write_lone_page(Path(path).expanduser(), report_text(self._shared))
 
     def _write_files(
         self, files: OwnFiles, predictions: Iterable[pd.DataFrame], share: Share
     ) -> list[Notice]:
-        return write_files(files, Report(self._all.shared), self.tables, predictions, share)
+        return write_files(files, self._shared, self.tables, predictions, share)
 
     def __repr__(self) -> str:
         return "\n".join([self.answer, *self._reading, *self._doubts])

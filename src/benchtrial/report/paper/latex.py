@@ -6,7 +6,7 @@ from math import ceil
 
 from .alignment import aligned
 from .characters import joined, lines_of, running, shortened, unbroken, width_of
-from .layout import LINE, PAGE, Column, Style, fit
+from .layout import LINE, PAGE, ColumnWidths, Style, fit
 from .prose import Cite, Paragraph, spelled_out
 from .sheet import Sheet
 
@@ -25,9 +25,9 @@ def table(sheet: Sheet) -> str:
         cells = [row[place] for row in sheet.rows]
         if sheet.numeric[place]:
             numbers[place], width = aligned(cells, {row for row, column in sheet.bold if column == place})
-            columns.append(Column.of(heading, numbers=width))
+            columns.append(ColumnWidths.of(heading, numbers=width))
         else:
-            columns.append(Column.of(heading, cells))
+            columns.append(ColumnWidths.of(heading, cells))
     style, widths = fit(columns, [*sheet.numeric, True].index(True))
     for place, column in enumerate(columns):
         wraps = any(own.get(place, column.body) < column.body for own in widths)

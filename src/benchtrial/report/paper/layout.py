@@ -45,7 +45,7 @@ _ATTEMPTS = (
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnWidths:
     """Widths in ems."""
 
     squeezed: float
@@ -58,13 +58,13 @@ class Column:
         return max(self.least, min(self.body, _WIDEST_NEEDED))
 
     @staticmethod
-    def of(heading: str, texts: Iterable[str] = (), numbers: float = 0.0) -> "Column":
+    def of(heading: str, texts: Iterable[str] = (), numbers: float = 0.0) -> "ColumnWidths":
         """Its cells are `texts`, which may wrap, or else numbers of that width."""
         texts = set(texts)
         least = max([numbers, *map(_narrowest, texts | {heading})])
         body = max([least, *map(width_of, texts)])
         squeezed = max(numbers, _narrowest(heading), min(least, _SQUEEZED))
-        return Column(squeezed, least, body, max(body, width_of(heading)))
+        return ColumnWidths(squeezed, least, body, max(body, width_of(heading)))
 
 
 def _narrowest(text: str) -> float:
@@ -72,7 +72,7 @@ def _narrowest(text: str) -> float:
     return max(min(word, _LONGEST_WORD), min(width_of(text) / _USUAL_LINES, _WIDEST_NEEDED))
 
 
-def fit(columns: list[Column], keys: int) -> tuple[Style, list[dict[int, float]]]:
+def fit(columns: list[ColumnWidths], keys: int) -> tuple[Style, list[dict[int, float]]]:
     """Each part's widths, by column. Every part repeats the first `keys` columns, which name the rows."""
     for style, need in _ATTEMPTS:
         if sum(getattr(column, need) for column in columns) <= style.room(len(columns)):
@@ -85,7 +85,7 @@ def fit(columns: list[Column], keys: int) -> tuple[Style, list[dict[int, float]]
     return _SMALLEST, [_widths(columns, part, _SMALLEST) for part in min(even, parts, key=len)]
 
 
-def _parts(columns: list[Column], keys: int, most: int) -> list[list[int]]:
+def _parts(columns: list[ColumnWidths], keys: int, most: int) -> list[list[int]]:
     """Where a table is split anyway, the names of its rows get the room to stay on few lines."""
     needs = [column.least for column in columns]
     needs[:keys] = [max(own.squeezed, min(own.body, _LONGEST_WORD)) for own in columns[:keys]]
@@ -99,7 +99,7 @@ def _parts(columns: list[Column], keys: int, most: int) -> list[list[int]]:
     return parts
 
 
-def _widths(columns: list[Column], part: list[int], style: Style) -> dict[int, float]:
+def _widths(columns: list[ColumnWidths], part: list[int], style: Style) -> dict[int, float]:
     """The spare room goes in equal shares to the cells that would wrap, and then to the headings."""
     widths = {place: columns[place].squeezed for place in part}
     for need in ("least", "body", "whole"):

@@ -1,12 +1,13 @@
 """What was done, for the report's Methods and for a paper's. Each sentence and citation follows from the tables."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
 from ...errors import count_of, name_some
-from ..answer import deciding_field, margin_text
+from ...facts import DatasetFacts
+from ...verdict import Validation
+from ..answer import margin_text
 from ..policies import POLICIES
 from ..report import Report
 from .prose import Cite, Paragraph, Phrase, Sentence, listed
@@ -50,27 +51,27 @@ _BUILT_IN: dict[str, Phrase] = {
 
 
 def methods(report: Report) -> list[Paragraph]:
-    design = report.design
-    software = f"The analysis used benchtrial {design.versions['benchtrial']}, with seed {design.seed}."
+    facts = report.facts
+    software = f"The analysis used benchtrial {facts.versions['benchtrial']}, with seed {facts.seed}."
     setting = [*_scope(report), *_learners(report), *_scoring(report)]
-    if "comparisons" not in report.tables:
+    if not report.facts.compares:
         return [[*setting, software]]
     return [setting, [*_inference(report), *_beside_the_verdict(report), *_conduct(report), software]]
 
 
 def _scope(report: Report) -> Iterator[Sentence]:
-    flow, learners = report.tables["flow"], report.rows("_learners")
+    flow, learners = report.tables["flow"], report.facts.learners
     who = count_of(len(learners), "learner")
     if len(learners) <= _MOST_NAMED:
         who = name_some((report.described(row.name) for row in learners), _MOST_NAMED)
     opening = (
         f"We {'compared' if len(learners) > 1 and 'performance' in report.tables else 'studied'} {who} on"
     )
-    if "subsamples" in report.tables:
+    if report.facts.question == "subsamples":
         yield f"{opening} {count_of(len(flow), 'random subsample')} of one dataset."
         yield from (row.text for row in report.rows("notices") if row.code in ("drawn", "feature_rows"))
     elif dataset := report.dataset:
-        yield from _of_one_dataset(opening, dataset)
+        yield from _of_one_dataset(opening, dataset, report.validation)
         if len(flow) > 1:
             yield f"It was the only one included of {count_of(len(flow), 'candidate dataset')}."
     elif report.alone:
@@ -81,26 +82,22 @@ def _scope(report: Report) -> Iterator[Sentence]:
         yield f"{opening} {analysed:,} of {count_of(len(flow), 'candidate dataset')}."
 
 
-def _of_one_dataset(opening: str, dataset: Any) -> Iterator[Sentence]:
-    size = f"{count_of(dataset.n_rows, 'row')}, {count_of(len(dataset.columns), 'feature')}"
-    second = dataset.second_table
-    source = f"{dataset.name} and a second table" if second and second["column"] is None else dataset.name
+def _of_one_dataset(opening: str, dataset: DatasetFacts, validation: Validation) -> Iterator[Sentence]:
+    size = f"{count_of(dataset.n_rows, 'row')}, {count_of(len(dataset.features), 'feature')}"
+    source = " and ".join(filter(None, [dataset.name, validation.further_source]))
     yield f"{opening} {source} ({size}), predicting {dataset.target}."
-    if len(dataset.classes) == 2:
-        yield f"The positive class was {dataset.classes[1]}, in {count_of(dataset.class_counts[1], 'row')}."
-    if second:
-        yield f"Of all the rows, {second['rows']:,} were the test set."
-    if gaps := sum(column["missing"] for column in dataset.columns):
+    yield from filter(None, [dataset.words.in_methods, validation.in_methods])
+    if gaps := sum(column.missing for column in dataset.features):
         yield f"The features had {count_of(gaps, 'missing value')}."
-    if dropped := sum(end - start for start, end in dataset.gaps):
+    if dropped := dataset.rows_without_target:
         yield f"We left out {count_of(dropped, 'further row')} without a target."
     if columns := list(dataset.left_out):
         yield f"We left out the column{'s' * (len(columns) > 1)} {name_some(columns, 10)}."
 
 
 def _learners(report: Report) -> Iterator[Sentence]:
-    learners = report.rows("_learners")
-    used = {method for learner in learners for method in learner.method.split(" or ")}
+    learners = report.facts.learners
+    used = {method for learner in learners for method in learner.methods}
     if sources := [phrase for method, phrase in _BUILT_IN.items() if method in used]:
         yield (
             "We used benchtrial's built-in learner",
@@ -109,18 +106,12 @@ def _learners(report: Report) -> Iterator[Sentence]:
             *listed(sources),
             ".",
         )
-    if fitted := [learner for learner in learners if "sklearn" in learner.versions]:
-        names, version = (
-            name_some((report.called(own.name) for own in fitted), 10),
-            fitted[0].versions["sklearn"],
-        )
-        yield (f"For {names} we used scikit-learn {version}", Cite("pedregosa2011"), ".")
-    for learner in (learner for learner in learners if learner.method in ("forest", "bagging")):
-        tuned_keys = learner.tuning["space"] if learner.tuning else ()
-        if not (learner.trees or "n_estimators" in tuned_keys) and (
-            trees := learner.settings.get("n_estimators")
-        ):
-            yield f"For {report.called(learner.name)} we grew {count_of(trees, 'tree')}."
+    if fitted := [learner for learner in learners if learner.sklearn_version]:
+        names = name_some((report.called(own.name) for own in fitted), 10)
+        yield (f"For {names} we used scikit-learn {fitted[0].sklearn_version}", Cite("pedregosa2011"), ".")
+    for learner in learners:
+        if learner.trees_grown:
+            yield f"For {report.called(learner.name)} we grew {count_of(learner.trees_grown, 'tree')}."
     inputs: dict[str, list[str]] = {}
     for learner in (learner for learner in learners if learner.given):
         inputs.setdefault(name_some(learner.given, 10), []).append(report.called(learner.name))
@@ -129,7 +120,7 @@ def _learners(report: Report) -> Iterator[Sentence]:
     searches: dict[str, list[str]] = {}
     for learner in learners:
         if search := learner.tuning:
-            how = f"among {count_of(search['candidates'], 'candidate')}, by {search['folds']} inner splits"
+            how = f"among {count_of(search.candidates, 'candidate')}, by {search.folds} inner splits"
             searches.setdefault(how, []).append(report.called(learner.name))
     for how, tuned in searches.items():
         yield f"We tuned {name_some(tuned, 10)} {how} of the training rows."
@@ -146,7 +137,7 @@ def _scoring(report: Report) -> Iterator[Sentence]:
             yield "The scores were computed elsewhere."
         else:
             yield row.text
-    if "subsamples" in report.tables:
+    if report.facts.question == "subsamples":
         yield f"The measure was {report.primary.label}. Since the subsamples overlap, no test was made."
 
 
@@ -155,18 +146,18 @@ def _tests(names: list[str]) -> Phrase:
 
 
 def _inference(report: Report) -> Iterator[Sentence]:
-    design, primary = report.design, report.primary
+    facts, primary = report.facts, report.primary
     measure = primary.label + ("" if primary.higher_is_better else " (lower is better)")
-    if primary.name == "task_error":
+    if primary.by_task:
         measure = "the distance from a perfect score, in the measure of each dataset's task"
     others = "; results in any other measure are exploratory" if len(report.scoring_measures) > 1 else ""
     yield f"The primary measure was {measure}{others}."
-    if report.rows("notices", code="counted_as_one"):
+    if report.facts.related_count_as_one:
         yield (
             "Datasets of one declared family, and near-duplicates, were averaged and counted as one dataset in "
             "every test, interval and rank."
         )
-    tests = [row.test for row in report.headline if pd.notna(row.test)]
+    tests = [row.test for row in report.headline if row.test]
     if not tests:
         yield "No test could be made for a verdict." if report.headline else "No verdict was sought."
         return
@@ -175,11 +166,11 @@ def _inference(report: Report) -> Iterator[Sentence]:
         first = report.headline[0]
         yield (
             f"The claim was that {report.called(first.learner)} is better than every other learner."
-            if design.claim
+            if facts.has_claim
             else f"Each learner was compared with {report.called(first.baseline)}."
         )
-    yield ("Differences were assessed by ", *_tests(tests), f", two-sided at α = {design.alpha:g}.")
-    if several and deciding_field(report) != "verdict":
+    yield ("Differences were assessed by ", *_tests(tests), f", two-sided at α = {facts.alpha:g}.")
+    if several and report.conclusion.unadjusted:
         yield (
             "The claim was assessed by an intersection-union test",
             Cite("berger1982"),
@@ -187,11 +178,11 @@ def _inference(report: Report) -> Iterator[Sentence]:
         )
     if several:
         method = ("a step-down bootstrap of the largest t", Cite("westfall1993")) if guarded else _HOLM
-        which = "P-values" if deciding_field(report) == "verdict" else "For separate verdicts, p-values"
+        which = "P-values" if not report.conclusion.unadjusted else "For separate verdicts, p-values"
         yield (f"{which} were adjusted over {len(tests)} comparisons by ", *method, "; intervals were not.")
     if guarded and len(tests) > 20:
         yield "With more than 20 comparisons, that adjustment widened the standard errors further."
-    if design.margin:
+    if facts.margin:
         yield (
             f"Equivalence within {margin_text(report)} was assessed by two one-sided tests",
             Cite("schuirmann1987"),
@@ -200,10 +191,10 @@ def _inference(report: Report) -> Iterator[Sentence]:
 
 
 def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
-    design, name = report.design, report.primary.name
+    facts, name = report.facts, report.primary.name
     spending = ("O'Brien-Fleming alpha spending", Cite("obrien1979", "lan1983"))
-    if design.looks:
-        sizes = name_some(map(str, design.looks), 20)
+    if facts.looks:
+        sizes = name_some(map(str, facts.looks), 20)
         yield (
             f"Datasets ran in a seeded random order, with looks planned after {sizes} and ",
             *spending,
@@ -251,16 +242,16 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
 
 
 def _conduct(report: Report) -> Iterator[Sentence]:
-    design = report.design
+    facts = report.facts
     if not report.alone:
         count = len(report.tables["failures"])
         failures = f"there {'was' if count == 1 else 'were'} {count_of(count, 'failure')}"
-        yield f"By the failure policy, {POLICIES[design.on_failure]}; {failures}."
+        yield f"By the failure policy, {POLICIES[facts.on_failure]}; {failures}."
     for (learner, remark), own in report.tables["remarks"].groupby(["learner", "remark"], sort=False):
         where = "" if report.alone else f" on {count_of(len(own), 'dataset')}"
         fits = count_of(own["fits"].sum(), "fit")
         yield f"For {report.called(learner)}, {fits}{where} ended with the remark “{remark}”."
-    if design.registered:
+    if facts.registration:
         departures = count_of(len(report.tables["deviations"]), "departure")
         yield (
             "The protocol was registered in the study's own directory before that held any result, and the study has "

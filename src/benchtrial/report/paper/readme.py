@@ -1,6 +1,5 @@
 """A study directory's README: what each file is, and how to run the study again."""
 
-import json
 import posixpath
 import re
 import shlex
@@ -9,7 +8,6 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from ...errors import name_some
-from ...masking import MASK
 from ...notices import Spelling, option, spelled
 from ..report import Report
 from .markdown import inert
@@ -40,8 +38,8 @@ def readme(report: Report, written: Collection[str]) -> str:
         if any(own.startswith(name) for own in present)
     ]
     blocks = [
-        f"# {inert(report.design.title)}",
-        f"A study made by benchtrial {inert(report.design.versions['benchtrial'])}.",
+        f"# {inert(report.facts.title)}",
+        f"A study made by benchtrial {inert(report.facts.versions['benchtrial'])}.",
         "\n".join(["| File | Holds |", "|---|---|", *files]),
         "## What to share",
         "`report.html`, `export/`, `figures/` and this file are for sharing: they hold nothing about one person. "
@@ -62,12 +60,12 @@ def _fenced(language: str, lines: list[str]) -> str:
 
 
 def _again(report: Report) -> Iterator[str]:
-    call, fits = report.design.call, any(learner.method for learner in report.rows("_learners"))
+    call, fits = report.facts.call, report.facts.fitted_here
     effect = "Only what is missing or has changed is fitted." if fits else "It reads the scores anew."
     rerun = f"This runs the study itself again, if its input is where it was. {effect}"
-    lacks = call and MASK in json.dumps(call.arguments)
+    lacks = call and call.lacks_secret
     if call is None or call.objects or lacks:
-        if report.design.protocol_suffices:
+        if report.facts.protocol_suffices:
             yield from (rerun, _fenced("sh", [_command("run", {"study": "protocol.toml", "out": "."})]))
             return
         why, again = (
@@ -84,8 +82,8 @@ def _again(report: Report) -> Iterator[str]:
         return
     # A protocol finds the user's modules beside itself; the other commands, in the working directory.
     moves = call.command != "run" and (
-        any(learner.code or learner.method == "command" for learner in report.rows("_learners"))
-        or any(measure.version for measure in report.measures.values())
+        any(learner.is_users_code for learner in report.facts.learners)
+        or any(measure.is_users_code for measure in report.measures.values())
     )
     folder, out = (call.folder, call.back) if moves else (".", ".")
     within = set(call.folder.split("/")) <= {".", ".."}
@@ -93,7 +91,7 @@ def _again(report: Report) -> Iterator[str]:
     if moves and not within:
         folder, out = _ELSEWHERE + "FOLDER", _ELSEWHERE + "STUDY"
     arguments["out"] = out
-    if _ELSEWHERE in str(arguments) and report.design.protocol_suffices:
+    if _ELSEWHERE in str(arguments) and report.facts.protocol_suffices:
         yield from (rerun, _fenced("sh", [_command("run", {"study": "protocol.toml", "out": "."})]))
         return
     yield rerun + f" Put the real folders in place of `{_ELSEWHERE}`." * (_ELSEWHERE in str(arguments))

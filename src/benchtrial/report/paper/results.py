@@ -1,15 +1,14 @@
 """What was found, for a paper. The answer is the report's own, and every caution goes with it."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import pandas as pd
 
 from ...errors import count_of, name_some
 from ...notices.numbers import interval, number, p_value, rounded
-from ..answer import answer, deciding_field, has_ratio
+from ...verdict import Verdict
+from ..answer import answer, contenders, has_ratio
 from ..report import Report
-from ..sections.across_datasets.leaderboard import contenders
 from .prose import Paragraph
 
 _MOST_LISTED, _MOST_RANKED = 8, 5
@@ -17,7 +16,7 @@ _MOST_LISTED, _MOST_RANKED = 8, 5
 
 def results(report: Report) -> list[Paragraph]:
     found: Paragraph = [*_answer(report)]
-    if "performance" in report.tables and not report.design.unfinished:
+    if report.facts.compares and not report.facts.unfinished:
         found += [*_comparisons(report), *_ranks(report), *_stopping(report)]
     if not (cautions := report.told("caution")):
         return [found]
@@ -26,18 +25,18 @@ def results(report: Report) -> list[Paragraph]:
 
 def _answer(report: Report) -> Iterator[str]:
     """In place of an answer that tells the user what to do next, it says only what is known."""
-    if report.design.unfinished or report.headline:
-        yield answer(report)[0]
-    elif "subsamples" in report.tables and report.first_pair is None:
+    if report.facts.unfinished or report.headline:
+        yield answer(report)
+    elif report.facts.question == "subsamples" and report.first_pair is None:
         yield "No two learners were compared."
-    elif "performance" in report.tables and len(report.rows("_learners")) > 1 and report.ranked:
+    elif report.facts.compares and len(report.facts.learners) > 1 and report.ranked:
         yield "No baseline or claim was named, so there is no verdict."
     else:
-        yield answer(report)[0]
-    if "performance" not in report.tables:
+        yield answer(report)
+    if not report.facts.compares:
         yield (
             "The subsamples overlap, so this describes one dataset and is not a test."
-            if "subsamples" in report.tables
+            if report.facts.question == "subsamples"
             else "This describes the fitted models, and not what causes the outcome."
         )
 
@@ -51,41 +50,41 @@ def _listed(phrases: Iterable[str]) -> str:
 
 
 def _p(report: Report, value: float, adjusted: bool = False) -> str:
-    shown, alpha = p_value(value), report.design.alpha
+    shown, alpha = p_value(value), report.facts.alpha
     if shown == p_value(alpha) and value != alpha:  # rounding would hide on which side it lies
         shown = f"{'<' if value < alpha else '>'} {alpha:g}"
     return f"{'adjusted ' * adjusted}p {shown if shown[0] in '<>' else f'= {shown}'}"
 
 
-def _deciding_p(report: Report, row: Any, unadjusted: bool) -> str:
+def _deciding_p(report: Report, row: Verdict, unadjusted: bool) -> str:
     if not unadjusted:
         return f"; {_p(report, row.p_adjusted, True)}"
-    return "" if report.design.looks else f"; {_p(report, row.p_value)}"  # that one does not allow for looks
+    return "" if report.facts.looks else f"; {_p(report, row.p_value)}"  # that one does not allow for looks
 
 
-def _counts(row: Any) -> str:
+def _counts(row: Verdict) -> str:
     return f"ahead on {count_of(row.wins, 'dataset')}, level on {row.ties:,} and behind on {row.losses:,}"
 
 
 def _comparisons(report: Report) -> Iterator[str]:
-    tested = [row for row in report.headline if row.verdict != "not assessable"]
+    tested = [row for row in report.headline if row.tested]
     if len(report.headline) == 1 and tested:
         (row,) = tested
         counts = "" if report.alone else f", and {report.called(row.learner)} is {_counts(row)}"
-        allowing = ", allowing for the looks" if report.design.looks else ""
+        allowing = ", allowing for the looks" if report.facts.looks else ""
         yield f"The test of no difference gives {_p(report, row.p_adjusted)}{allowing}{counts}."
     elif 0 < len(tested) <= _MOST_LISTED and not any(map(has_ratio, tested)):
         # As in the answer, only a claim that holds rests on the unadjusted tests.
-        unadjusted = deciding_field(report) != "verdict" and answer(report)[1] == "supported"
+        unadjusted = report.conclusion.unadjusted and report.conclusion.verdict == "supported"
         each = [
             f"{number(row.difference, True)} for {report.called(row.learner)} minus {report.called(row.baseline)} "
             f"({interval(row.low, row.high)}{_deciding_p(report, row, unadjusted)})"
             for row in tested
         ]
-        kind = {"sign": "median ", "wilcoxon": "typical "}.get(tested[0].test, "mean ")
-        unit = " in percentage points" if report.design.percent else ""
+        kind = {"sign": "median", "wilcoxon": "typical"}.get(tested[0].test or "", "mean")
+        unit = " in percentage points" if report.facts.percent else ""
         yield (
-            f"The {kind}differences{unit}, each with its own {report.confidence} interval, are "
+            f"The {kind} differences{unit}, each with its own {report.confidence} interval, are "
             f"{_listed(each)}."
         )
 
@@ -113,12 +112,12 @@ def _ranks(report: Report) -> Iterator[str]:
             yield f"Friedman's test, which is exploratory, gives {found}."
     if not report.headline and report.rows("leaderboard"):
         yield f"Of these learners, {contenders(report)}."
-    elif report.design.claim and report.rows("leaderboard"):
+    elif report.facts.has_claim and report.rows("leaderboard"):
         yield f"In the exploratory ranking, {contenders(report)}."
 
 
 def _stopping(report: Report) -> Iterator[str]:
-    for last in report.rows("looks")[-1:] if report.design.looks else ():
+    for last in report.rows("looks")[-1:] if report.facts.looks else ():
         if last.datasets < last.planned:
             yield (
                 f"The study stopped early, at look {last.look}, after {last.datasets} of {last.planned} datasets, "

@@ -19,7 +19,7 @@ def scores_by_dataset(report: Report) -> Sheet | None:
         return None
     measures = [report.measures[row.measure] for row in rows]
     keys = [] if report.alone else ["Dataset"]
-    keys += ["Measure"] if report.alone or report.primary.name == "task_error" else []
+    keys += ["Measure"] if report.alone or report.primary.by_task else []
     given = _decimals_given([score for row in rows for score in _known(row)])
     lines, bold = [], set()
     for number, (row, measure) in enumerate(zip(rows, measures, strict=True)):
@@ -96,12 +96,12 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
     direction += f", except in {', '.join(lower)}" if 0 < len(lower) < len(measures) else ""
     if report.alone:
         yield f"Each learner's scores on {rows[0].dataset}. {direction}."
-    elif report.primary.name == "task_error":
+    elif report.primary.by_task:
         yield f"Each learner's score on each dataset, in the measure of its task. {direction}."
     else:
-        unit = ", in percent" if report.design.percent else ""
+        unit = ", in percent" if report.facts.percent else ""
         yield f"Each learner's {report.primary.label} on each dataset{unit}. {direction}."
-    if report.design.unfinished:
+    if report.facts.unfinished:
         yield "The study is unfinished."
     if bold:
         yield "Bold marks the best of a row and any that equals it as rounded; it is not a test."
@@ -111,10 +111,10 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
         yield (
             f"Mean ranks and wins come from the unrounded scores{among}. A win is a first place, alone or shared."
         )
-        if report.rows("notices", code="counted_as_one"):
+        if report.facts.related_count_as_one:
             yield "In the mean ranks, related datasets count as one."
-        if any(row.failed.any() for row in rows) and report.design.on_failure != "drop":
-            yield f"In these, {POLICIES[report.design.on_failure]}."
+        if any(row.failed.any() for row in rows) and report.facts.on_failure != "drop":
+            yield f"In these, {POLICIES[report.facts.on_failure]}."
     if any(
         isnan(score) and not failed
         for row in rows
@@ -123,5 +123,5 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
         yield "A dash stands where the measure has no value, or none is reported."
     if report.rows("notices", code="stand_ins_kept"):
         yield "Some scores were imputed by their source."
-    if report.dataset and report.dataset.subject_ids and not report.dataset.n_groups:
+    if report.dataset and report.dataset.has_subject_ids and not report.dataset.n_groups:
         yield "One subject may be in both the training and the test rows, which would flatter these scores."

@@ -13,7 +13,7 @@ _MOST_LEVELS_NAMED, _LONGEST_KEY = 14, 50
 
 
 @dataclass(frozen=True)
-class Series:
+class Trace:
     x: Any
     y: Any
     name: str = ""  # in the legend
@@ -34,7 +34,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Curves:
-    series: Sequence[Series]
+    series: Sequence[Trace]
     across: str
     up: str
     height: float = 2.2

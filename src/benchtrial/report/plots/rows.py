@@ -23,6 +23,7 @@ from ..drawing import (
 )
 from .marks import few_ticks, floats, name_rows, strokes, zero_line
 
+MOST_LEARNERS_DRAWN = 30
 MOST_NAMED = 80
 _UNNAMED_HEIGHT = 3.0
 
@@ -37,7 +38,7 @@ class Estimates:
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowChart:
     names: Sequence[str]
     across: str
     estimates: Sequence[Estimates] = ()

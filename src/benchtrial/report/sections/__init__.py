@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..drawing import Figure
-from ..report import Block, Report, Table
+from ..report import Block, Report, TextTable
 from . import checklist, differences, flow, learners, methods, overview, registration, reproducibility, scores
 from .across_datasets import (
     dependence,
@@ -35,7 +35,7 @@ def _with(table: str) -> Callable[[Report], bool]:
     return lambda report: bool(report.rows(table))
 
 
-class Section(NamedTuple):
+class ReportSection(NamedTuple):
     title: str
     needs: str  # the table without which it does not apply
     blocks: Callable[[Report], Iterable[Block]]
@@ -49,54 +49,62 @@ def _further_cautions(report: Report) -> Iterable[Block]:
 
 # The page has the open ones first, and otherwise this order.
 SECTIONS = [
-    Section("Further cautions", "notices", _further_cautions, opens=_always),
-    Section(
+    ReportSection("Further cautions", "notices", _further_cautions, opens=_always),
+    ReportSection(
         "Registration", "deviations", registration.section, "What was fixed in advance", _with("deviations")
     ),
-    Section("Differences", "comparisons", differences.section, opens=_always),
-    Section(
+    ReportSection("Differences", "comparisons", differences.section, opens=_always),
+    ReportSection(
         "Leaderboard", "leaderboard", leaderboard.section, "Ratings and possible ranks", leaderboard.leads
     ),
-    Section("Subsamples", "subsamples", subsamples.section, opens=_always),
-    Section("Each centre", "centres", designs.centres, opens=_always),
-    Section("Each period", "periods", designs.periods, opens=_always),
-    Section("Decisions at the threshold", "decisions", decisions.at_threshold, opens=_always),
-    Section("Within subgroups", "by_subgroup", decisions.by_subgroup, opens=_always),
-    Section("Quality of the predictions", "roc", risks.section, opens=_always),
-    Section("Planned looks", "looks", sequential.section, "Where a study could stop", sequential.was_planned),
-    Section("All learners", "ranks", ranking.section, "Ranks, wins and time", ranking.matters),
-    Section(
+    ReportSection("Subsamples", "subsamples", subsamples.section, opens=_always),
+    ReportSection("Each centre", "centres", designs.centres, opens=_always),
+    ReportSection("Each period", "periods", designs.periods, opens=_always),
+    ReportSection("Decisions at the threshold", "decisions", decisions.at_threshold, opens=_always),
+    ReportSection("Within subgroups", "by_subgroup", decisions.by_subgroup, opens=_always),
+    ReportSection("Quality of the predictions", "roc", risks.section, opens=_always),
+    ReportSection(
+        "Planned looks", "looks", sequential.section, "Where a study could stop", sequential.was_planned
+    ),
+    ReportSection("All learners", "ranks", ranking.section, "Ranks, wins and time", ranking.matters),
+    ReportSection(
         "Each dataset", "per_dataset", each_dataset.section, "The result within each", each_dataset.matters
     ),
-    Section("Number of trees", "tree_counts", tree_counts.section, opens=_always),
-    Section("Importance", "importance", explanation.importance, "Which features matter", explanation.leads),
-    Section(
+    ReportSection("Number of trees", "tree_counts", tree_counts.section, opens=_always),
+    ReportSection(
+        "Importance", "importance", explanation.importance, "Which features matter", explanation.leads
+    ),
+    ReportSection(
         "Partial dependence", "partial_dependence", explanation.curves, "How features act", explanation.leads
     ),
-    Section(
+    ReportSection(
         "Failures and remarks",
         "failures",
         flow.failures,
         "Fits that ended with a remark or no score",
         _with("failures"),
     ),
-    Section("Scores", "performance", scores.section, "Every learner on every measure", scores.leads),
-    Section("Flow of datasets", "comparisons", flow.section, "Which were studied, and which were not"),
-    Section("The data", "meta_features", data.section, "The rows and columns, and what was done with them"),
-    Section("Training and test rows", "two_tables", designs.two_tables, "How alike they are"),
-    Section("Coefficients", "coefficients", coefficients.section, "The fitted equations"),
-    Section("Robustness", "robustness", robustness.section, "The verdict under other choices"),
-    Section("Sample size", "power", power.section, "What a study of this size can detect"),
-    Section("Meta-features", "correlations", meta.correlations, "What goes with a large difference"),
-    Section("Subgroups", "subgroups", meta.subgroups, "The difference by kind of dataset"),
-    Section("Meta-learning", "meta_learning", meta.meta_learning, "Whether the difference can be predicted"),
-    Section(
+    ReportSection("Scores", "performance", scores.section, "Every learner on every measure", scores.leads),
+    ReportSection("Flow of datasets", "comparisons", flow.section, "Which were studied, and which were not"),
+    ReportSection(
+        "The data", "meta_features", data.section, "The rows and columns, and what was done with them"
+    ),
+    ReportSection("Training and test rows", "two_tables", designs.two_tables, "How alike they are"),
+    ReportSection("Coefficients", "coefficients", coefficients.section, "The fitted equations"),
+    ReportSection("Robustness", "robustness", robustness.section, "The verdict under other choices"),
+    ReportSection("Sample size", "power", power.section, "What a study of this size can detect"),
+    ReportSection("Meta-features", "correlations", meta.correlations, "What goes with a large difference"),
+    ReportSection("Subgroups", "subgroups", meta.subgroups, "The difference by kind of dataset"),
+    ReportSection(
+        "Meta-learning", "meta_learning", meta.meta_learning, "Whether the difference can be predicted"
+    ),
+    ReportSection(
         "Dependence over datasets", "dependence_distance", dependence.section, "How far the models differ"
     ),
-    Section("Learners", "_learners", learners.section, "Their settings and tuning"),
-    Section("Reproducibility", "_design", reproducibility.section, "Seed, versions and checksums"),
-    Section("Checklist", "comparisons", checklist.section, "What a reviewer would ask"),
-    Section("Methods", "notices", methods.section, "Text for a paper"),
+    ReportSection("Learners", "notices", learners.section, "Their settings and tuning"),
+    ReportSection("Reproducibility", "notices", reproducibility.section, "Seed, versions and checksums"),
+    ReportSection("Checklist", "comparisons", checklist.section, "What a reviewer would ask"),
+    ReportSection("Methods", "notices", methods.section, "Text for a paper"),
 ]
 
 
@@ -110,20 +118,22 @@ def sections_of(report: Report) -> dict[str, list[Block]]:
     return {title: blocks for title, blocks in found.items() if blocks}
 
 
-def tables_in(sections: dict[str, list[Block]]) -> list[Table]:
-    return [block for blocks in sections.values() for block in blocks if isinstance(block, Table)]
+def tables_in(sections: dict[str, list[Block]]) -> list[TextTable]:
+    return [block for blocks in sections.values() for block in blocks if isinstance(block, TextTable)]
 
 
 def figures_in(sections: dict[str, list[Block]]) -> list[Figure]:
     return [block for blocks in sections.values() for block in blocks if isinstance(block, Figure)]
 
 
-def main_table(report: Report) -> Table:
+def main_table(report: Report) -> TextTable:
     """The one that the terminal shows."""
     if leaderboard.leads(report):
         return leaderboard.main_table(report)
-    if "performance" in report.tables:
+    if report.facts.compares:
         return differences.main_table(report) if report.headline else scores.performance_table(report)
-    return (subsamples.differences_table if "subsamples" in report.tables else explanation.importance_table)(
-        report
-    )
+    return (
+        subsamples.differences_table
+        if report.facts.question == "subsamples"
+        else explanation.importance_table
+    )(report)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...errors import count_of
 from ...notices.numbers import rounded
 from ..policies import POLICIES
-from ..report import Block, Report, Table
+from ..report import Block, Report, TextTable
 
 YES, NO, PARTLY, UNKNOWN = "yes", "no", "partly", "unknown"
 
@@ -20,18 +20,18 @@ def section(report: Report) -> Iterator[Block]:
         "Independent rows" if report.alone else "Independent datasets": _independent,
     }
     rows = [[item, *check(report)] for item, check in checks.items()]
-    yield Table("checklist", "What a reviewer would ask.", ["Item", "Met", "Detail"], rows)
+    yield TextTable("checklist", "What a reviewer would ask.", ["Item", "Met", "Detail"], rows)
 
 
 def _registered(report: Report) -> tuple[str, str]:
-    if report.design.registered:
+    if report.facts.registration:
         departures = len(report.tables["deviations"])
         return (
             (PARTLY, f"With {count_of(departures, 'departure')}.")
             if departures
             else (YES, "With no departure.")
         )
-    if report.design.registered_late:
+    if report.facts.registered_late:
         return NO, "A registration came after results existed."
     return NO, "No protocol was registered before the results."
 
@@ -40,7 +40,7 @@ def _powered(report: Report) -> tuple[str, str]:
     if not (rows := report.rows("power")):
         return UNKNOWN, "The width of the interval shows what could be detected."
     detects = f"It detects {rounded(rows[0].difference, 2)} with 80% power"
-    if (margin := report.design.margin) is None:
+    if (margin := report.facts.margin) is None:
         return UNKNOWN, f"{detects}, but no margin says what difference matters."
     return YES if rows[0].difference <= margin else NO, f"{detects}; the margin is {margin:g}."
 
@@ -48,7 +48,7 @@ def _powered(report: Report) -> tuple[str, str]:
 def _criteria(report: Report) -> tuple[str, str]:
     if report.alone and len(report.tables["flow"]) == 1:
         return "not needed", "The answer is for this dataset only."
-    if report.design.criteria_stated:
+    if report.facts.inclusion.stated:
         return YES, "See the flow of datasets."
     return NO, "Nothing says how the datasets were chosen."
 
@@ -56,20 +56,20 @@ def _criteria(report: Report) -> tuple[str, str]:
 def _failures(report: Report) -> tuple[str, str]:
     failures = len(report.tables["failures"])
     counted = (
-        f"{count_of(failures, 'failure')}; {POLICIES[report.design.on_failure]}."
+        f"{count_of(failures, 'failure')}; {POLICIES[report.facts.on_failure]}."
         if failures
         else "No learner failed."
     )
-    if report.rows("_datasets"):
+    if report.facts.fitted_here:
         return YES, counted
     return PARTLY, f"{counted} Datasets that were left out of the table cannot be seen."
 
 
 def _primary(report: Report) -> tuple[str, str]:
-    registered, used = report.design.registered_measure, report.primary.label
-    registered = getattr(report.measures.get(registered), "label", registered)
-    if registered is None:
+    used = report.primary.label
+    if (registration := report.facts.registration) is None:
         return UNKNOWN, f"It is {used}, but nothing shows when it was chosen."
+    registered = report.label(registration.measure)
     return (
         (YES, f"It is {used}, as registered.")
         if registered == used
@@ -81,19 +81,19 @@ def _independent(report: Report) -> tuple[str, str]:
     if dataset := report.dataset:
         if dataset.group:
             return YES, f"The rows of one {dataset.group!r} stay in one fold."
-        if dataset.subject_ids or report.rows("notices", code="duplicated_rows"):
+        if dataset.has_subject_ids or dataset.has_loose_copies:
             return NO, "Some rows repeat or share a subject."
-        if dataset.copies:
+        if dataset.has_tied_copies:
             return UNKNOWN, "Duplicated rows stay in one fold, and no sign of repeated subjects was found."
         return UNKNOWN, "No sign of repeated subjects was found."
     if grouped := report.rows("robustness", kind="families"):
         found = f"{grouped[-1].datasets} datasets form {grouped[-1].families:.0f} families"
-        if report.design.independent_datasets:
+        if report.facts.independent_datasets:
             return NO, f"{found}; see Robustness."
         return YES, f"{found}, and each family counts once."
-    if report.design.families_stated:
+    if report.facts.families_stated:
         return YES, "No two are of one family."
     return (
         UNKNOWN,
-        f"No families were stated{', and no shared content was found' if report.rows('_datasets') else ''}.",
+        f"No families were stated{', and no shared content was found' if report.facts.fitted_here else ''}.",
     )

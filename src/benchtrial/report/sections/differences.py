@@ -1,6 +1,6 @@
 """The main result: how each learner differs from the baseline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +9,12 @@ import pandas as pd
 
 from ...errors import count_of, name_some
 from ...notices.numbers import BLANK, percent, significant, within
-from ..answer import deciding_field, has_ratio, margin_text, shown_verdicts
+from ..answer import has_ratio, margin_text
 from ..drawing import Figure, figure, label
-from ..plots.curves import Curves, Series
+from ..plots.curves import Curves, Trace
 from ..plots.marks import spans_decades
-from ..plots.rows import Estimates, Rows
-from ..report import Block, Columns, Digits, Report, Table, by_position, capital
+from ..plots.rows import Estimates, RowChart
+from ..report import Block, Columns, Digits, Report, TextTable, by_position, capital
 
 _MOST_DRAWN, _MOST_OPEN = 14, 16
 _BAYESIAN_TESTS = {"correlated-t": "correlated t-test", "folds-and-rows": "tests over folds and rows"}
@@ -24,7 +24,7 @@ def section(report: Report) -> Iterator[Block]:
     if not report.headline:
         return
     yield (main := main_table(report))
-    if report.design.margin:
+    if report.facts.margin:
         yield f"The margin is {margin_text(report)} in {report.primary.label}. {_margin_rule(report)}"
     yield from _bayes(report)
     if len(every := report.rows("per_dataset" if report.alone else "comparisons")) > len(main.rows):
@@ -33,8 +33,8 @@ def section(report: Report) -> Iterator[Block]:
     yield from scatter(report)
 
 
-def main_table(report: Report) -> Table:
-    every = report.rows("_verdicts_shown")
+def main_table(report: Report) -> TextTable:
+    every = report.conclusion.on_every_measure
     # With many pairs, the other measures would bury the primary one.
     return _table(
         report,
@@ -44,7 +44,7 @@ def main_table(report: Report) -> Table:
     )
 
 
-def _table(report: Report, name: str, caption: str, rows: list[Any]) -> Table:
+def _table(report: Report, name: str, caption: str, rows: Sequence[Any]) -> TextTable:
     if any(row.measure != report.primary.name for row in rows):
         caption += f" The primary measure is {report.primary.label}; any other is exploratory."
     if medians := dict.fromkeys(row.measure for row in rows if row.test == "sign" and not has_ratio(row)):
@@ -70,7 +70,7 @@ def _table(report: Report, name: str, caption: str, rows: list[Any]) -> Table:
         [] if report.alone else [("Wins/ties/losses", lambda row: f"{row.wins}/{row.ties}/{row.losses}")]
     )
     alone: Columns = []
-    if deciding_field(report) != "verdict" and len(report.headline) > 1:
+    if report.conclusion.unadjusted and len(report.headline) > 1:
         caption += " The claim needs every comparison, so it rests on the unadjusted verdicts."
         alone = [("Unadjusted", "unadjusted_verdict")]
     return report.table(name, caption, rows, [*columns, *wins, "Verdict", *alone])
@@ -123,8 +123,8 @@ def sides(report: Report, learner: str = "learner", baseline: str = "baseline") 
 
 def estimates(report: Report) -> Iterator[Figure]:
     """Each difference with its interval."""
-    measure, claim = report.primary, report.design.claim
-    judged = zip(report.headline, shown_verdicts(report) if report.headline else (), strict=True)
+    measure, claim = report.primary, report.facts.has_claim
+    judged = zip(report.headline, report.conclusion.decisions, strict=True)
     known = [
         (row, verdict) for row, verdict in judged if pd.notna(row.difference) and np.isfinite(row.difference)
     ]
@@ -134,7 +134,7 @@ def estimates(report: Report) -> Iterator[Figure]:
     rows = [row for row, _ in known[:_MOST_DRAWN]]
     names = [report.called(row.baseline if claim else row.learner) for row in rows]
     common = report.called(rows[0].learner if claim else rows[0].baseline)
-    verdicts = [verdict for _, verdict in known]
+    verdicts: list[str] = [verdict for _, verdict in known]
     shown = {word: verdicts.count(word) for word in ("better", "worse", "equivalent") if word in verdicts}
     if len(known) == 1:
         size = within(rows[0].difference, rows[0].low, rows[0].high)
@@ -144,7 +144,7 @@ def estimates(report: Report) -> Iterator[Figure]:
     elif claim:
         caption = (
             f"It is shown that {common} is better than {shown.get('better', 0)} of its {len(known)} rivals"
-            f"{'' if deciding_field(report) == 'verdict' else ', taking each comparison on its own'}."
+            f"{'' if report.deciding_column == 'verdict' else ', taking each comparison on its own'}."
         )
     else:
         counts = name_some(f"{count} {'is' if count == 1 else 'are'} {word}" for word, count in shown.items())
@@ -153,21 +153,21 @@ def estimates(report: Report) -> Iterator[Figure]:
         caption += f" These are the {len(rows)} strongest."
     if any(pd.notna(row.low) for row in rows):
         caption += f" A line is a {report.confidence} interval; where it crosses zero, either may be ahead."
-        if len(known) > 1 and deciding_field(report) == "verdict":
+        if len(known) > 1 and not report.conclusion.unadjusted:
             caption += " The verdicts also allow for the number of comparisons, and the lines do not."
     dots = []
     if report.alone and len(values := report.tables["_values"].loc[measure.name]) > 1:
         dots = [(values[row.learner] - values[row.baseline]).to_numpy(float) for row in rows]
         caption += " A grey dot is one split."
-    if report.design.margin:
+    if report.facts.margin:
         caption += " The shaded band is the margin."
-    panel = Rows(
+    panel = RowChart(
         names,
         f"{capital(measure.label)}: {f'{common} minus each rival' if claim else f'difference from {common}'}",
         [Estimates([(row.difference, row.low, row.high) for row in rows])],
         dots=dots,
         zero=True,
-        margin=report.design.margin,
+        margin=report.facts.margin,
         sides=sides(report, label(common, 14) if claim else "learner", "rival" if claim else "baseline"),
     )
     yield figure("differences", caption, panel)
@@ -175,7 +175,7 @@ def estimates(report: Report) -> Iterator[Figure]:
 
 def scatter(report: Report) -> Iterator[Figure]:
     """The two learners that the answer quotes, with a point for each dataset."""
-    if report.alone or (pair := report.leading_pair) is None:
+    if report.alone or (pair := report.conclusion.leading) is None:
         return
     measure, both = (
         report.primary,
@@ -207,7 +207,7 @@ def scatter(report: Report) -> Iterator[Figure]:
                 else f" The logarithmic scale leaves out {(~positive).sum()} with a zero."
             )
     above, below = (f"{name} ahead" for name in (learner, baseline)[:: measure.sign])
-    points = Series(
+    points = Trace(
         x,
         y,
         kind="points",

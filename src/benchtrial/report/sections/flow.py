@@ -1,10 +1,11 @@
 """Which datasets were studied, which were not, and who failed where."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from ...errors import count_of, name_some
 from ..drawing import figure, label
-from ..meta_features import in_words
+from ..meta_features import meaning
 from ..plots.flow import Flow
 from ..policies import POLICIES
 from ..report import Block, Report, by_position
@@ -16,6 +17,18 @@ _MOST_OPEN = 8
 def section(report: Report) -> Iterator[Block]:
     if len(flow := report.tables["flow"]) == 1:
         return
+
+    inclusion = report.facts.inclusion
+
+    def in_words(step: str) -> str:
+        limit = inclusion.limits.get(step)
+        return f"{meaning(limit.meta_feature)} {limit.beyond}" if limit else step
+
+    def reason(row: Any) -> str:
+        if row.dataset not in inclusion.broken:
+            return row.reason
+        value, limit = inclusion.broken[row.dataset]
+        return f"{meaning(limit.meta_feature)}: {value:,.7g}, {limit.beyond}"
 
     def lost(stage: str) -> list[str]:
         return [
@@ -39,11 +52,11 @@ def section(report: Report) -> Iterator[Block]:
             "Each that is left out is counted once, at the first criterion that it fails."
         )
         yield figure("flow", caption, Flow(stages))
-    elif report.design.criteria or report.design.quoted:
+    elif inclusion.criteria or inclusion.quoted:
         yield f"All {stages[0][0]} were analysed."
-    if criteria := report.design.criteria:
+    if criteria := inclusion.criteria:
         yield f"Grounds for exclusion, in the order applied: {'; '.join(map(in_words, criteria))}."
-    if quoted := report.design.quoted:
+    if quoted := inclusion.quoted:
         yield f"The list was drawn up by these criteria, which are quoted and not applied again: {'; '.join(quoted)}."
     if left_out := report.rows("flow", analysed=False):
         caption = f"The {count_of(len(left_out), 'dataset')} not analysed, and why."
@@ -51,7 +64,7 @@ def section(report: Report) -> Iterator[Block]:
             "left_out",
             caption,
             left_out,
-            ["Dataset", ("Reason", lambda row: in_words(row.reason))],
+            ["Dataset", ("Reason", reason)],
             _MOST_OPEN,
         )
     notes = [row for row in report.rows("notices", level="note") if row.code not in CORRECTIONS]
@@ -65,8 +78,8 @@ def section(report: Report) -> Iterator[Block]:
 
 def failures(report: Report) -> Iterator[Block]:
     if failed := report.rows("failures"):
-        if not report.alone and "robustness" in report.tables:
-            policy = POLICIES[report.design.on_failure]
+        if not report.alone and report.facts.compares:
+            policy = POLICIES[report.facts.on_failure]
             yield f"By this study's policy, {policy}. Robustness has the verdict under each policy."
         who = (
             report.tables["failures"]

@@ -2,60 +2,46 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
 
 import pandas as pd
 
 from ...errors import name_some
+from ...facts import LearnerFacts
 from ...notices.numbers import percent, rounded
-from ..report import Block, Columns, Report, by_position
+from ..report import Block, Report, by_position
 
 
 def section(report: Report) -> Iterator[Block]:
-    if learners := [learner for learner in report.rows("_learners") if learner.method]:
-        caption = "The learners, with the settings that differ from their defaults."
-        given = (
-            [("Given", lambda learner: "; ".join(learner.given))]
-            if any(one.given for one in learners)
-            else []
-        )
+    if report.facts.fitted_here:
         seconds = {row.learner: row.mean for row in report.rows("performance", measure="seconds")}
-        effort: Columns = [
-            *([("Role", lambda learner: learner.role or "")] if any(one.role for one in learners) else []),
-            ("Inner fits", "inner_fits"),
-            ("Seconds per fit", lambda learner: rounded(seconds.get(learner.variants[-1]), 2)),
+        rows = [
+            (
+                *(one.name, one.method, _settings(report, one), "; ".join(one.given), one.role or ""),
+                *(one.inner_fits, rounded(seconds.get(one.variants[-1]), 2), one.versions_tried),
+            )
+            for one in report.facts.learners
         ]
-        yield report.table(
-            "learners",
-            caption,
-            learners,
-            [
-                "Name",
-                "Method",
-                ("Settings", partial(_settings, report)),
-                *given,
-                *effort,
-                ("Versions tried", "tried"),
-            ],
+        columns = by_position(
+            "Name", "Method", "Settings", "Given", "Role", "Inner fits", "Seconds per fit", "Versions tried"
         )
+        caption = "The learners, with the settings that differ from their defaults."
+        yield report.table("learners", caption, rows, columns)
     if report.rows("tuning"):
         chosen = report.tables["tuning"].groupby(["learner", "parameter"], sort=False)["value"]
         caption = "What tuning chose. The table tuning has the choice for every split."
-        rows = [(report.called(learner), name, _summary(values)) for (learner, name), values in chosen]
-        yield report.table("tuning", caption, rows, by_position("Learner", "Parameter", "Chosen"))
+        choices = [(report.called(learner), name, _summary(values)) for (learner, name), values in chosen]
+        yield report.table("tuning", caption, choices, by_position("Learner", "Parameter", "Chosen"))
 
 
-def _settings(report: Report, learner: Any) -> str:
-    settings = [f"{key} = {json.dumps(value)}" for key, value in learner.params.items()]
+def _settings(report: Report, learner: LearnerFacts) -> str:
+    settings = [f"{key} = {json.dumps(value)}" for key, value in (learner.params or {}).items()]
     settings = [learner.built] if learner.built else settings
-    settings += [f"trees = {learner.trees}"] if learner.trees else []
+    settings += [f"trees = {list(learner.trees)}"] if learner.trees else []
     settings += [f"features = {name_some(learner.features, 30)}"] if learner.features else []
     if search := learner.tuning:
-        measure = getattr(report.measures.get(search["measure"]), "label", search["measure"])
         settings.append(
-            f"tuned on {measure} by {search['folds']} inner splits of the training rows, among "
-            f"{search['candidates']} candidates from {json.dumps(search['space'])}"
+            f"tuned on {report.label(search.measure)} by {search.folds} inner splits of the training rows, among "
+            f"{search.candidates} candidates from {json.dumps(search.space)}"
         )
     return "; ".join(settings) or "defaults"
 

@@ -1,6 +1,6 @@
 """The first screen's table of each learner's score, and its one figure."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -8,9 +8,8 @@ import pandas as pd
 
 from ...errors import count_of
 from ...notices.numbers import BLANK, interval, number, places_for, places_of, significant
-from ..answer import shown_verdicts
 from ..drawing import Figure
-from ..report import Block, Columns, Report, Table, by_position, capital
+from ..report import Block, Columns, Report, TextTable, by_position, capital
 from . import differences, scores
 from .across_datasets import leaderboard, ranking
 from .one_table import designs, explanation, risks, subsamples
@@ -19,10 +18,10 @@ _MOST_LEARNERS, _LEADERS, _MOST_SIZES, _MOST_IN_A_DIAGRAM = 7, 5, 4, 10
 
 
 def section(report: Report) -> Iterator[Block]:
-    if "performance" in report.tables:
+    if report.facts.compares:
         table = _scores(report)
     else:
-        table = _by_size(report) if "subsamples" in report.tables else _errors(report)
+        table = _by_size(report) if report.facts.question == "subsamples" else _errors(report)
     if table.rows:
         yield table
     # These are generators, so nothing after the first figure is computed.
@@ -33,19 +32,19 @@ def section(report: Report) -> Iterator[Block]:
 
 def _sources(report: Report) -> list[Callable[[Report], Iterable[Block]]]:
     """Of the figure that bears most on the answer."""
-    if "performance" not in report.tables:
-        return [subsamples.section if "subsamples" in report.tables else explanation.importance]
+    if not report.facts.compares:
+        return [subsamples.section if report.facts.question == "subsamples" else explanation.importance]
     if leaderboard.leads(report):
         return [*[ranking.diagram] * (len(report.learners) <= _MOST_IN_A_DIAGRAM), leaderboard.places]
     if len(report.headline) != 1:
         return [differences.estimates, differences.scatter, risks.section, scores.section]
     if not report.alone:
         return [differences.scatter]
-    ranks_risks = designs.has_one_test_set(report) and report.primary.name == "auc"
+    ranks_risks = report.validation.one_test_set and report.primary.name == "auc"
     return [designs.centres, designs.periods, *[risks.section] * ranks_risks, differences.estimates]
 
 
-def _scores(report: Report) -> Table:
+def _scores(report: Report) -> TextTable:
     measure, ranks = report.primary, {}
     averaged = report.alone or measure.averages
     rows = report.rows("performance", measure=measure.name)
@@ -55,7 +54,7 @@ def _scores(report: Report) -> Table:
     common, verdicts = _verdicts(report)
     rows = [row for row in rows if row.learner in (common, *verdicts) or not verdicts]
     rows.sort(key=lambda row: ranks.get(row.learner, 0) if ranks else -measure.sign * row.mean)
-    always = {common, *(getattr(report.leading_pair, role, None) for role in ("learner", "baseline"))}
+    always = {common, *(leading.pair if (leading := report.conclusion.leading) else ())}
     most = _MOST_LEARNERS if len(rows) <= _MOST_LEARNERS else _LEADERS
     kept = {row.learner for row in sorted(rows, key=lambda row: row.learner not in always)[:most]}
     shown = [row for row in rows if row.learner in kept]
@@ -67,7 +66,7 @@ def _scores(report: Report) -> Table:
         columns = [*columns, (title, lambda row: number(row.mean, places=places))]
         if any(pd.notna(row.low) for row in shown) and not leaderboard.leads(report):
             columns = [*columns, ("Interval", lambda row: interval(row.low, row.high, False, places))]
-    elif measure.name != "task_error" and not leaderboard.leads(report):  # whose answers rest on ranks
+    elif not measure.by_task and not leaderboard.leads(report):  # whose answers rest on ranks
         columns = [*columns, (f"Median {measure.label}", lambda row: significant(row.median))]
     if ranks:
         columns = [*columns, ("Mean rank", lambda row: f"{ranks[row.learner]:.1f}")]
@@ -75,7 +74,7 @@ def _scores(report: Report) -> Table:
         ratings = {row.learner: row.elo for row in report.rows("leaderboard")}
         columns = [*columns, ("Elo", lambda row: f"{ratings[row.learner]:.0f}")]
     if verdicts:
-        own = "proposal" if report.design.claim else "baseline"
+        own = "proposal" if report.facts.has_claim else "baseline"
         columns = [
             *columns,
             (
@@ -96,13 +95,13 @@ def _both_names(report: Report, learner: str) -> str:
 
 def _verdicts(report: Report) -> tuple[str | None, dict[str, str]]:
     """The learner that all are compared with, and the verdict beside each of the others."""
-    common, other = ("learner", "baseline") if report.design.claim else ("baseline", "learner")
+    common, other = ("learner", "baseline") if report.facts.has_claim else ("baseline", "learner")
     if not report.headline:
         return None, {}
-    verdicts = (
-        ["not assessable"] * len(report.headline) if report.design.unfinished else shown_verdicts(report)
+    verdicts: Sequence[str] = (
+        ["not assessable"] * len(report.headline) if report.facts.unfinished else report.conclusion.decisions
     )
-    if report.design.claim:  # each is said of the learner in its row
+    if report.facts.has_claim:  # each is said of the learner in its row
         verdicts = [{"better": "worse", "worse": "better"}.get(verdict, verdict) for verdict in verdicts]
     others = (getattr(row, other) for row in report.headline)
     return getattr(report.headline[0], common), dict(zip(others, verdicts, strict=True))
@@ -116,17 +115,17 @@ def _caption(report: Report, rows: list[Any], shown: int, places: int | None) ->
         parts = [designs.scores_caption(report)]
     else:
         parts = [f"Scores over the {count_of(rows[0].datasets, 'dataset')} that every learner has."]
-        if report.rows("notices", code="counted_as_one"):
+        if report.facts.related_count_as_one:
             parts.append("Related datasets count as one.")
         if any(row.datasets != rows[0].datasets for row in report.headline):
             parts.append("Each verdict uses all that its two learners have.")
-    if measure.name == "task_error":
+    if measure.by_task:
         parts.append("Each task has its own measure, so the learners are ranked on each dataset; 1 is best.")
     elif not (report.alone or measure.averages) and leaderboard.leads(report):
         parts.append(f"The learners are ranked by {measure.label} on each dataset; 1 is best.")
     elif not measure.higher_is_better:
         parts.append(f"A lower {measure.label} is better.")
-    if report.dataset and report.dataset.subject_ids and not report.dataset.n_groups:
+    if report.dataset and report.dataset.has_subject_ids and not report.dataset.n_groups:
         parts.append("They flatter a learner that recognises subjects.")
     for row in report.rows("yardstick", measure=measure.name):
         parts.append(f"Knowing no feature would score {number(row.score, places=places)}.")
@@ -137,8 +136,8 @@ def _caption(report: Report, rows: list[Any], shown: int, places: int | None) ->
     return " ".join(parts)
 
 
-def _errors(report: Report) -> Table:
-    loss = report.dataset.loss_name if report.dataset else "error"
+def _errors(report: Report) -> TextTable:
+    loss = report.dataset.words.loss if report.dataset else "error"
     columns: Columns = [
         ("Learner", lambda row: _both_names(report, row.learner)),
         (capital(loss), lambda row: significant(row.error, 2)),
@@ -148,7 +147,7 @@ def _errors(report: Report) -> Table:
     return report.table("overview", caption, report.rows("model_error"), columns)
 
 
-def _by_size(report: Report) -> Table:
+def _by_size(report: Report) -> TextTable:
     rows = report.rows("_subsample_scores")
     places = places_for(row.upper_quartile - row.lower_quartile for row in rows)
     found = {(row.vary, row.size, row.learner): number(row.score, places=places) for row in rows}

@@ -14,10 +14,10 @@ CORRECTIONS = (
 
 
 def section(report: Report) -> Iterator[Block]:
-    if (design := report.design).registered:
+    if registration := report.facts.registration:
         yield (
-            f"Registered on {design.registered}, before this directory held any result, with the digest "
-            f"{design.digest}."
+            f"Registered on {registration.date}, before this directory held any result, with the digest "
+            f"{registration.digest}."
         )
         yield from _departures(report)
     yield from (row.text for row in report.rows("notices") if row.code in CORRECTIONS)
@@ -40,5 +40,8 @@ def _departures(report: Report) -> Iterator[Block]:
     which = "Analysis", lambda row: "as registered" if any(row is own for own in registered) else "as changed"
     columns: Columns = [which, "Comparison", "Measure", "Datasets", "Difference", "Interval", "Verdict"]
     yield report.table(
-        "registered", "The registered analysis beside the changed one.", registered + report.headline, columns
+        "registered",
+        "The registered analysis beside the changed one.",
+        [*registered, *report.headline],
+        columns,
     )

@@ -6,16 +6,18 @@ from ..report import Block, Report, by_position
 
 
 def section(report: Report) -> Iterator[Block]:
-    versions = ", ".join(f"{name} {number}" for name, number in report.design.versions.items())
-    yield f"Seed {report.design.seed}. Run on {report.design.started}. Versions: {versions}."
-    datasets = report.rows("_datasets")
-    if any(dataset.openml_id for dataset in datasets) and not report.rows("notices", code="given_splits"):
+    versions = ", ".join(f"{name} {number}" for name, number in report.facts.versions.items())
+    yield f"Seed {report.facts.seed}. Run on {report.facts.started}. Versions: {versions}."
+    datasets = report.facts.datasets
+    if any(dataset.openml_id for dataset in datasets) and not any(
+        dataset.splits_given for dataset in datasets
+    ):
         yield (
             "The splits are this study's own and not those of an OpenML task, so the scores cannot be set "
             "beside OpenML's runs."
         )
     if rows := [
-        (own.name, f"{own.n_rows:,}", f"{own.meta['p']:,.0f}", own.openml_id or "", own.checksum[:16])
+        (own.name, f"{own.n_rows:,}", f"{own.n_features:,}", own.openml_id or "", own.checksum[:16])
         for own in datasets
     ]:
         caption = "The datasets, with the start of the SHA-256 of their content as it was read."

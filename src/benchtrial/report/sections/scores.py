@@ -7,12 +7,11 @@ import pandas as pd
 from ...errors import name_some
 from ...notices.numbers import BLANK, interval, number, places_of, significant
 from ..drawing import figure
-from ..plots.rows import Rows
-from ..report import Block, Report, Table, by_position, capital
+from ..plots.rows import MOST_LEARNERS_DRAWN, RowChart
+from ..report import Block, Report, TextTable, by_position, capital
 from .across_datasets import leaderboard
-from .one_table.designs import has_one_test_set, scores_caption
+from .one_table.designs import scores_caption
 
-MOST_LEARNERS_DRAWN = 30
 _MOST_ON_EVERY_MEASURE = 4
 
 
@@ -30,11 +29,11 @@ def section(report: Report) -> Iterator[Block]:
                 f"There is no {measure.label} for {name_some(lacking)}. A learner without probabilities "
                 "has only the measures that need none."
             )
-    if not has_one_test_set(report) and len(report.learners) <= MOST_LEARNERS_DRAWN:
+    if not report.validation.one_test_set and len(report.learners) <= MOST_LEARNERS_DRAWN:
         yield from _boxes(report)
 
 
-def performance_table(report: Report) -> Table:
+def performance_table(report: Report) -> TextTable:
     lines, yardsticks = [], dict(report.rows("yardstick"))
     for name, measure in report.measures.items():
         rows = report.rows("performance", measure=name)
@@ -46,18 +45,18 @@ def performance_table(report: Report) -> Table:
             median = significant(row.median) if pd.isna(row.mean) else median
             between = interval(row.low, row.high, False, own)
             lines.append((report.in_units(name), report.called(row.learner), mean, sd, between, median))
-        if name in yardsticks:
-            guess = "(majority class)" if report.dataset.classes else "(the mean)"
+        if name in yardsticks and report.dataset:
+            guess = f"({report.dataset.words.guess})"
             lines.append((measure.label, guess, number(yardsticks[name], places=places), BLANK, BLANK, BLANK))
     count = max((row.datasets for row in report.rows("performance", measure=report.primary.name)), default=0)
     caption = (
         f"Scores over the {count} datasets that every learner has. The intervals are guarded t intervals."
     )
-    if report.rows("notices", code="counted_as_one"):
+    if report.facts.related_count_as_one:
         caption += " Related datasets count as one."
     if not all(measure.averages for measure in report.scoring_measures):
         caption += " A measure in the data's own units has no mean."
-    if report.primary.name == "task_error":
+    if report.primary.by_task:
         caption += (
             " Each measure covers only the datasets of its own task, and each task's error mixes their units."
         )
@@ -78,7 +77,7 @@ def _boxes(report: Report) -> Iterator[Block]:
         if not values:
             continue
         panels.append(
-            Rows(list(map(report.called, values)), capital(measure.label), boxes=list(values.values()))
+            RowChart(list(map(report.called, values)), capital(measure.label), boxes=list(values.values()))
         )
         if not caption:
             medians = [
@@ -90,12 +89,12 @@ def _boxes(report: Report) -> Iterator[Block]:
                 caption = f"The best median {measure.label} is that of {report.called(best.learner)}."
         # On one dataset, the first screen has each split's difference.
         if pairs := [pair for pair in report.pairs if set(pair) <= set(values) and not report.alone]:
-            claim = report.design.claim
+            claim = report.facts.has_claim
             names = [report.called(pair.baseline if claim else pair.learner) for pair in pairs]
             common = report.called(pairs[0].learner if claim else pairs[0].baseline)
             across = f"{capital(measure.label)}: {f'{common} minus each' if claim else f'difference from {common}'}"
             gaps = [values[pair.learner] - values[pair.baseline] for pair in pairs]
-            panels.append(Rows(names, across, boxes=gaps, zero=True))
+            panels.append(RowChart(names, across, boxes=gaps, zero=True))
     if panels:
         caption += (
             f" There is one value per {'split' if report.alone else 'dataset'}. A box spans the middle half of "

@@ -1,101 +1,211 @@
-"""A study's design, input and methods, as the tables and notices from which the report describes them."""
+"""The report describes a study's design, input and methods from these facts and notices."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
-from functools import partial
-from typing import Any
+from dataclasses import replace
 
 import pandas as pd
 
 from ...analysis.evidence import Evidence
-from ...analysis.pairs import variants_of
+from ...analysis.pairs import by_learner
+from ...analysis.verdicts.conclusion import conclusion
 from ...datasets.dataset import Dataset
 from ...errors import name_some
+from ...facts import (
+    CallFacts,
+    DatasetFacts,
+    Facts,
+    FeatureFacts,
+    InclusionFacts,
+    LearnerFacts,
+    Limit,
+    MeasureFacts,
+    RegistrationFacts,
+    TuningFacts,
+)
 from ...learners.identity.identity import Identity
 from ...learners.methods import BUILT_IN
 from ...masking import MASK
+from ...measures import TASK_ERROR, TIMES, Measure
 from ...notices import Choice, Notice, notice, option
 from ...protocol.protocol import has_placeholder
-from ...protocol.sections import AUTO
-from ...resampling.ways.folds import Folds
-from ...resampling.ways.holdout import Holdout
-from ...resampling.ways.repeats import repeats_by_size
+from ...protocol.sections import AUTO, LearnerKeys
+from ...resampling import registry
 from ...store.store import Run
-from ...tables import Source, table
+from ...tables import table
+from ...verdict import Conclusion
+from ..call import Call
+from ..questions import QUESTIONS
 from ..study import Study
 
 
-def _objects(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    """A table whose cells stay as they are: None, a list or a dict."""
-    return pd.DataFrame(rows, dtype=object)
-
-
-def describe(
+def facts_of(
     study: Study, evidence: Evidence, run: Run, registration: Run | None, late: bool, tried: dict[str, int]
-) -> dict[str, Source]:
-    inclusion = study.protocol.get("inclusion", {})
-    design = dict(study.analysis) | {
-        "title": study.title,
-        "seed": study.seed,
-        "spelling": study.spelling,
-        "percent": study.percent,
-        "alone": evidence.alone,
-        "unfinished": evidence.unfinished,
-        "done": evidence.datasets,
-        "not_run": len(evidence.not_run),
-        "looks": evidence.looks and evidence.looks.sizes,
-        "criteria": study.steps[1:-1],  # between the unreadable and the unsuitable
-        "criteria_stated": bool(inclusion.get("order") or inclusion.get("quoted")),
-        "quoted": inclusion.get("quoted"),
-        "families_stated": bool(evidence.families),
-        "started": run.started,
-        "versions": run.versions,
-        "registered": registration and registration.started,
-        "digest": registration and registration.digest,
-        "registered_measure": registration and Study.of(registration).measures[0].name,
-        "registered_late": late,
-        "call": study.call,
-        "protocol_suffices": _protocol_suffices(study),
-    }
-    params = {name: keys.get("params", {}) for name, keys in study.protocol.get("learners", {}).items()}
-    labels = {name: keys.get("label") for name, keys in study.protocol.get("learners", {}).items()}
-    learners = [
-        asdict(one)
-        | {"own_label": labels.get(one.name)}
-        | {"variants": one.variants, "params": params.get(one.name), "tried": tried.get(one.name, 1)}
-        for one in study.learners
-    ]
-    if not study.series:  # in scores from elsewhere, only the names show the tree counts
-        learners = [
-            asdict(Identity(name)) | {"variants": own, "own_label": None}
-            for name, own in variants_of(study.variants).items()
-        ]
-    return {
-        "reading": partial(_reading, study, evidence),
-        "_design": _objects([design]),
-        "_learners": _objects(learners),
-        "_measures": _objects([vars(measure) | {"sign": measure.sign} for measure in study.measures]),
-        "_pairs": table("learner baseline", evidence.headline),
-        "_datasets": lambda: _objects([_described(study, dataset) for dataset in study.datasets.values()]),
-    }
+) -> Facts:
+    analysis = study.analysis
+    return Facts(
+        title=study.title,
+        question="comparison" if study.question in ("study", "scores") else study.question,
+        fitted_here=study.fits_learners,
+        conclusion=evidence.get(conclusion) if QUESTIONS[study.question].gives_verdicts else Conclusion(),
+        learners=tuple(_learners(study, evidence, tried)),
+        measures=tuple(map(_measure, study.measures)),
+        pairs=tuple(evidence.headline),
+        datasets=tuple(dataset_facts(study, dataset) for dataset in study.datasets.values()),
+        inclusion=_inclusion(study),
+        done=tuple(evidence.datasets),
+        not_run=len(evidence.not_run),
+        unfinished=evidence.unfinished,
+        alone=evidence.alone,
+        families_stated=bool(evidence.families),
+        independent_datasets=analysis.independent_datasets,
+        related_count_as_one=len(set(evidence.units)) < len(evidence.datasets),
+        alpha=analysis.alpha,
+        margin=analysis.margin,
+        has_claim=bool(analysis.claim),
+        on_failure=analysis.on_failure,
+        looks=evidence.looks.sizes if evidence.looks else (),
+        cuts_stated=bool(analysis.cuts),
+        percent=study.percent,
+        seed=study.seed,
+        started=run.started,
+        versions=run.versions,
+        registration=_registration(registration) if registration else None,
+        registered_late=late,
+        spelling=study.spelling,
+        call=_call(study.call) if study.call else None,
+        protocol_suffices=_protocol_suffices(study),
+    )
+
+
+def dataset_facts(study: Study, dataset: Dataset) -> DatasetFacts:
+    classes, way = dataset.task.classes, study.resamplings.get(dataset.name)
+    return DatasetFacts(
+        name=dataset.name,
+        checksum=dataset.checksum,
+        openml_id=dataset.openml_id,
+        splits_given=way is not None and way.validation(dataset).splits_given,
+        target=dataset.target,
+        words=dataset.task.words(dataset.target, dataset.class_counts),
+        shown_class=classes[min(study.inspection.label, len(classes) - 1)]
+        if classes and study.inspection
+        else None,
+        n_rows=dataset.n_rows,
+        rows_without_target=dataset.rows_without_target,
+        n_features=int(dataset.meta["p"] or 0),
+        features=tuple(FeatureFacts(one.name, one.levels, one.missing) for one in dataset.columns),
+        left_out=dataset.left_out,
+        weights=dataset.weights,
+        group=dataset.group,
+        n_groups=dataset.n_groups,
+        has_subject_ids=bool(dataset.subject_ids),
+        has_tied_copies=bool(dataset.copies),
+        has_loose_copies=any(one.code == "duplicated_rows" for one in dataset.notices),
+    )
+
+
+def _learners(study: Study, evidence: Evidence, tried: dict[str, int]) -> Iterator[LearnerFacts]:
+    if not study.fits_learners:
+        yield from (
+            LearnerFacts(name, tuple(one.name for one in own))
+            for name, own in by_learner(evidence.variants).items()
+        )
+        return
+    asked = study.protocol.learners
+    uses = Counter(text for one in study.learners for text in {one.name, one.label})
+    for one in study.learners:
+        keys = asked.get(one.name, LearnerKeys.model_construct())
+        search = one.tuning and TuningFacts(
+            one.tuning["measure"], one.tuning["folds"], one.tuning["candidates"], one.tuning["space"]
+        )
+        counts_vary = one.trees or (search and "n_estimators" in search.space)
+        is_forest = one.method in ("forest", "bagging")
+        yield LearnerFacts(
+            name=one.name,
+            variants=tuple(one.variants),
+            label=one.label,
+            goes_by_label=bool(keys.label or _label_tells(one)) and uses[one.label] == 1,
+            name_says_all=one.name.endswith(one.label) or one.name.startswith(f"{one.method} with"),
+            method=one.method,
+            methods=tuple(one.method.split(" or ")),
+            is_users_code=bool(one.code) or one.method == "command",
+            role=one.role,
+            params=keys.params,
+            built=one.built,
+            given=tuple(one.given),
+            features=tuple(one.features),
+            trees=tuple(one.trees),
+            trees_grown=one.settings.get("n_estimators") if is_forest and not counts_vary else None,
+            tuning=search or None,
+            inner_fits=one.inner_fits,
+            versions_tried=tried.get(one.name, 1),
+            sklearn_version=one.versions.get("sklearn"),
+        )
+
+
+def _label_tells(one: Identity) -> bool:
+    """It does not if we made it from the name of its code, or of several methods."""
+    of_code = one.label.removeprefix("tuned ") in (one.method.rpartition(".")[2], "a command")
+    return not (of_code or " or " in one.label or one.name.endswith(one.label))
+
+
+def _measure(measure: Measure) -> MeasureFacts:
+    return MeasureFacts(
+        name=measure.name,
+        label=measure.label,
+        higher_is_better=measure.higher_is_better,
+        averages=measure.averages,
+        has_units=not (measure.averages or measure.name in ("r2", *TIMES)),
+        is_time=measure.name in TIMES,
+        by_task=measure.name == TASK_ERROR.name,
+        is_users_code=bool(measure.version),
+    )
+
+
+def _inclusion(study: Study) -> InclusionFacts:
+    keys = study.protocol.inclusion
+    sides = {"above": keys.max, "below": keys.min}
+    every = (Limit(name, side, bound) for side, own in sides.items() for name, bound in own.items())
+    limits = {limit.step: limit for limit in every}
+    return InclusionFacts(
+        stated=bool(keys.order or keys.quoted),
+        criteria=tuple(study.steps[1:-1]),  # between the unreadable and the unsuitable
+        quoted=tuple(keys.quoted),
+        limits=limits,
+        broken={
+            entry.dataset: (figure, limits[entry.step])
+            for entry in study.flow
+            if (figure := getattr(entry, "figure", None)) is not None and entry.step in limits
+        },
+    )
+
+
+def _registration(run: Run) -> RegistrationFacts:
+    return RegistrationFacts(run.started, run.digest, Study.of(run).measures[0].name)
+
+
+def _call(call: Call) -> CallFacts:
+    lacks_secret = MASK in json.dumps(call.arguments)
+    return CallFacts(
+        call.command, call.shell, call.arguments, tuple(call.objects), lacks_secret, call.folder, call.back
+    )
 
 
 def _protocol_suffices(study: Study) -> bool:
-    """Whether running its protocol.toml is the same study: no part of it is an object, or a file of the user's code."""
+    """It does if no part of the study is an object, or a file of the user's code."""
     built_in = all(method in BUILT_IN for one in study.learners for method in one.method.split(" or "))
     own_measures = any(measure.version for measure in study.measures)
     return (
         study.question == "study"
         and built_in
         and not own_measures
-        and not has_placeholder(study.protocol)
-        and MASK not in json.dumps(study.protocol)
+        and not has_placeholder(study.protocol.plain)
+        and MASK not in json.dumps(study.protocol.plain)
     )
 
 
-def _reading(study: Study, evidence: Evidence) -> pd.DataFrame:
+def reading_table(study: Study, evidence: Evidence) -> pd.DataFrame:
     choices: list[tuple[str | None, Choice]] = [(None, choice) for choice in study.reading]
     if (units := len(set(evidence.units))) < len(evidence.datasets):
         said = f"the {units:,} families that the {len(evidence.datasets):,} datasets form"
@@ -106,18 +216,6 @@ def _reading(study: Study, evidence: Evidence) -> pd.DataFrame:
         (name, one.choice, one.value, one.source, one.option and option(one.option)) for name, one in choices
     ]
     return table("dataset choice value source option", rows)
-
-
-def _described(study: Study, dataset: Dataset) -> dict[str, Any]:
-    classes = dataset.task.classes
-    return dataset.model_dump(exclude={"task", "notices", "reading"}) | {
-        "n_rows": dataset.n_rows,
-        "classes": classes,
-        "loss_name": dataset.task.loss_name,
-        "shown_class": classes[min(study.inspection.label, len(classes) - 1)]
-        if classes and study.inspection
-        else None,
-    }
 
 
 def input_notices(study: Study, shown: Callable[[Notice], Notice]) -> Iterator[Notice]:
@@ -143,19 +241,14 @@ def input_notices(study: Study, shown: Callable[[Notice], Notice]) -> Iterator[N
 
 
 def method_notices(study: Study) -> Iterator[Notice]:
-    by_way, by_size = defaultdict(list), {}
-    auto = study.protocol.get("resampling", {}).get("repeats") == AUTO
-    for name in dict.fromkeys(series.dataset for series in study.series if series.role == "score"):
-        way = study.resamplings[name]
-        if auto and isinstance(way, Folds | Holdout):  # one sentence gives the repeats of them all
-            way, by_size[name] = replace(way, repeats=1), way.repeats
-        by_way[way].append(study.datasets[name])
-    yield from {one.text: one for one in (way.methods(datasets) for way, datasets in by_way.items())}.values()
-    if by_size:
-        yield from repeats_by_size(list(by_size.values()), [study.datasets[name] for name in by_size])
+    auto = study.protocol.table("resampling").get("repeats") == AUTO
+    scored = study.splits_keys
+    yield from registry.methods(
+        [(study.resamplings[name], study.datasets[name]) for name in scored], by_size=auto
+    )
     if weights := [dataset.weights for dataset in study.datasets.values() if dataset.weights]:
         yield notice("weighted_scores", columns=list(dict.fromkeys(weights)))
     if study.inspection:
         yield notice("inspected")
-    if not study.series:
+    if not study.fits_learners:
         yield notice("scores_elsewhere")

@@ -1,8 +1,9 @@
-"""Text without the folders of this machine, which may name a person or a project."""
+"""The folders of this machine may name a person or a project, so shared text hides them."""
 
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import is_dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -37,8 +38,10 @@ class HiddenPaths:
     def within(self, plain: Any) -> Any:
         if isinstance(plain, dict):
             return {self.within(key): self.within(value) for key, value in plain.items()}
-        if isinstance(plain, list):
-            return [self.within(item) for item in plain]
+        if isinstance(plain, list | tuple):
+            return getattr(plain, "_make", type(plain))(map(self.within, plain))
+        if is_dataclass(plain) and not isinstance(plain, type):
+            return replace(plain, **{name: self.within(value) for name, value in vars(plain).items()})
         if not _has_slash(plain):
             return plain
         for folder in self._spaced:

@@ -1,19 +1,23 @@
-"""A study's tables as its shared files show them: with nothing about one person, and no path of this machine."""
+"""Shared files show a study's tables and facts with nothing about one person, and no path of this machine."""
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 import pandas as pd
 
+from ...datasets.dataset import Dataset
 from ...datasets.screening import UNREADABLE, UNSUITABLE
+from ...facts import Facts, Findings
 from ...notices import Notice, notice
 from ...notices.withheld import error_kind, withheld
 from ...protocol.sections import Count, Section
 from ...tables import Source, Tables, notices_table, table
 from ..levels import CommonLevels, common_levels
+from ..stored_protocol import StoredProtocol
 from ..study import Study
+from .description import dataset_facts
 from .hidden_paths import HiddenPaths
 
 _QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
@@ -28,7 +32,6 @@ _BY_LEVEL = {
 _BY_CLASS = {
     "coefficients": ("outcome",),
     "confusion": ("actual", "predicted"),
-    "_datasets": ("classes", "shown_class"),
 }
 
 Notices = Callable[[Callable[[Notice], Notice]], Iterable[Notice]]
@@ -40,12 +43,13 @@ class _Keys(Section):
 
 
 def with_min_subjects(study: Study, fewest: int | None) -> Study:
-    study.protocol |= _Keys.given(min_subjects=fewest).model_dump(exclude_none=True)
+    keys = _Keys.given(min_subjects=fewest).model_dump(exclude_none=True)
+    study.protocol = StoredProtocol(study.protocol.plain | keys)
     return study
 
 
 def count_levels(study: Study) -> None:
-    """While its rows are at hand, in a study whose report has tables of levels."""
+    """It counts them while the rows are at hand, in a study whose report has tables of levels."""
     if len(study.datasets) == 1 or study.inspection:
         study.common_levels = {
             name: common_levels(dataset, study.min_subjects, dataset.rows())
@@ -53,14 +57,21 @@ def count_levels(study: Study) -> None:
         }
 
 
-def shared_tables(tables: Tables, study: Study, notices: Notices) -> Tables:
+def with_shared_view(tables: Tables, facts: Callable[[], Facts], study: Study, notices: Notices) -> Findings:
     names = [*study.variants, *(entry.dataset for entry in study.flow)]
     view = _View(tables, study, notices)
-    paths = HiddenPaths([study.protocol, study.call and study.call.arguments, names])
+    paths = HiddenPaths([study.protocol.plain, study.call and study.call.arguments, names])
     sources: dict[str, Source] = {
         name: partial(lambda name: paths.in_table(view.table(name)), name) for name in tables
     }
-    return Tables(sources | {"_withheld": view.withheld_levels})
+
+    def shared_facts() -> Facts:
+        own = facts()
+        datasets = tuple(dataset_facts(study, view.dataset(one)) for one in study.datasets.values())
+        # The README hides the call's paths in its own way, so that its command still runs.
+        return replace(paths.within(replace(own, datasets=datasets, call=None)), call=own.call)
+
+    return Findings(tables, facts, Tables(sources | {"_withheld": view.withheld_levels}), shared_facts)
 
 
 class _View:
@@ -94,15 +105,16 @@ class _View:
             pairs = zip(shown["feature"], shown["reference"], strict=True)
             shown = shown.assign(reference=[self._reference(*pair) for pair in pairs])
         for column in _BY_CLASS.get(name, ()):
-            datasets = shown["name"] if name == "_datasets" else [self._only] * len(shown)
-            cells = list(map(self._classes, datasets, shown[column]))
+            cells = [
+                self._class(self._only or "", one) if isinstance(one, str) else one for one in shown[column]
+            ]
             shown = shown.assign(**{column: pd.Series(cells, shown.index, object)})
         if "cause" in shown:
             shown = shown.assign(cause=shown["cause"].map(error_kind))
         if name == "flow":
             steps = {entry.dataset: entry.step for entry in self._study.flow}
             shown = shown.assign(reason=list(map(_reason, shown["dataset"].map(steps), shown["reason"])))
-        if name == "reading" and self._study.series:
+        if name == "reading" and self._study.fits_learners:
             left_out = shown["choice"] == "rows left out"
             unlabelled = shown["value"].str.replace(r"(?s) \(.*\)", "", regex=True)
             shown = shown.assign(value=shown["value"].mask(left_out, unlabelled))
@@ -113,7 +125,7 @@ class _View:
         return withheld(told, partial(self._is_common, told.dataset, column))
 
     def _rare_in(self, name: str) -> list[tuple[str, str, str] | None]:
-        """For each row of a table, its dataset, column and level if those may not be shown."""
+        """It gives each row's dataset, column and level if those may not be shown."""
         (of_column, of_level), places = _BY_LEVEL[name], list[tuple[str, str, str] | None]()
         for row in self._tables[name].to_dict("records") if name in self._tables else ():
             dataset = self._study.datasets[row.get("dataset") or self._only or ""]
@@ -129,12 +141,16 @@ class _View:
         named = not isinstance(level, str) or self._is_common(None, feature, level)
         return level if named else "an unnamed level"
 
-    def _classes(self, dataset: Any, cell: object) -> object:
-        if isinstance(cell, tuple | list):
-            return tuple(self._classes(dataset, one) for one in cell)
-        if not isinstance(cell, str) or self._is_common(dataset, None, cell):
-            return cell
-        return f"unnamed class {self._study.datasets[dataset].task.classes.index(cell) + 1}"
+    def _class(self, dataset: str, name: str) -> str:
+        if self._is_common(dataset, None, name):
+            return name
+        return f"unnamed class {self._study.datasets[dataset].task.classes.index(name) + 1}"
+
+    def dataset(self, dataset: Dataset) -> Dataset:
+        """Its task no longer knows the names of rare classes, and so cannot put them into its words."""
+        if not (classes := tuple(self._class(dataset.name, one) for one in dataset.task.classes)):
+            return dataset
+        return dataset.model_copy(update={"task": replace(dataset.task, classes=classes)})
 
     def withheld_levels(self) -> pd.DataFrame:
         rows = [(name, len({*self._rare(name)} - {None}), self._why()) for name in _BY_LEVEL]

@@ -1,4 +1,4 @@
-"""From a stored run to its tables. Every command takes this one path."""
+"""Every command takes this one path from a stored run to its tables and facts."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -10,13 +10,15 @@ from ...analysis.accounting import remark_notices
 from ...analysis.evidence import Evidence
 from ...analysis.one_table.pooled import only_dataset
 from ...analysis.registry import ANALYSES, NEED_PREDICTIONS
-from ...analysis.verdicts.per_dataset import headline
+from ...analysis.verdicts.conclusion import conclusion
 from ...datasets.screening import UNREADABLE
 from ...errors import BenchtrialError, IncompleteError
+from ...facts import Facts, Findings
 from ...notices import Notice, notice, spelled
 from ...store.frames import read_frames
 from ...store.store import Run, Store
 from ...tables import Source, Tables, notices_table, table
+from ...verdict import Verdict
 from ..coefficients import coefficients_table
 from ..evidence import given_evidence, read_evidence
 from ..given.blanks import corrected_blanks, corrected_notices
@@ -24,8 +26,8 @@ from ..history.earlier_runs import all_corrections, stopping_look, versions_trie
 from ..history.registration import Deviation, deviations, registration_of
 from ..questions import QUESTIONS
 from ..study import Study
-from .description import describe, input_notices, method_notices
-from .sharing import shared_tables
+from .description import facts_of, input_notices, method_notices, reading_table
+from .sharing import with_shared_view
 
 _MOST_CAUSES = 5
 _REGISTERED = "learner baseline measure datasets difference low high test p_value p_adjusted verdict"
@@ -38,7 +40,7 @@ def last_run(store: Store, directory: Path) -> Run:
 
 
 def evidence_of(store: Store, run: Run, study: Study, keep_scores: bool = False) -> Evidence:
-    if not study.series:
+    if not study.fits_learners:
         return given_evidence(study, **corrected_blanks(study, read_frames(store, run.id)))
     looks, void = stopping_look(store, study)
     evidence = read_evidence(store, study, looks, keep_scores)
@@ -50,7 +52,7 @@ def evidence_of(store: Store, run: Run, study: Study, keep_scores: bool = False)
     return evidence
 
 
-def tables_of(store: Store, run: Run, live: Study | None = None) -> Tables:
+def tables_of(store: Store, run: Run, live: Study | None = None) -> Findings:
     """`live` is the study as it has just run, with the user's own measures. Its new scores are added to the store."""
     study = live or Study.of(run)
     with spelled(study.spelling):
@@ -77,6 +79,11 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Tables:
         def doubts() -> list[Notice]:
             return [one for doubt in listing.doubts for one in doubt(evidence)]
 
+        @cache
+        def facts() -> Facts:
+            with spelled(study.spelling):
+                return facts_of(study, evidence, run, registration, late, tried)
+
         def all_notices(shown: Callable[[Notice], Notice] = lambda told: told) -> list[Notice]:
             last = [
                 *corrected_notices(study),
@@ -89,11 +96,11 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Tables:
 
         listed = {name: sources[name] for name in listing.tables}
         listed["notices"] = lambda: notices_table(all_notices())
-        tables = Tables(listed | describe(study, evidence, run, registration, late, tried))
-        tables.shared = shared_tables(tables, study, all_notices)
-    for name in NEED_PREDICTIONS if study.series else ():
+        tables = Tables(listed | {"reading": partial(reading_table, study, evidence)})
+        findings = with_shared_view(tables, facts, study, all_notices)
+    for name in NEED_PREDICTIONS if study.fits_learners else ():
         tables.get(name)  # while the store is open
-    return tables
+    return findings
 
 
 def _changed_files(store: Store) -> Iterator[Deviation]:
@@ -123,6 +130,8 @@ def _of_history(
 
 
 def _as_registered(store: Store, study: Study) -> pd.DataFrame:
-    """Empty where the store lacks a fit that the registered analysis needs."""
+    """It is empty where the store lacks a fit that the registered analysis needs."""
     evidence = read_evidence(store, study, stopping_look(store, study)[0])
-    return table(_REGISTERED, [] if evidence.unfinished else headline(evidence).to_dict("records"))
+    return table(
+        _REGISTERED, [] if evidence.unfinished else map(Verdict.row, evidence.get(conclusion).headline)
+    )

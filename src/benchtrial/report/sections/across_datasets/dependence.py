@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....notices.numbers import p_value, rounded
 from ....tables import rows_of, where
 from ...drawing import figure
-from ...plots.curves import Curves, Series
+from ...plots.curves import Curves, Trace
 from ...report import Block, Report
 from ..one_table import explanation
 
@@ -33,10 +33,10 @@ def section(report: Report) -> Iterator[Block]:
     cases = rows_of(table.dropna(subset="case").sort_values("case"))
     named = [(row.dataset, row.distance, row.difference) for row in cases]
     series = [
-        Series(
+        Trace(
             table["distance"].to_numpy(), table["difference"].to_numpy(), kind="points", style={"alpha": 0.6}
         ),
-        Series([row.distance for row in cases], [row.difference for row in cases], "", 1, "points"),
+        Trace([row.distance for row in cases], [row.difference for row in cases], "", 1, "points"),
     ]
     up = f"Difference in {report.primary.label}"
     yield figure(

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from math import inf
-from typing import Any
 
 import pandas as pd
 
 from ....errors import name_some
 from ....notices.numbers import ends, percent
 from ....tables import rows_of, where
+from ....verdict import Pair
 from ...drawing import Figure, figure
-from ...plots.rows import Estimates, Rows
+from ...plots.rows import Estimates, RowChart
 from ...report import Block, Columns, Report, capital
 from ..differences import sides
 
@@ -51,7 +51,7 @@ def section(report: Report) -> Iterator[Block]:
     yield report.table("per_dataset", caption, rows_of(every), columns, 8)
 
 
-def _forest(report: Report, name: str, pair: Any, own: pd.DataFrame) -> Figure:
+def _forest(report: Report, name: str, pair: Pair, own: pd.DataFrame) -> Figure:
     measure, learner, baseline = report.primary, report.called(pair.learner), report.called(pair.baseline)
     if len(verdicts := own[own["verdict"] != "not assessable"]["verdict"].value_counts()):
         caption = (
@@ -79,5 +79,5 @@ def _forest(report: Report, name: str, pair: Any, own: pd.DataFrame) -> Figure:
     return figure(
         name,
         caption,
-        Rows(list(own["dataset"]), across, [estimates], zero=True, sides=sides(report), reach=reach),
+        RowChart(list(own["dataset"]), across, [estimates], zero=True, sides=sides(report), reach=reach),
     )

@@ -7,10 +7,11 @@ import pandas as pd
 
 from ....errors import count_of, name_some
 from ....notices.numbers import BLANK, percent, rounded
+from ...answer import contenders
 from ...drawing import Figure, figure
 from ...plots.curves import Front
-from ...plots.rows import Estimates, Rows
-from ...report import Block, Columns, Report, Table
+from ...plots.rows import Estimates, RowChart
+from ...report import Block, Columns, Report, TextTable
 
 _TIMES = {"seconds": "Training", "predict_seconds": "Prediction"}
 _MOST_NAMED, _LEADERS = 12, 15
@@ -21,7 +22,7 @@ def leads(report: Report) -> bool:
     return not report.pairs and not report.alone and bool(report.rows("leaderboard"))
 
 
-def main_table(report: Report) -> Table:
+def main_table(report: Report) -> TextTable:
     board = report.tables["leaderboard"]
     columns: Columns = [
         "Learner",
@@ -56,18 +57,6 @@ def main_table(report: Report) -> Table:
     return report.table("leaderboard", caption, report.rows("leaderboard"), [*columns, *shown])
 
 
-def contenders(report: Report) -> str:
-    """Which learners may be the best, as a clause."""
-    names = [report.called(row.learner) for row in report.rows("leaderboard", rank_low=1)]
-    if len(names) == 1 and report.rows("leaderboard", rank_high=1):
-        return f"{names[0]} is shown to be first"
-    return (
-        f"tests of all pairs leave first place open to {name_some(names, 3)}"
-        if names
-        else "no order is consistent"
-    )
-
-
 def section(report: Report) -> Iterator[Block]:
     if report.alone or (board := report.tables["leaderboard"]).empty:
         return
@@ -81,7 +70,7 @@ def section(report: Report) -> Iterator[Block]:
             f" A line is a {report.confidence} interval, which does not allow for the number of learners."
         )
     ratings = Estimates(board[["elo", "elo_low", "elo_high"]].to_numpy(float))
-    yield figure("leaderboard", caption, Rows(names, "Elo rating", [ratings]))
+    yield figure("leaderboard", caption, RowChart(names, "Elo rating", [ratings]))
     if times := [name for name in _TIMES if (board[name] > 0).sum() > 1]:
         panels = [_against_time(report, board, time) for time in times]
         front = [name for name, on_front in zip(panels[0].names, panels[0].on_front, strict=True) if on_front]
@@ -102,7 +91,7 @@ def places(report: Report) -> Iterator[Figure]:
     caption += f" These are the first {len(shown)}." * (len(shown) < len(board))
     ranks = Estimates(shown[["mean_rank", "rank_low", "rank_high"]].to_numpy(float))
     names = list(map(report.called, shown["learner"]))
-    yield figure("possible_ranks", caption, Rows(names, "Rank (1 is best)", [ranks], whole=True))
+    yield figure("possible_ranks", caption, RowChart(names, "Rank (1 is best)", [ranks], whole=True))
 
 
 def _against_time(report: Report, board: pd.DataFrame, time: str) -> Front:

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ....facts import MeasureFacts
 from ....notices.numbers import number, rounded, within
 from ....tables import rows_of, where
+from ....verdict import Pair
 from ...drawing import Figure, figure
 from ...meta_features import MEANINGS, meaning
-from ...plots.curves import Curves, Series
+from ...plots.curves import Curves, Trace
 from ...plots.marks import spans_decades
-from ...plots.rows import Estimates, Rows, Tree
+from ...plots.rows import Estimates, RowChart, Tree
 from ...report import Block, Columns, Report, capital
 
 _MOST_PANELS = 8
@@ -51,11 +53,11 @@ def subgroups(report: Report) -> Iterator[Block]:
         every := report.where("_subgroup_gaps", **pair._asdict())
     ).empty:
         return
-    yield f"All of this is exploratory. The cuts are {'those stated' if report.design.cuts else 'the quartiles'}."
+    yield f"All of this is exploratory. The cuts are {'those stated' if report.facts.cuts_stated else 'the quartiles'}."
     for position, measure in enumerate(report.scoring_measures):
         own = where(every, measure=measure.name).dropna(subset="difference")
         if len(own) and not report.has_units(measure):
-            yield _subgroups(report, f"subgroups_{position + 1}", measure, own)
+            yield _subgroups(report, f"subgroups_{position + 1}", measure, pair, own)
     own = report.where("thresholds", **pair._asdict()).dropna(subset="difference")
     if len(own) and not report.has_units(report.primary):
         yield _thresholds(report, own)
@@ -78,7 +80,7 @@ def _extremes(table: pd.DataFrame) -> str:
     return f"from {low} to {high}"
 
 
-def _subgroups(report: Report, name: str, measure: Any, table: pd.DataFrame) -> Figure:
+def _subgroups(report: Report, name: str, measure: MeasureFacts, pair: Pair, table: pd.DataFrame) -> Figure:
     names, values, gaps, headings = list[str](), [], [], []
     for feature, own in _by_feature(table):
         headings.append(len(names))
@@ -91,12 +93,12 @@ def _subgroups(report: Report, name: str, measure: Any, table: pd.DataFrame) -> 
         f"{'mean' if measure.averages else 'median'} and its interval, and a box spans the middle half of the "
         "datasets, whose number is in brackets."
     )
-    across = f"{capital(measure.label)}: {report.minus(report.first_pair)}"
+    across = f"{capital(measure.label)}: {report.minus(pair)}"
     estimates = Estimates(values)
-    return figure(name, caption, Rows(names, across, [estimates], gaps, zero=True, headings=headings))
+    return figure(name, caption, RowChart(names, across, [estimates], gaps, zero=True, headings=headings))
 
 
-def _panel(report: Report, feature: str, series: list[Series], places: pd.Series, half: bool) -> Curves:
+def _panel(report: Report, feature: str, series: list[Trace], places: pd.Series, half: bool) -> Curves:
     up = f"Difference in {report.primary.label}"
     return Curves(series, feature, up, 1.6, "x" * spans_decades(places), zero=True, half=half)
 
@@ -109,7 +111,7 @@ def _thresholds(report: Report, table: pd.DataFrame) -> Figure:
             cut, middle, low, high = (
                 where(own, side=side)[["cut", "difference", "low", "high"]].to_numpy(float).T
             )
-            series.append(Series(cut, middle, name, position, spread=(low, high)))
+            series.append(Trace(cut, middle, name, position, spread=(low, high)))
         panels.append(_panel(report, feature, series, own["cut"], len(features) > 1))
     caption = (
         f"With one more inclusion criterion, the study would have found {_extremes(table)}. A band is the interval. "
@@ -143,7 +145,7 @@ def meta_learning(report: Report) -> Iterator[Block]:
                 _panel(
                     report,
                     feature,
-                    [Series(x, middle, spread=(lower, upper))],
+                    [Trace(x, middle, spread=(lower, upper))],
                     own["value"],
                     len(features) > 1,
                 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ....notices.numbers import percent, rounded
 from ...drawing import figure
-from ...plots.curves import Curves, Series
+from ...plots.curves import Curves, Trace
 from ...report import Block, Report
 
 
@@ -14,7 +14,7 @@ def section(report: Report) -> Iterator[Block]:
     own = rows[0]
     needed = (
         f" A difference as small as the margin needs {rows[1].datasets:,} datasets."
-        if report.design.margin
+        if report.facts.margin
         else ""
     )
     yield (
@@ -26,10 +26,10 @@ def section(report: Report) -> Iterator[Block]:
         f"With {own.datasets} datasets, this study detects {rounded(own.difference, 2)}. The curve is the smallest "
         f"mean difference that a study of each size detects with {percent(own.power)} power."
     )
-    curve = rows[2 if report.design.margin else 1 :]
+    curve = rows[2 if report.facts.margin else 1 :]
     series = [
-        Series([row.datasets for row in curve], [row.difference for row in curve]),
-        Series([own.datasets], [own.difference], position=1, kind="points"),
+        Trace([row.datasets for row in curve], [row.difference for row in curve]),
+        Trace([own.datasets], [own.difference], position=1, kind="points"),
     ]
     up, point = f"Difference in {report.primary.label}", ("this study", own.datasets, own.difference)
     yield figure(

@@ -10,15 +10,14 @@ from ....notices.numbers import p_value, rounded
 from ...drawing import Figure, figure
 from ...plots.curves import Front
 from ...plots.ranks import MOST_WINS_WRITTEN, CriticalDifference, Wins
-from ...plots.rows import MOST_NAMED
+from ...plots.rows import MOST_LEARNERS_DRAWN, MOST_NAMED
 from ...report import Block, Columns, Report, capital
-from ..scores import MOST_LEARNERS_DRAWN
 
 _MOST_IN_FULL, _LEADERS = 16, 10
 
 
 def matters(report: Report) -> bool:
-    return not report.alone and len(report.rows("_learners")) > 2
+    return not report.alone and len(report.facts.learners) > 2
 
 
 def _test(report: Report) -> str:
@@ -28,7 +27,7 @@ def _test(report: Report) -> str:
 def _any_separated(report: Report) -> bool:
     ranked = {row.learner for row in report.ranked}
     return any(
-        row.p_adjusted <= report.design.alpha and {row.learner, row.other} <= ranked
+        row.p_adjusted <= report.facts.alpha and {row.learner, row.other} <= ranked
         for row in report.rows("pairwise")
     )
 

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from ....errors import count_of
-from ...answer import deciding_field
 from ...report import Block, Columns, Report
 
 _OF_FAILURES = {
@@ -41,7 +40,7 @@ def section(report: Report) -> Iterator[Block]:
         "Datasets",
         lambda row: f"{row.datasets} in {row.families:.0f}" if pd.notna(row.families) else row.datasets,
     )
-    verdict = ("Verdict", deciding_field(report))
+    verdict = ("Verdict", report.deciding_column)
     columns: Columns = ["Comparison", ("Check", _check), counted, "Difference", "Interval", verdict]
     yield report.table("robustness", caption, checks, columns if several else columns[1:])
     if related := report.rows("related"):

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from ....errors import name_some
 from ....notices.numbers import percent, rounded
-from ...answer import deciding_field
 from ...drawing import FAINT, figure
-from ...plots.curves import Curves, Series
+from ...plots.curves import Curves, Trace
 from ...report import Block, Columns, Digits, Report
 
 
@@ -35,7 +34,7 @@ def section(report: Report) -> Iterator[Block]:
         )
     else:
         yield "The study ran to its last look. The intervals allow for the looks."
-    verdicts = Counter(getattr(row, deciding_field(report)) for row in rows if row.look == last.look)
+    verdicts = Counter(getattr(row, report.deciding_column) for row in rows if row.look == last.look)
     found = name_some(
         f"“{word}”" + f" for {count}" * (verdicts.total() > 1) for word, count in verdicts.items()
     )
@@ -52,15 +51,15 @@ def section(report: Report) -> Iterator[Block]:
         ("Repeated interval", Digits(rows).interval()),
         ("p needed", lambda row: rounded(row.level, 2)),
     )
-    verdict = ("Verdict", deciding_field(report))
+    verdict = ("Verdict", report.deciding_column)
     columns: Columns = ["Look", "Datasets", "Comparison", "Difference", repeated, "p", needed, verdict]
     yield report.table("looks", "Each look, with O'Brien-Fleming alpha spending.", rows, columns, 10)
 
 
-def _series(report: Report) -> Iterator[Series]:
+def _series(report: Report) -> Iterator[Trace]:
     sizes, boundary = report.tables["_boundaries"][["datasets", "boundary"]].to_numpy(float).T
     for side in (1, -1):
-        yield Series(sizes, side * boundary, style={"color": FAINT, "marker": "_", "linewidth": 0.7})
+        yield Trace(sizes, side * boundary, style={"color": FAINT, "marker": "_", "linewidth": 0.7})
     for position, pair in enumerate(report.pairs):
         sizes, z = report.where("looks", **pair._asdict())[["datasets", "z"]].to_numpy(float).T
-        yield Series(sizes, z, report.minus(pair), position, "both")
+        yield Trace(sizes, z, report.minus(pair), position, "both")

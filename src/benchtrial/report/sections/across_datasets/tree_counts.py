@@ -7,7 +7,7 @@ from ....errors import name_some
 from ....notices.numbers import BLANK
 from ....tables import rows_of, where
 from ...drawing import figure
-from ...plots.curves import Curves, Series
+from ...plots.curves import Curves, Trace
 from ...report import Block, Columns, Report, capital
 
 _MOST_TABLES = 12
@@ -16,7 +16,7 @@ _MOST_TABLES = 12
 def section(report: Report) -> Iterator[Block]:
     if not (enough := report.rows("tree_counts", enough=True)):
         return
-    measure, margin = report.primary, report.design.margin
+    measure, margin = report.primary, report.facts.margin
     counts = name_some(f"from {row.trees:,} for {report.called(row.learner)}" for row in enough)
     tolerance = "the margin" if margin else "0.5% of the best score"
     caption = (
@@ -34,9 +34,7 @@ def section(report: Report) -> Iterator[Block]:
         "p",
         (
             "Significant",
-            lambda row: (
-                BLANK if isnan(row.p_value) else "yes" if row.p_value <= report.design.alpha else "no"
-            ),
+            lambda row: BLANK if isnan(row.p_value) else "yes" if row.p_value <= report.facts.alpha else "no",
         ),
     ]
     for position, (dataset, own) in enumerate(list(every.groupby("dataset", sort=False))[:_MOST_TABLES]):
@@ -47,11 +45,11 @@ def section(report: Report) -> Iterator[Block]:
         yield report.table(f"trees_{position + 1}", caption, rows_of(own), columns, 25 if report.alone else 0)
 
 
-def _series(report: Report) -> Iterator[Series]:
+def _series(report: Report) -> Iterator[Trace]:
     ring = {"marker": "o", "markersize": 9, "fillstyle": "none"}
     for position, (learner, own) in enumerate(report.tables["tree_counts"].groupby("learner", sort=False)):
         every, enough = (
             part[["trees", "score"]].to_numpy(float).T for part in (own, where(own, enough=True))
         )
-        yield Series(every[0], every[1], report.called(learner), position, "both")
-        yield Series(enough[0], enough[1], "", position, "points", style=ring)
+        yield Trace(every[0], every[1], report.called(learner), position, "both")
+        yield Trace(enough[0], enough[1], "", position, "points", style=ring)

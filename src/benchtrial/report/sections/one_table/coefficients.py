@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ....errors import name_some
+from ....facts import DatasetFacts
 from ....notices.numbers import BLANK, ends, number, places_for, within
 from ...report import Block, Columns, Report
 
@@ -17,7 +18,7 @@ def section(report: Report) -> Iterator[Block]:
     if rows := [row for row in every if pd.notna(row.feature)]:
         columns: Columns = [
             *["Learner"] * (len({row.learner for row in rows}) > 1),
-            *[("Class", "outcome")] * (len(dataset.classes) > 2),
+            *[("Class", "outcome")] * bool(dataset.words.listed_classes),
             ("Term", _term),
             (
                 "Estimate",
@@ -27,11 +28,11 @@ def section(report: Report) -> Iterator[Block]:
             "p",
         ]
         ratios: Columns = [
-            ("Odds ratio", lambda row: _ratio(row, row.odds_ratio)),
+            (dataset.words.ratio, lambda row: _ratio(row, row.odds_ratio)),
             ("Interval", _ratio_interval),
         ]
-        columns = [*columns, *ratios] if dataset.classes else columns
-        yield report.table("coefficients", _caption(report, rows[0]), rows, columns)
+        columns = [*columns, *ratios] if dataset.words.ratio else columns
+        yield report.table("coefficients", _caption(report, dataset, rows[0]), rows, columns)
     for learner in dict.fromkeys(row.learner for row in every if row.separated):
         terms = [_term(row) for row in every if row.separated and row.learner == learner]
         terms = [term for term in dict.fromkeys(terms) if term != "(intercept)"] or terms[:1]
@@ -61,16 +62,15 @@ def _term(row: Any) -> str:
     return row.feature if pd.isna(row.level) else f"{row.feature}: {row.level} against {row.reference}"
 
 
-def _caption(report: Report, row: Any) -> str:
-    dataset, learners = report.dataset, set(report.tables["coefficients"]["learner"])
+def _caption(report: Report, dataset: DatasetFacts, row: Any) -> str:
+    learners = set(report.tables["coefficients"]["learner"])
     who = f" of {report.called(row.learner)}" if len(learners) == 1 else ""
     rows = f"all {row.rows:,} rows" if row.rows == dataset.n_rows else f"the {row.rows:,} training rows"
     caption = f"The coefficients{who}, fitted to {rows}, per unit of each feature."
-    if dataset.classes:
-        outcome = repr(row.outcome) if len(dataset.classes) == 2 else "each class"
-        caption += f" They are of the log odds of {outcome} against {dataset.classes[0]!r}."
+    if scale := dataset.words.coefficient_scale:
+        caption += f" {scale}"
     if dataset.group:
         caption += " The intervals allow for the groups, and need ten of them."
-    if any(column["missing"] for column in dataset.columns):
+    if any(column.missing for column in dataset.features):
         caption += " The intervals take imputed values as observed."
     return f"{caption} They describe association, not cause."

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from ....notices.numbers import interval, number, places_of
-from ...report import Block, Columns, Digits, Report, Table, capital
+from ...report import Block, Columns, Digits, Report, TextTable, capital
 
 _SHARES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
 _COUNTS = ("true_positives", "false_positives", "true_negatives", "false_negatives")
@@ -21,10 +21,10 @@ def at_threshold(report: Report) -> Iterator[Block]:
         yield report.table("decision_counts", caption, report.rows("decisions"), ["Learner", *columns], 0)
 
 
-def shares_table(report: Report) -> Table:
+def shares_table(report: Report) -> TextTable:
     rows = report.rows("decisions")
     caption = (
-        f"Acting where the risk of {report.dataset.classes[1]!r} is {rows[0].threshold:g} or more, with "
+        f"Acting where the risk of {_event(report)!r} is {rows[0].threshold:g} or more, with "
         f"{report.confidence} intervals. The predictive values, PPV and NPV, hold only where the outcome is as "
         "common as here."
     )
@@ -33,6 +33,10 @@ def shares_table(report: Report) -> Table:
     )
     columns: Columns = [(heading, _share_of(name, places)) for name, heading in _SHARES.items()]
     return report.table("decisions", caption, rows, ["Learner", *columns])
+
+
+def _event(report: Report) -> str | None:
+    return report.dataset.words.event if report.dataset else None
 
 
 def _count_of(name: str) -> Any:
@@ -53,7 +57,7 @@ def by_subgroup(report: Report) -> Iterator[Block]:
         yield subgroups_table(report)
 
 
-def subgroups_table(report: Report) -> Table:
+def subgroups_table(report: Report) -> TextTable:
     rows = report.rows("by_subgroup", measure=report.primary.name)
     order = {key: place for place, key in enumerate(dict.fromkeys((row.column, row.level) for row in rows))}
     caption = (
@@ -61,7 +65,7 @@ def subgroups_table(report: Report) -> Table:
         "pooled. This is exploratory: among many subgroups, some stand out by chance."
     )
     digits = Digits(rows)
-    events: Columns = [("Events", lambda row: f"{row.events:,}")] * (len(report.dataset.classes) == 2)
+    events: Columns = [("Events", lambda row: f"{row.events:,}")] * (_event(report) is not None)
     return report.table(
         "by_subgroup",
         caption,
@@ -79,7 +83,7 @@ def subgroups_table(report: Report) -> Table:
     )
 
 
-def asked_tables(report: Report) -> list[Table]:
+def asked_tables(report: Report) -> list[TextTable]:
     """Those that an option asked for, which the terminal shows too."""
     tables = [shares_table(report)] if report.rows("decisions") else []
-    return tables + [block for block in by_subgroup(report) if isinstance(block, Table)]
+    return tables + [block for block in by_subgroup(report) if isinstance(block, TextTable)]

@@ -7,11 +7,13 @@ from typing import Any
 import pandas as pd
 
 from ....errors import count_of
+from ....facts import TargetWords
 from ....notices.numbers import ends, number, p_value, percent, places_for, rounded
 from ....tables import rows_of
+from ....verdict import Pair
 from ...drawing import Figure, figure, label
-from ...plots.curves import Curves, Series
-from ...plots.rows import Estimates, Rows
+from ...plots.curves import Curves, Trace
+from ...plots.rows import Estimates, RowChart
 from ...report import Block, Columns, Report, capital
 from ..differences import sides
 
@@ -19,48 +21,10 @@ _MOST_PAIRS_DRAWN = 3
 _MOST_OPEN = 15
 
 
-def scope(report: Report) -> Iterator[str]:
-    """What this design validates, and what it does not."""
-    dataset, codes = report.dataset, {row.code for row in report.rows("notices", level="method")}
-    if "random_splits" in codes:
-        yield (
-            "This is internal validation: it shows how the learners do on more rows from the same source, "
-            "and not in another place or period. The folds ignore time."
-        )
-    elif "all_rows" in codes:
-        yield "Nothing was fitted, so all rows are tested. A score that was developed on these rows is flattered."
-    elif dataset.timing:
-        yield (
-            f"This is temporal validation by {dataset.timing['column']!r}: each fit sees only earlier rows. "
-            "It shows how the learners do in the next period at the same source, and not in another place."
-        )
-    elif dataset.centres:
-        yield (
-            f"This is validation across the centres in {dataset.centres['column']!r}: it shows how the learners "
-            "do at a centre that they have not seen. It ignores time."
-        )
-    elif second := dataset.second_table:
-        source = f"that {second['column']!r} marks" if second["column"] else "of the second table"
-        yield (
-            f"The learners were fitted once, on {count_of(dataset.n_rows - second['rows'], 'row')}, and tested on "
-            f"the {count_of(second['rows'], 'row')} {source}. That is external validation if those come from "
-            "another place or period."
-        )
-
-
-def has_one_test_set(report: Report) -> bool:
-    return report.alone and any(report.rows("notices", code=code) for code in ("marked_rows", "all_rows"))
-
-
 def scores_caption(report: Report) -> str:
-    """Of the learners' own scores on one dataset."""
-    if report.dataset and report.dataset.centres:
-        return "Plain means over the centres. The verdict gives larger centres more weight."
-    if report.tables["performance"]["low"].isna().all():
-        return "Scores on the one dataset, without intervals."
-    if has_one_test_set(report):
-        return "Scores on the test rows, with intervals from those rows."
-    return "Scores over the splits, with intervals that allow for their overlap."
+    """It captions the learners' own scores on one dataset."""
+    has_intervals = report.tables["performance"]["low"].notna().any()
+    return report.validation.caption if has_intervals else report.validation.caption_without_intervals
 
 
 def two_tables(report: Report) -> Iterator[Block]:
@@ -98,7 +62,7 @@ def _summary(side: str, row: Any) -> str:
 
 
 def centres(report: Report) -> Iterator[Block]:
-    if not (report.dataset and report.dataset.centres and report.pairs):
+    if not (report.dataset and report.rows("centres")):
         return
     figures = []
     for position, pair in enumerate(report.pairs[:_MOST_PAIRS_DRAWN]):
@@ -115,17 +79,14 @@ def centres(report: Report) -> Iterator[Block]:
             figures.append(_forest(report, f"centres_{position + 1}", pair, own, spread))
     yield from figures
     weight = "Weight", lambda row: percent(row.weight) if pd.notna(row.weight) else ""
-    columns: Columns = ["Centre", *_of_a_part(report), "Interval", weight]
+    columns: Columns = ["Centre", *_of_a_part(report.dataset.words), "Interval", weight]
     caption = f"Each centre's result in {report.primary.label}."
     yield report.table("centres", caption, report.rows("centres"), columns, _MOST_OPEN)
 
 
-def _of_a_part(report: Report) -> Columns:
-    target: Columns = []
-    if len(report.dataset.classes) == 2:
-        target = [("Events", lambda row: percent(row.target_mean))]
-    elif not report.dataset.classes:
-        target = [("Mean target", lambda row: rounded(row.target_mean))]
+def _of_a_part(words: TargetWords) -> Columns:
+    shown = rounded if words.event is None else percent
+    target: Columns = [(words.mean_heading, lambda row: shown(row.target_mean))] if words.mean_heading else []
     return [
         ("Rows", lambda row: f"{row.rows:,}"),
         *target,
@@ -136,7 +97,7 @@ def _of_a_part(report: Report) -> Columns:
     ]
 
 
-def _ahead(report: Report, pair: Any, own: pd.DataFrame, part: str) -> str:
+def _ahead(report: Report, pair: Pair, own: pd.DataFrame, part: str) -> str:
     wins = (report.primary.sign * own["difference"] > 0).sum()
     return (
         f"In {wins} of {count_of(own['difference'].count(), part)}, {report.called(pair.learner)} is ahead of "
@@ -144,7 +105,7 @@ def _ahead(report: Report, pair: Any, own: pd.DataFrame, part: str) -> str:
     )
 
 
-def _forest(report: Report, name: str, pair: Any, own: pd.DataFrame, spread: Any) -> Figure:
+def _forest(report: Report, name: str, pair: Pair, own: pd.DataFrame, spread: Any) -> Figure:
     names = [f"{label(row.centre, 22)} ({row.rows:,} rows)" for row in rows_of(own)]
     values = own[["difference", "low", "high"]].to_numpy(float).tolist()
     caption = _ahead(report, pair, own, "centre")
@@ -156,7 +117,7 @@ def _forest(report: Report, name: str, pair: Any, own: pd.DataFrame, spread: Any
         values += [[average.difference, average.low, average.high]]
         values += [[average.difference, spread.new_centre_low, spread.new_centre_high]]
         caption += " The diamond is the average, which the verdict is about."
-    panel = Rows(
+    panel = RowChart(
         names,
         f"{capital(report.primary.label)}: {report.minus(pair)}",
         [Estimates(values)],
@@ -170,23 +131,27 @@ def _forest(report: Report, name: str, pair: Any, own: pd.DataFrame, spread: Any
 def periods(report: Report) -> Iterator[Block]:
     if not (report.dataset and (rows := report.rows("periods"))):
         return
-    if len(report.dataset.timing["periods"]) > 1:
+    if len(report.validation.period_starts) > 1:
         pair = rows[0]
         caption = (
             f"{_ahead(report, pair, report.where('periods', learner=pair.learner, baseline=pair.baseline), 'period')} "
             "If the gap is widening or closing, its average is a poor guide to the next period."
         )
         yield figure("periods", caption, _over_time(report))
-    columns: Columns = ["Period", ("Trained on", lambda row: f"{row.training_rows:,}"), *_of_a_part(report)]
+    columns: Columns = [
+        "Period",
+        ("Trained on", lambda row: f"{row.training_rows:,}"),
+        *_of_a_part(report.dataset.words),
+    ]
     yield report.table(
         "periods", f"Each period's result in {report.primary.label}.", rows, columns, _MOST_OPEN
     )
 
 
 def _over_time(report: Report) -> Curves:
-    starts = [period["name"].partition(" to ")[0] for period in report.dataset.timing["periods"]]
+    starts = report.validation.period_starts
     series = [
-        Series(
+        Trace(
             own["fold"].to_numpy(),
             own[report.primary.name].to_numpy(),
             report.called(name),

@@ -9,15 +9,15 @@ from ....errors import name_some
 from ....notices.numbers import BLANK, number, places_for, rounded, significant
 from ....tables import where
 from ...drawing import Figure, figure, label, marker_style
-from ...plots.curves import Curves, Series
-from ...plots.rows import Estimates, Rows
-from ...report import Block, Report, Table
+from ...plots.curves import Curves, Trace
+from ...plots.rows import Estimates, RowChart
+from ...report import Block, Report, TextTable
 
 _MOST_LISTED, _MOST_DRAWN, _MOST_CURVES, _CURVES_PER_FIGURE = 20, 12, 24, 6
 
 
 def leads(report: Report) -> bool:
-    return "performance" not in report.tables
+    return report.facts.question == "explanation"
 
 
 def _by_importance(report: Report) -> list[str]:
@@ -29,7 +29,7 @@ def _by_importance(report: Report) -> list[str]:
     return list(highest.sort_values(ascending=False, kind="stable").index)
 
 
-def importance_table(report: Report) -> Table:
+def importance_table(report: Report) -> TextTable:
     every, found = report.where("importance", kind="permutation"), {}
     for learner, own in every.groupby("learner", sort=False):
         places = places_for(2 * own["se"])
@@ -42,13 +42,13 @@ def importance_table(report: Report) -> Table:
     ]
     cut = f" The first {_MOST_LISTED} of {len(features)} features." if len(features) > _MOST_LISTED else ""
     header = ["Feature", *map(report.called, learners)]
-    return Table("importance", f"Permutation importance ± its standard error.{cut}", header, rows)
+    return TextTable("importance", f"Permutation importance ± its standard error.{cut}", header, rows)
 
 
 def importance(report: Report) -> Iterator[Block]:
-    if not (features := _by_importance(report)):
+    if not (report.dataset and (features := _by_importance(report))):
         return
-    loss, shown = report.dataset.loss_name, features[:_MOST_DRAWN]
+    loss, shown = report.dataset.words.loss, features[:_MOST_DRAWN]
     cut = f" These are the first {len(shown)} of {len(features)} features." * (len(shown) < len(features))
     caption = (
         "The most important is {}. A line is one standard error either side; near zero, a learner does not use "
@@ -85,11 +85,13 @@ def _figure(report: Report, kind: str, caption: str, across: str, features: list
         )
         first.setdefault(str(own["importance"].fillna(-np.inf).idxmax()), []).append(name)
     leading = "; ".join(f"{feature} for {name_some(names, 3)}" for feature, names in first.items())
-    return figure(f"importance_{kind}", caption.format(leading), Rows(features, across, estimates, zero=True))
+    return figure(
+        f"importance_{kind}", caption.format(leading), RowChart(features, across, estimates, zero=True)
+    )
 
 
 def curves(report: Report) -> Iterator[Block]:
-    table, dataset = report.tables["partial_dependence"], report.design.done[0]
+    table, dataset = report.tables["partial_dependence"], report.facts.done[0]
     known = set(table["feature"])
     features = [feature for feature in _by_importance(report) if feature in known]
     for start in range(0, min(len(features), _MOST_CURVES), _CURVES_PER_FIGURE):
@@ -121,7 +123,7 @@ def curves(report: Report) -> Iterator[Block]:
 
 
 def predicted(report: Report, dataset: str) -> str:
-    (own,) = report.rows("_datasets", name=dataset)
+    (own,) = (one for one in report.facts.datasets if one.name == dataset)
     return own.target if own.shown_class is None else f"Probability of '{label(own.shown_class)}'"
 
 
@@ -140,7 +142,7 @@ def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str, heig
             else {"marker": marker_style(position)["marker"], "markevery": [0, -1], "markersize": 3}
         )
         series.append(
-            Series(
+            Trace(
                 places + beside,
                 middle,
                 name,

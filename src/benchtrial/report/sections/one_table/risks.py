@@ -8,9 +8,8 @@ from ....errors import name_some
 from ....notices.numbers import ends, percent, within
 from ....tables import rows_of, where
 from ...drawing import FAINT, INK, Figure, figure
-from ...plots.curves import Curves, Series
+from ...plots.curves import Curves, Trace
 from ...report import Block, Columns, Digits, Report, by_position
-from .designs import has_one_test_set
 
 _MOST_CLASSES_SHOWN = 12
 
@@ -22,7 +21,7 @@ def section(report: Report) -> Iterator[Block]:
     if len(tables["roc"]):
         yield _roc(report)
     if len(tables["calibration"]):
-        yield _calibration(report)
+        yield _calibration(report, *dataset.words.calibration_axes)
     if len(tables["net_benefit"]):
         yield _net_benefit(report)
     if lines := rows_of(tables["calibration_lines"]):
@@ -38,25 +37,25 @@ def section(report: Report) -> Iterator[Block]:
             ("Interval", lambda row: ends(row.intercept_low, row.intercept_high)),
         ]
         yield report.table("calibration", caption, lines, line)
-    if 2 < len(dataset.classes) <= _MOST_CLASSES_SHOWN:
+    if 0 < len(dataset.words.listed_classes) <= _MOST_CLASSES_SHOWN:
         by_class = tables["confusion"].groupby(["learner", "actual"], sort=False)["share"]
         shares, columns = (
             [(report.called(learner), actual, *map(percent, own)) for (learner, actual), own in by_class],
-            by_position("Learner", "Actual class", *dataset.classes),
+            by_position("Learner", "Actual class", *dataset.words.listed_classes),
         )
         yield report.table("confusion", "How the rows of each class were predicted.", shares, columns, 25)
     lacking = set(tables["confusion"]["learner"]) - set(tables["calibration"]["learner"])
-    if lacking and len(dataset.classes) == 2:
+    if lacking and dataset.words.event is not None:
         names = name_some(map(report.called, sorted(lacking)))
         yield f"Calibration needs probabilities, and there are none from {names}."
 
 
-def _series(report: Report, name: str, marked: bool = False) -> list[Series]:
+def _series(report: Report, name: str, marked: bool = False) -> list[Trace]:
     series = []
     for position, learner in enumerate(report.learners):
         if len(own := where(report.tables[name], learner=learner)):
             x, y = own.iloc[:, 1:3].to_numpy(float).T
-            series.append(Series(x, y, report.called(learner), position, "both" if marked else "line"))
+            series.append(Trace(x, y, report.called(learner), position, "both" if marked else "line"))
     return series
 
 
@@ -68,12 +67,12 @@ def _roc(report: Report) -> Figure:
     caption += (
         " Nearer the top left, a learner ranks events above the rest more often; the diagonal is chance."
     )
-    caption += "" if has_one_test_set(report) else " The curves are averaged over the splits."
+    caption += "" if report.validation.one_test_set else " The curves are averaged over the splits."
     across, up = "False positive rate (1 − specificity)", "True positive rate (sensitivity)"
     return figure("roc", caption, Curves(_series(report, "roc"), across, up, 2.7, diagonal=("", "")))
 
 
-def _calibration(report: Report) -> Figure:
+def _calibration(report: Report, across: str, up: str) -> Figure:
     lines, caption = (
         [row for row in report.rows("calibration_lines") if pd.notna(row.slope_low)],
         "Calibration.",
@@ -93,10 +92,6 @@ def _calibration(report: Report) -> Figure:
     elif lines:
         caption = "No calibration slope or intercept is shown to be off."
     caption += " Each point is a group of rows with like predictions. On the diagonal, they can be taken at face value."
-    dataset = report.dataset
-    across, up = f"Predicted {dataset.target}", f"Mean observed {dataset.target}"
-    if dataset.classes:
-        across, up = "Predicted risk", f"Share with {dataset.target} = {dataset.classes[1]}"
     sides = "predicted too low", "predicted too high"
     return figure(
         "calibration", caption, Curves(_series(report, "calibration", True), across, up, 2.7, diagonal=sides)
@@ -121,8 +116,8 @@ def _net_benefit(report: Report) -> Figure:
     caption += " A curve is for acting where the predicted risk is above the threshold."
     x, y = table.drop_duplicates("threshold")[["threshold", "treat_all"]].to_numpy(float).T
     policies = [
-        Series(x, y, "act on all", style={"color": FAINT, "linewidth": 0.7}),
-        Series([0, 1], [0, 0], "act on none", style={"color": INK, "linewidth": 0.7}),
+        Trace(x, y, "act on all", style={"color": FAINT, "linewidth": 0.7}),
+        Trace([0, 1], [0, 0], "act on none", style={"color": INK, "linewidth": 0.7}),
     ]
     top = max(table[["net_benefit", "treat_all"]].max(axis=None), 0.01)
     limits = {"ylim": (-0.2 * top, 1.1 * top), "xlim": (0, 1)}

@@ -8,11 +8,11 @@ import pandas as pd
 from ....notices.numbers import ends, within
 from ....tables import rows_of, where
 from ...drawing import figure
-from ...plots.curves import Curves, Series
-from ...report import Block, Columns, Report, Table, capital
+from ...plots.curves import Curves, Trace
+from ...report import Block, Columns, Report, TextTable, capital
 
 
-def differences_table(report: Report) -> Table:
+def differences_table(report: Report) -> TextTable:
     caption = f"The difference in {report.primary.label}. The draws overlap, so they get no test."
     columns: Columns = [
         ("Size", lambda row: f"{row.size:,} {row.vary}"),
@@ -53,10 +53,10 @@ def section(report: Report) -> Iterator[Block]:
         yield notes
 
 
-def _series(report: Report, table: pd.DataFrame, value: str, sizes: list[int]) -> list[Series]:
-    who = "baseline" if report.design.claim and "baseline" in table else "learner"
+def _series(report: Report, table: pd.DataFrame, value: str, sizes: list[int]) -> list[Trace]:
+    who = "baseline" if report.facts.has_claim and "baseline" in table else "learner"
     return [
-        Series(
+        Trace(
             np.searchsorted(sizes, own["size"])
             + 0.2 * ((report.position(name) + 0.5) / len(report.learners) - 0.5),
             own[value].to_numpy(),
