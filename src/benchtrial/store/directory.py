@@ -14,11 +14,11 @@ from pydantic import ValidationError
 
 from ..errors import BenchtrialError, IncompleteError
 from ..notices import Spelling, option, spelled
-from . import format_1
+from . import format_1, format_2
 from .store import APPLICATION_ID, FORMAT_VERSION, SCHEMA, Store
 
 FILE_NAME = "study.sqlite"
-_MIGRATIONS = {1: format_1.migrate}  # each to the next format
+_MIGRATIONS = {1: format_1.migrate, 2: format_2.migrate}  # each to the next format
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
 _WRITTEN = ("protocol.toml", "scores.csv", "predictions.csv", "report.html", "tables", "figures", "export")
 
@@ -37,8 +37,7 @@ def open_store(directory: Path | None, write: bool = False) -> Iterator[Store]:
             if not version:
                 db.executescript(SCHEMA)
             with spelled(Spelling(command_line=True)):
-                for old in range(version or FORMAT_VERSION, FORMAT_VERSION):
-                    _MIGRATIONS[old](db)
+                _migrate(db, version or FORMAT_VERSION, path)
             stack.callback(db.commit)
             yield Store(db)
     except sqlite3.OperationalError as error:
@@ -52,8 +51,16 @@ def open_store(directory: Path | None, write: bool = False) -> Iterator[Store]:
         raise _damaged(path, error) from error
 
 
+def _migrate(db: sqlite3.Connection, version: int, path: Path | None) -> None:
+    try:
+        for old in range(version, FORMAT_VERSION):
+            _MIGRATIONS[old](db)
+    except (KeyError, TypeError) as error:  # a record lacks a part that every release wrote
+        raise _damaged(path, f"a record is incomplete: {error}") from error
+
+
 def _format_of(db: sqlite3.Connection, path: Path | None) -> int:
-    """0 for an empty file."""
+    """An empty file has format 0."""
     db.execute("PRAGMA trusted_schema = OFF")
     if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
         return 0
@@ -87,7 +94,7 @@ def require_store(directory: Path) -> None:
 
 @contextmanager
 def claim(directory: Path | None, write: bool = True) -> Iterator[Store]:
-    """The store, while no one else can write to its directory."""
+    """Open the store, and keep everyone else from writing to its directory."""
     with ExitStack() as stack:
         if directory:
             stack.callback(_lock(directory, write).release)

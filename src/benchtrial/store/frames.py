@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from .events import FramesStored
 from .store import Store
 
 
@@ -16,15 +17,15 @@ def store_frames(store: Store, run: int, frames: dict[str, pd.DataFrame]) -> Non
                 (column.to_numpy(), None) if pd.api.types.is_numeric_dtype(column) else pd.factorize(column)
             )
             arrays[str(position)] = values
-            columns.append([title, None if texts is None else list(texts)])
+            columns.append((str(title), None if texts is None else list(texts)))
         store.add_arrays(f"input {run} {name}", arrays)
         layouts[name] = columns
-    store.add_event(run, "input", layouts)
+    store.add_event(run, FramesStored(layouts))
 
 
 def read_frames(store: Store, run: int) -> dict[str, pd.DataFrame]:
     frames = {}
-    for name, columns in store.events("input", run)[0].items():
+    for name, columns in store.events(FramesStored, run)[0].columns.items():
         arrays = store.arrays(f"input {run} {name}").values()
         frames[name] = pd.DataFrame(
             {

@@ -3,20 +3,24 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from time import monotonic
-from typing import Any
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from ..resampling.splits import SplitId, Splits
+from .events import Event, LookTaken
 from .outcome import Details, Outcome
 from .packing import pack, unpack
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"btrl")
 _COMMIT_EVERY = 0.5
+
+Purpose = Literal["run", "registration"]
+E = TypeVar("E", bound=Event)
 
 SCHEMA = f"""
 BEGIN;
@@ -46,7 +50,7 @@ _CURRENT = "series = ? AND id NOT IN (SELECT job FROM superseded)"
 @dataclass(frozen=True)
 class Run:
     id: int
-    purpose: str  # "run" or "registration"
+    purpose: Purpose
     started: str
     versions: dict[str, str]
     study: str  # as JSON
@@ -65,13 +69,13 @@ class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db, self._committed = connection, monotonic()
 
-    def add_run(self, purpose: str, study: str, digest: str, versions: dict[str, str]) -> Run:
+    def add_run(self, purpose: Purpose, study: str, digest: str, versions: dict[str, str]) -> Run:
         started = datetime.now(UTC).isoformat(timespec="seconds")
         row = purpose, started, json.dumps(versions), study, digest
         number = self._db.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
         return Run(number or 0, purpose, started, versions, study, digest)
 
-    def run_ids(self, purpose: str) -> list[int]:
+    def run_ids(self, purpose: Purpose) -> list[int]:
         return [
             row[0] for row in self._db.execute("SELECT id FROM runs WHERE purpose = ? ORDER BY id", [purpose])
         ]
@@ -82,24 +86,34 @@ class Store:
         ).fetchone()
         return Run(number, purpose, started, json.loads(versions), *rest)
 
-    def latest(self, purpose: str = "run") -> Run | None:
+    def latest(self, purpose: Purpose = "run") -> Run | None:
         return next((self.run(number) for number in self.run_ids(purpose)[-1:]), None)
+
+    def latest_of_any(self) -> Run | None:
+        """A directory that has no run yet is known by its registration."""
+        return self.latest() or self.latest("registration")
 
     def runs_with_jobs(self) -> list[int]:
         return [row[0] for row in self._db.execute("SELECT DISTINCT run FROM jobs ORDER BY run")]
 
     def runs_with_looks(self) -> list[int]:
-        return [row[0] for row in self._db.execute("SELECT DISTINCT run FROM events WHERE kind = 'look'")]
+        return [
+            row[0]
+            for row in self._db.execute("SELECT DISTINCT run FROM events WHERE kind = ?", [LookTaken.kind])
+        ]
 
-    def add_event(self, run: int, kind: str, data: Any) -> None:
+    def add_event(self, run: int, event: Event) -> None:
         self._db.execute(
-            "INSERT INTO events (run, kind, data) VALUES (?, ?, ?)", [run, kind, json.dumps(data)]
+            "INSERT INTO events (run, kind, data) VALUES (?, ?, ?)",
+            [run, event.kind, json.dumps(asdict(event))],
         )
         self.commit()
 
-    def events(self, kind: str, run: int | None = None) -> list[Any]:
+    def events(self, kind: type[E], run: int | None = None) -> list[E]:
         query = "SELECT data FROM events WHERE kind = ? AND run = coalesce(?, run) ORDER BY id"
-        return [json.loads(row[0]) for row in self._db.execute(query, [kind, run])]
+        if isinstance(kind, str):  # until tabulation.py asks by type
+            return [json.loads(row[0]) for row in self._db.execute(query, [kind, run])]
+        return [kind(**json.loads(row[0])) for row in self._db.execute(query, [kind.kind, run])]
 
     def has_arrays(self, key: str) -> bool:
         return self._db.execute("SELECT 1 FROM arrays WHERE key = ?", [key]).fetchone() is not None
@@ -128,7 +142,7 @@ class Store:
         return self.arrays(key)["weights"]
 
     def splits(self, key: str) -> tuple[Splits, np.ndarray, np.ndarray | None]:
-        """With every row's target and group."""
+        """It also gives every row's target and group."""
         own = self.arrays(key)
         return Splits(own["ids"], own["training"], own["testing"]), own["target"], own.get("groups")
 
@@ -138,7 +152,7 @@ class Store:
         self._db.execute("INSERT INTO outputs VALUES (?, ?)", [job, outcome.packed])
 
     def finished(self, series: str) -> dict[SplitId, bool]:
-        """Per job that has an outcome, whether it failed."""
+        """It says of each job that has ended whether it failed."""
         rows = self._db.execute(f"SELECT repeat, fold, cause FROM jobs WHERE {_CURRENT}", [series])
         return {(repeat, fold): cause is not None for repeat, fold, cause in rows}
 
@@ -174,7 +188,7 @@ class Store:
         self._db.execute("INSERT INTO superseded VALUES (?, ?)", [job, run])
 
     def scores(self, series: str) -> dict[tuple[int, str], list[float]]:
-        """Per job and measure, a score for each tree count."""
+        """By job and measure, it gives a score for each tree count."""
         rows = self._db.execute(
             "SELECT job, measure, scores FROM jobs JOIN scores ON job = id WHERE series = ?", [series]
         )

@@ -44,8 +44,7 @@ def difference_from(store: Store, run: Run, study: Study, directory: Path) -> st
 
 
 def _names(study: Study) -> set[str]:
-    drawn_from = {one.values["name"] for one in study.notices if one.code == "drawn"}
-    return drawn_from or {entry.dataset for entry in study.flow}
+    return {study.drawn_from} if study.drawn_from else {entry.dataset for entry in study.flow}
 
 
 def _has_same_content(store: Store, run: Run, earlier: Study, study: Study) -> bool:

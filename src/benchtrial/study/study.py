@@ -89,6 +89,7 @@ class Study(BaseModel):
     series: list[Series] = []
     inspection: Inspection | None = None
     draws: dict[str, Draw] = {}  # by subsample
+    drawn_from: str | None = None  # the name of the subsamples' table
     notices: list[Notice] = []
     reading: list[Choice] = []
     percent: bool = False

@@ -11,11 +11,6 @@ from ...scores import IMPUTED, ScoreTable
 from ..study import Study
 
 _CELL = ["dataset", "learner"]
-# By the caution with which a stored study shows that it was read the former way.
-_CORRECTED = {
-    "absent_scores": "its reading of absent rows, which are no longer failures,",
-    "imputed_scores": "its reading of imputed scores, which are now failures,",
-}
 
 
 @dataclass(frozen=True)
@@ -57,30 +52,9 @@ def _unreported_notices(
     return [notice("unreported_scores", **values)] if who else []
 
 
-def _corrections(study: Study) -> set[str]:
-    """Whoever named a score for failures was told that absent rows would get it, and keeps that rule."""
-    codes = {one.code for one in study.notices} & _CORRECTED.keys()
-    return codes if study.analysis.on_failure == "drop" else codes - {"absent_scores"}
-
-
 def corrected_notices(study: Study) -> list[Notice]:
-    codes = _corrections(study)
-    return [
-        notice("corrected_default", what=_CORRECTED[one.code]) if one.code in codes else one
-        for one in study.notices
-    ]
+    return study.notices
 
 
 def corrected_blanks(study: Study, frames: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """The stored input of a study, as it is read today."""
-    codes, scores = _corrections(study), frames["scores"].copy()
-    names = [measure.name for measure in study.measures]
-    if "imputed_scores" in codes:
-        scores.loc[scores[IMPUTED], names] = np.nan
-    if "absent_scores" in codes:
-        every = pd.MultiIndex.from_product(
-            [*(scores[key].unique() for key in _CELL), names], names=[*_CELL, "measure"]
-        )
-        absent = every[~every.droplevel("measure").isin(pd.MultiIndex.from_frame(scores[_CELL]))]
-        frames = frames | {"unreported": absent.to_frame(index=False)}
-    return frames | {"scores": scores}
+    return frames

@@ -45,23 +45,6 @@ def _rules(before: Dataset, now: Dataset) -> Iterator[str]:
         yield "its handling of copies and repeated subjects"
 
 
-def outdated_fits(study: Study) -> Iterator[Notice]:
-    """Of a study that is only opened. These corrections need new fits."""
-    names = [
-        name
-        for name, one in study.datasets.items()
-        if one.rules < RULES
-        and (one.row_ids or one.subject_ids or any(own.code == "duplicated_rows" for own in one.notices))
-    ]
-    if names:
-        yield notice("corrected_since", datasets=names)
-    misjudged = ("one_and_two", "negative_as_positive")
-    if names := [
-        name for name, one in study.datasets.items() if any(own.code in misjudged for own in one.notices)
-    ]:
-        yield notice("positive_corrected_since", datasets=names)
-
-
 def corrected_data(earlier: Study, study: Study) -> Iterator[Notice]:
     by_rule = defaultdict(list)
     for name, rules in read_anew(earlier, study).items():

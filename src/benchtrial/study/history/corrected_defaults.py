@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...notices import Notice, notice
 from ...protocol.protocol import Defaults, present_defaults
+from ..questions import QUESTIONS
 from ..stored_protocol import StudyDefaults
 from ..study import Study
 
@@ -18,16 +19,16 @@ class Correction:
 
 
 def _spans_datasets(study: Study) -> bool:
-    return len(study.flow) > 2 and study.question in ("study", "scores")
+    return len(study.flow) > 2 and QUESTIONS[study.question].gives_verdicts
 
 
 def _tests_within(study: Study) -> bool:
-    return bool(study.resamplings) and study.question in ("study", "scores")
+    return bool(study.resamplings) and QUESTIONS[study.question].gives_verdicts
 
 
 def _may_be_related(study: Study) -> bool:
     """The families of scores from elsewhere are stored with those scores, and not in the study."""
-    declared = study.question == "scores" or any(dataset.family for dataset in study.datasets.values())
+    declared = not study.fits_learners or any(dataset.family for dataset in study.datasets.values())
     return _spans_datasets(study) and bool(declared or study.related)
 
 
@@ -70,32 +71,21 @@ def for_new_directory(defaults: Defaults) -> StudyDefaults:
 
 
 def for_directory_of(earlier: Study, fixed: bool) -> StudyDefaults:
-    """Its own, but for those that were corrected since. A registration or a look has `fixed` the keys that it knew."""
+    """It keeps its own, but for those that we corrected. A registration or a look has `fixed` those too."""
     analysis, present = dict(earlier.defaults.analysis), present_defaults()["analysis"]
-    known = dict.fromkeys(CORRECTIONS.keys() - _since(earlier).keys(), True)
-    for name, one in _since(earlier).items():
-        known[name] = False
-        if one.key and not fixed:
-            analysis[one.key] = present[one.key]
-        elif one.key:
-            analysis.setdefault(one.key, getattr(earlier.analysis, one.key))
-    return StudyDefaults(resampling=earlier.defaults.resampling, analysis=analysis, corrections=known)
+    for key in (one.key for one in _since(earlier) if one.key):
+        analysis[key] = analysis.get(key, getattr(earlier.analysis, key)) if fixed else present[key]
+    return earlier.defaults.model_copy(update={"analysis": analysis})
 
 
-def _since(study: Study) -> dict[str, Correction]:
-    """A directory without a record of one began before it, unless it has the key with a later default."""
-    known, began = study.defaults.corrections, study.defaults.analysis
-    return {
-        name: one
-        for name, one in CORRECTIONS.items()
-        if not known.get(name, began.get(one.key or "", one.former) != one.former)
-    }
+def _since(study: Study) -> list[Correction]:
+    return [one for name, one in CORRECTIONS.items() if not study.defaults.corrections.get(name)]
 
 
 def corrected_defaults(study: Study) -> Iterator[Notice]:
     """Those that came after its directory began, and bear on it."""
     present = present_defaults()["analysis"]
-    for one in _since(study).values():
+    for one in _since(study):
         if one.applies(study) and (not one.key or getattr(study.analysis, one.key) == present[one.key]):
             yield notice("corrected_default", what=one.what)
 
@@ -105,7 +95,7 @@ def left_open(earlier: Study, study: Study) -> set[str]:
     present = present_defaults()["analysis"]
     return {
         one.key
-        for one in _since(earlier).values()
+        for one in _since(earlier)
         if one.key
         and one.key not in earlier.defaults.analysis
         and getattr(study.analysis, one.key)

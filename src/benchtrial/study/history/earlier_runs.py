@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from ...analysis.evidence import Looks
 from ...learners.identity.identity import count_versions
 from ...notices import Notice, notice
+from ...store.events import LookTaken, Refitted
 from ...store.store import Store
 from ..study import TIMING_FOREST, Study
-from .corrected_data import corrected_data, outdated_fits, read_anew
+from .corrected_data import corrected_data, read_anew
 from .corrected_defaults import corrected_defaults
 from .registration import deviations, registration_of
 
@@ -64,9 +65,7 @@ def all_corrections(store: Store, study: Study) -> list[Notice]:
     registration = registration_of(store)[0]
     earlier = [*([Study.of(registration)] if registration else []), *studies_with_jobs(store)]
     found = [*(one for before in earlier for one in corrections(before, study)), *corrected_defaults(study)]
-    return list({(one.learner, one.values.get("what")): one for one in found}.values()) + list(
-        outdated_fits(study)
-    )
+    return list({(one.learner, one.values.get("what")): one for one in found}.values())
 
 
 def _same_rows(earlier: Study, study: Study, dataset: str) -> bool:
@@ -86,9 +85,7 @@ def read_looks(store: Store, study: Study) -> dict[int, bool] | None:
         earlier = Study.of(store.run(number))
         if deviations(earlier, study) or any(corrections(earlier, study)):
             return None
-    return (
-        None if store.events("refit") else {look["datasets"]: look["stop"] for look in store.events("look")}
-    )
+    return None if store.events(Refitted) else {look.datasets: look.stop for look in store.events(LookTaken)}
 
 
 def stopping_look(store: Store, study: Study) -> tuple[Looks | None, bool]:

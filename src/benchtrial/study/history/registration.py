@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...store.events import FilesChanged
 from ...store.store import Run, Store
 from ..study import Study
 from .corrected_data import read_anew
@@ -113,9 +114,7 @@ def _comparable(study: Study, other: Study) -> Study:
 
 def changed_files(store: Store) -> list[Deviation]:
     """Each file that changed after a learner had read it is a departure too."""
-    edits = {
-        (one["learner"], Path(name).name) for one in store.events("changed files") for name in one["files"]
-    }
+    edits = {(one.learner, Path(name).name) for one in store.events(FilesChanged) for name in one.files}
     return [
         Deviation(("learners", who, "state", name), "as first read", "changed") for who, name in sorted(edits)
     ]

@@ -24,6 +24,7 @@ from ...resampling.base import Resampling
 from ...resampling.registry import resampling_for
 from ...stats.seeds import derive_seed
 from ...store.directory import open_store
+from ...store.events import LookTaken
 from ...tasks import Family, Task
 from ..history.corrected_defaults import for_directory_of, for_new_directory
 from ..history.registration import registration_of
@@ -44,9 +45,9 @@ _STUDY_INSPECTION = Inspection(points=10)
 def defaults_in(directory: Path | None, question: Question) -> StudyDefaults:
     """Those with which the directory's study began, so that only a correction changes it."""
     with open_store(directory) as store:
-        if (run := store.latest() or store.latest("registration")) is None:
+        if (run := store.latest_of_any()) is None:
             return for_new_directory(present_defaults())
-        earlier, fixed = Study.of(run), bool(registration_of(store)[0] or store.events("look"))
+        earlier, fixed = Study.of(run), bool(registration_of(store)[0] or store.events(LookTaken))
     if earlier.question != question:
         raise BenchtrialError(
             f"{directory} holds the results of {QUESTIONS[earlier.question].commands}. Choose another "

@@ -68,7 +68,7 @@ def subsamples(
             table.screened.flow.append(FlowEntry(dataset=name))
             cells[name] = cell
     study = table.study("subsamples", f"Subsamples of {whole.name}", whole.task.measures)
-    study.draws, study.reading = cells, whole.reading
+    study.draws, study.drawn_from, study.reading = cells, whole.name, whole.reading
     study.notices += _notices(whole, draws, fixed if features else None)
     return study
 

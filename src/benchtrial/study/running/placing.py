@@ -42,7 +42,7 @@ def refuse_another(store: Store, study: Study, directory: Path | None) -> None:
 
 
 def _other_study(store: Store, study: Study, directory: Path) -> str | None:
-    if (run := store.latest() or store.latest("registration")) is None:
+    if (run := store.latest_of_any()) is None:
         return None
     called = study.model_copy(update={"call": record_of_call(directory)})
     return difference_from(store, run, called, directory)
@@ -76,5 +76,5 @@ def _among_usual(question: Question, usual: UsualDirectory, build: Callable[[Pat
 
 def _study_in(directory: Path) -> Study | None:
     with open_store(directory) as store:
-        run = store.latest() or store.latest("registration")
+        run = store.latest_of_any()
         return Study.of(run) if run else None

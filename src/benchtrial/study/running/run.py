@@ -24,10 +24,11 @@ from ...execution.progress import Progress
 from ...notices import notice, option
 from ...protocol.sections import Limits
 from ...store.directory import claim
+from ...store.events import FilesChanged, LookTaken, Refitted
 from ...store.frames import store_frames
 from ...store.outcome import Outcome
 from ...store.own_files import OwnFiles
-from ...store.store import Run, Store
+from ...store.store import Purpose, Run, Store
 from ..call import record_of_call
 from ..evidence import read_evidence
 from ..history.earlier_runs import explain_refits, read_looks
@@ -54,7 +55,7 @@ def _libraries(study: Study) -> dict[str, str]:
     return {name: number for learner in study.learners for name, number in learner.versions.items()}
 
 
-def record(store: Store, purpose: str, study: Study) -> Run:
+def record(store: Store, purpose: Purpose, study: Study) -> Run:
     versions = _own_versions() | {
         name: number for name, number in _libraries(study).items() if name != "sklearn"
     }
@@ -111,8 +112,8 @@ def run_study(
                 replaced += store.supersede(run.id, series.digest, only_failures=not asked)
         replaced += _reopen_under_raised_limits(store, run, study, progress)
         replaced += _reopen_for_changed_files(store, run, study, progress)
-        if replaced and store.events("look"):  # a look that has seen those fits no longer stands
-            store.add_event(run.id, "refit", {})
+        if replaced and store.events(LookTaken):  # a look that has seen those fits no longer stands
+            store.add_event(run.id, Refitted())
         if not study.fits_learners:
             store_frames(store, run.id, study.given)
         _add_registered_splits(store, study)
@@ -175,7 +176,7 @@ def _reopen_for_changed_files(store: Store, run: Run, study: Study, progress: Pr
         )
         if files := changed([job.details.get("files", {}) for job in jobs], str(study.folder)):
             replaced += sum(store.supersede(run.id, series.digest, only_failures=False) for series in own)
-            store.add_event(run.id, "changed files", {"learner": name, "files": files})
+            store.add_event(run.id, FilesChanged(name, files))
             progress.say(notice("refit_for_files", learner=name, files=files))
     return replaced
 
@@ -191,7 +192,7 @@ def _run_to_the_end(store: Store, run: Run, study: Study, pool: Pool, progress: 
         if size not in decided:
             evidence = read_evidence(store, study, Looks(sizes, look), keep_scores=True)
             decided[size] = bool(looks(evidence)["stop"].iloc[-1])
-            store.add_event(run.id, "look", {"datasets": size, "stop": decided[size]})
+            store.add_event(run.id, LookTaken(size, decided[size]))
         decision = "stop" if decided[size] else "go on"
         progress.say(notice("look", look=look + 1, looks=len(sizes), datasets=size, decision=decision))
         if decided[size]:

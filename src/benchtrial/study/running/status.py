@@ -55,7 +55,7 @@ def status(directory: Path) -> tuple[Tables, str]:
     require_store(directory)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     with open_store(directory) as store:
-        run = store.latest() or store.latest("registration") or last_run(store, directory)
+        run = store.latest_of_any() or last_run(store, directory)
         looks, _ = stopping_look(store, study := Study.of(run))
         needed = set(list(study.datasets)[: looks.sizes[looks.reached] if looks else None])
         for series in (series for series in study.series if series.dataset in needed):
