@@ -81,8 +81,9 @@ class Scored:
 
     @cached_property
     def rescored(self) -> Rescored | None:
-        """Only a user's own measure needs it."""
-        if not self.measure.version or not self.fits:
+        """A measure that has no value for each row needs it, as a user's own does."""
+        needed = self.measure.version or (self.measure.formula and not has_row_values(self.measure))
+        if not (needed and self.fits):
             return None
         repeats = by_repeat(self.fits)
         return Rescored.of(self.measure, [repeats[same[0]] for same in self.partitions])
@@ -90,7 +91,7 @@ class Scored:
     @cached_property
     def units(self) -> int | None:
         """How many independent things the score rests on, where the predictions show that."""
-        by_class = self.measure.name in UNDEFINED_ON_SOME_ROWS and self.measure.family == "classification"
+        by_class = self.measure.name in UNDEFINED_ON_SOME_ROWS and self.measure.needs in ("label", "score")
         return units_behind(self.fits, by_class)[0] if self.fits else None
 
 

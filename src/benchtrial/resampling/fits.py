@@ -35,14 +35,8 @@ def by_repeat(fits: Sequence[Tested]) -> dict[int, list[Tested]]:
 def joined(fits: Sequence[Tested]) -> tuple[np.ndarray, Prediction, np.ndarray | None]:
     """Their truths, predictions and weights, end to end."""
     weights = [fit.weights for fit in fits if fit.weights is not None]
-    by_class = [fit.prediction.by_class for fit in fits if fit.prediction.by_class is not None]
-    point = np.concatenate([fit.prediction.point for fit in fits])
-    prediction = Prediction(fits[0].prediction.output, point, np.concatenate(by_class) if by_class else None)
-    return (
-        np.concatenate([fit.truth for fit in fits]),
-        prediction,
-        np.concatenate(weights) if weights else None,
-    )
+    truth, prediction = np.concatenate([fit.truth for fit in fits]), [fit.prediction for fit in fits]
+    return truth, Prediction.joined(prediction), np.concatenate(weights) if weights else None
 
 
 def units_behind(fits: Sequence[Tested], by_class: bool) -> tuple[int, str]:

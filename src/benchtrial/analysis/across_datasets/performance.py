@@ -1,7 +1,6 @@
 """Each learner's own score, and what it costs in time."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,8 +31,8 @@ def performance(evidence: Evidence) -> pd.DataFrame:
     return table("learner measure mean sd low high median datasets", rows)
 
 
-def _over_splits(evidence: Evidence, own: Scored) -> dict[str, Any]:
-    (dataset,), row = evidence.datasets, dict[str, Any]()
+def _over_splits(evidence: Evidence, own: Scored) -> dict[str, float]:
+    (dataset,), row = evidence.datasets, dict[str, float]()
     if len(scores := own.scores[~np.isnan(own.scores)]) > 1 and not own.pooled:
         row |= {"sd": scores.std(ddof=1), "median": np.median(scores)}
     if ends := evidence.resamplings[dataset].interval(own, evidence.analysis):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +24,7 @@ def by_subgroup(evidence: Evidence) -> pd.DataFrame:
     return table("column level rows events learner measure score low high", rows)
 
 
-def _rows(evidence: Evidence, dataset: Dataset, repeats: list[Pooled]) -> Iterator[dict[str, Any]]:
+def _rows(evidence: Evidence, dataset: Dataset, repeats: list[Pooled]) -> Iterator[dict[str, object]]:
     # A stored study could not score by a user's own measure, since reading it imports nothing.
     measures = [own for own in evidence.measures if own.formula and not own.version]
     for subgroups in dataset.by:
@@ -34,9 +33,9 @@ def _rows(evidence: Evidence, dataset: Dataset, repeats: list[Pooled]) -> Iterat
             parts = [repeat.take(level_of[repeat.rows] == position) for repeat in repeats]
             if not (parts := [part for part in parts if len(part.rows)]):
                 continue
-            about: dict[str, Any] = {"column": subgroups.column, "level": level}
+            about: dict[str, object] = {"column": subgroups.column, "level": level}
             about["rows"] = len(np.unique(np.concatenate([part.rows for part in parts])))
-            if len(dataset.task.classes) == 2:
+            if dataset.task.positive is not None:
                 about["events"] = len(np.unique(np.concatenate([part.rows[part.events] for part in parts])))
             for measure in measures:
                 found = trusted(pooled_score(measure, parts, evidence.analysis.alpha), dataset)

@@ -1,13 +1,12 @@
 """One dataset's test predictions, pooled over the folds of each repeat."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...datasets.dataset import Dataset
-from ...resampling.base import Tested
+from ...resampling.fits import Tested, by_repeat, joined
 from ...stats.on_rows.pooled import Bounded
 from ...tasks import Prediction
 from ..evidence import Evidence
@@ -25,34 +24,17 @@ class Pooled:
 
     @staticmethod
     def of(folds: Sequence[Tested]) -> "Pooled":
-        def joined(parts: list[np.ndarray | None]) -> np.ndarray | None:
-            present = [part for part in parts if part is not None]
-            return np.concatenate(present) if present else None
-
-        prediction = Prediction(
-            folds[0].prediction.output,
-            np.concatenate([fold.prediction.point for fold in folds]),
-            joined([fold.prediction.by_class for fold in folds]),
-        )
-        every = Pooled(
-            np.concatenate([fold.rows for fold in folds]),
-            np.concatenate([fold.truth for fold in folds]),
-            prediction,
-            joined([fold.groups for fold in folds]),
-            joined([fold.weights for fold in folds]),
-        )
+        truth, prediction, weights = joined(folds)
+        groups = [fold.groups for fold in folds if fold.groups is not None]
+        rows = np.concatenate([fold.rows for fold in folds])
+        every = Pooled(rows, truth, prediction, np.concatenate(groups) if groups else None, weights)
         order = np.argsort(every.rows, kind="stable")
         return every.take(order if every.weights is None else order[every.weights[order] > 0])
 
     def take(self, chosen: np.ndarray) -> "Pooled":
-        def taken(column: np.ndarray | None) -> np.ndarray | None:
-            return None if column is None else column[chosen]
-
-        said = self.prediction
-        prediction = Prediction(said.output, said.point[chosen], taken(said.by_class))
-        return Pooled(
-            self.rows[chosen], self.truth[chosen], prediction, taken(self.groups), taken(self.weights)
-        )
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        groups, weights = (None if own is None else own[chosen] for own in (self.groups, self.weights))
+        return Pooled(self.rows[chosen], self.truth[chosen], self.prediction.take(chosen), groups, weights)
 
     @property
     def events(self) -> np.ndarray:
@@ -74,10 +56,7 @@ def tested_learners(evidence: Evidence, dataset: Dataset) -> Iterator[tuple[str,
 
 
 def repeats_of(folds: Sequence[Tested]) -> list[Pooled]:
-    by_repeat = defaultdict(list)
-    for fold in folds:
-        by_repeat[fold.split[0]].append(fold)
-    return [repeat for repeat in map(Pooled.of, by_repeat.values()) if len(repeat.rows)]
+    return [repeat for repeat in map(Pooled.of, by_repeat(folds).values()) if len(repeat.rows)]
 
 
 def trusted(found: Bounded, dataset: Dataset) -> Bounded:

@@ -80,9 +80,10 @@ class Folds(Repeated):
 
 
 def random_splits(design: str, repeats: int, datasets: list[Dataset]) -> Notice:
-    classes = [bool(dataset.task.classes) for dataset in datasets]
+    strata = {dataset.task.stratified_by for dataset in datasets}
+    by = " or ".join(sorted(filter(None, strata)))
     ways = {
-        "stratified by class" + ("" if all(classes) else " where there were classes"): any(classes),
+        f"stratified by {by}" + " where there were classes" * ("" in strata): bool(by),
         "with each group kept in one fold": any(
             one.group or (one.n_groups and one.subject_ids) for one in datasets
         ),

@@ -160,7 +160,7 @@ def _strata_and_groups(fits: Sequence[Tested]) -> tuple[np.ndarray, np.ndarray |
     """By the dataset's rows, up to the last that was tested."""
     strata, groups = np.zeros((2, max(fit.rows[-1] for fit in fits) + 1), np.int64)
     for fit in fits:
-        if fit.prediction.output != "value":
+        if fit.prediction.offers("label") or fit.prediction.offers("score"):
             strata[fit.rows] = fit.truth
         if fit.groups is not None:
             groups[fit.rows] = fit.groups
