@@ -14,8 +14,8 @@ from benchtrial.report.export import exports
 from benchtrial.report.paper import latex, markdown
 from benchtrial.report.paper.characters import unbroken
 from benchtrial.report.paper.references import bibtex, works
-from benchtrial.report.paper.sheet import Sheet
 from benchtrial.report.sections import methods
+from benchtrial.report.text_table import TextTable
 
 needs_latex = pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("bibtex")), reason="there is no pdflatex on PATH"
@@ -114,11 +114,11 @@ def test_any_table_and_every_reference_compile_and_fit(tmp_path):
         low = random.normal() * 10.0 ** random.integers(-2, 5)
         return f"{low:+,.{random.integers(5)}f} to {abs(low):.3g}".replace("-", "−")
 
-    sheets = [Sheet("all", "W" * 3000, ["(a) " + "森" * 300, "b"], [["".join(letters), "m" * 4000]])]
+    sheets = [TextTable("all", "W" * 3000, ["(a) " + "森" * 300, "b"], [["".join(letters), "m" * 4000]])]
     for number in range(12):
         kinds = random.choice([text, numbers], random.integers(1, 9))
         rows = [[kind() for kind in kinds] for _ in range(random.choice([0, 3, 20]))]
-        sheets.append(Sheet(f"t{number}", text(), [text() for _ in kinds], rows))
+        sheets.append(TextTable(f"t{number}", text(), [text() for _ in kinds], rows))
     for sheet in sheets:
         (tmp_path / f"{sheet.name}.tex").write_text(latex.table(sheet), encoding="ascii")
     (tmp_path / "cites.tex").write_text(r"\nocite{*}")
@@ -145,22 +145,22 @@ def test_text_stays_text(text, expected):
 
 
 def test_decimal_points_stand_under_one_another():
-    sheet = Sheet("t", "1. A", ["a", "b"], [["x", "12.5 to 13"], ["y", "0.25 to 1.5"]])
+    sheet = TextTable("t", "1. A", ["a", "b"], [["x", "12.5 to 13"], ["y", "0.25 to 1.5"]])
     assert r"x & 12.5\phantom{0} to 13\phantom{.0} \\" in latex.table(sheet)
     assert r"y & 0.25 to \phantom{0}1.5 \\" in latex.table(sheet)
-    assert r"0.1 $\pm$ 0.2" in latex.table(Sheet("t", "", ["a", "b"], [["x", "0.1 ± 0.2"]]))
+    assert r"0.1 $\pm$ 0.2" in latex.table(TextTable("t", "", ["a", "b"], [["x", "0.1 ± 0.2"]]))
     assert markdown.table(sheet).startswith("1\\. A\n\n| a | b |\n| --- | ---: |")
 
 
 def test_every_part_of_a_split_table_names_its_rows():
     row = ["dataset " * 9, "comparison " * 9, *["+0.1234 to +0.5678"] * 5]
-    text = latex.table(Sheet("t", "", ["Dataset", "Comparison", *"abcde"], [row]))
+    text = latex.table(TextTable("t", "", ["Dataset", "Comparison", *"abcde"], [row]))
     assert text.count(r"\label") == text.count("Dataset & Comparison") > 1
 
 
 def test_a_long_cell_that_every_row_repeats_moves_to_the_caption():
     rows = [[name, "the same " * 20, "1"] for name in "ab"]
-    text = latex.table(Sheet("t", "C.", ["Centre", "Comparison", "n"], rows))
+    text = latex.table(TextTable("t", "C.", ["Centre", "Comparison", "n"], rows))
     assert ("Comparison, in every row: the same" in text, "a & 1 " in text) == (True, True)
 
 

@@ -1,1 +1,1 @@
-"""Tables to sentences, figures and HTML. Nothing is computed here."""
+"""The report turns tables and facts into sentences, figures and HTML. It decides nothing."""

@@ -1,4 +1,4 @@
-"""The answer, in one sentence."""
+"""The answer is one sentence."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -103,7 +103,7 @@ def _without_a_verdict(report: Report) -> str:
     if report.alone or (row := report.conclusion.leading_unequal) is None:
         return ""
     return (
-        f" For {row.learner} against {row.baseline} in {_measure(report)}, the {_size(report, row)}, and "
+        f" For {row.learner} against {row.baseline} in {report.primary_with_direction}, the {_size(report, row)}, and "
         f"{row.learner} is ahead on {row.wins} of {count_of(row.datasets, 'dataset')}."
     )
 
@@ -122,16 +122,9 @@ def _of_non_inferiority(report: Report) -> str:
     return f" Allowing a loss of up to {report.facts.margin:g}{_unit(report)}, {'; '.join(parts)}."
 
 
-def _measure(report: Report) -> str:
-    return report.primary.label + ("" if report.primary.higher_is_better else " (lower is better)")
-
-
 def _of_one_pair(report: Report, row: Verdict) -> str:
-    learner, baseline, measure = (
-        report.described(row.learner),
-        report.described(row.baseline),
-        _measure(report),
-    )
+    learner, baseline = map(report.described, row.pair)
+    measure = report.primary_with_direction
     if not row.tested:
         refusal = f"Whether {learner} is better than {baseline} is not assessable: {row.note}."
         return refusal + _without_a_verdict(report)
@@ -174,7 +167,7 @@ def _of_several(report: Report) -> str:
         each = ", taking each comparison on its own" if differs and not supported else ""
         return (
             f"The claim that {report.described(rows[0].learner)} is better than every other learner "
-            f"in {_measure(report)} is "
+            f"in {report.primary_with_direction} is "
             f"{report.conclusion.verdict}: {scope}{each}, it is {parts}; against its "
             f"strongest rival, {quoted.baseline}, the {_size(report, quoted)}."
         )
@@ -184,7 +177,7 @@ def _of_several(report: Report) -> str:
         if (names := by_verdict[verdict])
     )
     return (
-        f"Against {report.described(rows[0].baseline)} in {_measure(report)}, {scope}: {parts}; for "
+        f"Against {report.described(rows[0].baseline)} in {report.primary_with_direction}, {scope}: {parts}; for "
         f"the best of these, {quoted.learner}, the {_size(report, quoted)}."
     )
 
@@ -221,7 +214,7 @@ def contenders(report: Report) -> str:
 
 
 def _relied_on(report: Report, learner: str) -> list[str]:
-    """Up to three features, whose importance is more than twice its standard error."""
+    """A feature counts if its importance is more than twice its standard error."""
     own = report.where("importance", kind="permutation", learner=learner)
     return list(own[own["importance"] > 2 * own["se"]].nlargest(3, "importance")["feature"])
 
@@ -250,6 +243,6 @@ def _of_subsamples(report: Report) -> str:
         ]
         parts.append(" and ".join(ends))
     return (
-        f"The mean difference in {_measure(report)}, {pair.learner} minus {pair.baseline}, is "
+        f"The mean difference in {report.primary_with_direction}, {pair.learner} minus {pair.baseline}, is "
         f"{'; '.join(parts) or 'unknown, since no draw has both scores'}."
     )

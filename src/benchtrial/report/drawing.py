@@ -1,4 +1,4 @@
-"""The look of the figures, and the stacking of their panels.
+"""All figures share this look, and stack their panels in this way.
 
 One drawing serves the page, a phone and a journal's column, so it is narrow and no text is under 7 points.
 Matplotlib's time goes on axes, ticks and texts, so there are few of each.
@@ -68,15 +68,15 @@ class Figure:
 
 
 class Panel(Protocol):
-    """Plain data that draws itself, and so can be sent to another process."""
+    """A panel is plain data that draws itself, and so can be sent to another process."""
 
     @property
     def height(self) -> float:
-        """In inches, with its labels."""
+        """It is in inches, and includes the labels."""
 
     @property
     def keys(self) -> Iterable[str]:
-        """What it adds to the legend."""
+        """The legend gains these entries."""
 
     def draw(self, axes: Any) -> None: ...
 
@@ -128,7 +128,7 @@ def labels(texts: Iterable[object], longest: int = 34) -> list[str]:
 
 
 def wrapped(text: str, inches: float) -> str:
-    """An axis's title, on as many lines as it needs."""
+    """An axis's title takes as many lines as it needs."""
     return fill(label(text, 110), max(int(inches / 0.06), 12), break_on_hyphens=False)
 
 

@@ -1,4 +1,4 @@
-"""Files for a paper or a spreadsheet, with users' text kept inert in each."""
+"""These files are for a paper or a spreadsheet, and users' text stays inert in each."""
 
 import csv
 import io
@@ -14,8 +14,8 @@ from .paper.prose import cited
 from .paper.references import bibtex
 from .paper.results import results
 from .paper.scores import scores_by_dataset
-from .paper.sheet import Sheet
-from .report import Report, TextTable
+from .report import Report
+from .text_table import TextTable
 
 
 def as_csv(table: pd.DataFrame, header: bool = True) -> str:
@@ -36,9 +36,8 @@ def as_csv(table: pd.DataFrame, header: bool = True) -> str:
 
 
 def exports(report: Report, tables: Iterable[TextTable]) -> Iterator[tuple[str, str]]:
-    """Each file's name within the study directory, and its text."""
-    sheets = [Sheet(table.name, table.caption, table.header, table.rows) for table in tables]
-    for sheet in filter(None, [*sheets, scores_by_dataset(report)]):
+    """It yields each file's name within the study directory, and its text."""
+    for sheet in filter(None, [*tables, scores_by_dataset(report)]):
         yield f"export/{sheet.name}.tex", latex.table(sheet)
         yield f"export/{sheet.name}.md", markdown.table(sheet)
     texts = {"methods": methods(report), "results": results(report)}

@@ -1,4 +1,4 @@
-"""Write the files that are derived from a store."""
+"""This module writes the files that are derived from a store."""
 
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence

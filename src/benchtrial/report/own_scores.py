@@ -1,4 +1,4 @@
-"""The learners' own scores, which end the answer."""
+"""The learners' own scores end the answer."""
 
 from math import isnan
 
@@ -32,7 +32,7 @@ def _on_one_dataset(report: Report) -> dict[str, float]:
 
 
 def _over_datasets(report: Report) -> tuple[str, dict[str, float]]:
-    """None, unless they are over the very datasets that the differences are."""
+    """There are none, unless they are over the very datasets that the differences are."""
     rows = {row.learner: row for row in report.rows("performance", measure=report.primary.name)}
     names = [*(row.learner for row in report.headline), *(row.baseline for row in report.headline)]
     if len({row.datasets for row in [*rows.values(), *report.headline]}) > 1:

@@ -1,4 +1,4 @@
-"""The report as one self-contained HTML page, and its first screen for a notebook."""
+"""The report is one self-contained HTML page, and a notebook shows its first screen."""
 
 import re
 from base64 import b64encode
@@ -14,8 +14,9 @@ from ..notices.numbers import BLANK
 from .answer import answer
 from .drawing import Figure
 from .reading import reading_lines
-from .report import Block, Report, TextTable
+from .report import Block, Report
 from .sections import FIRST_CAUTIONS, FIRST_SCREEN, SECTIONS, overview
+from .text_table import TextTable
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _DIGITS = r"[+−-]?(∞|\d[\d,.]*(e[+−-]\d+)?)%?"
@@ -45,7 +46,7 @@ def _text_of(name: str) -> str:
 
 
 def _numeric(table: TextTable) -> list[bool]:
-    """By column. Those are set to the right, and sorted as numbers."""
+    """A column of numbers is set to the right, and sorted by value."""
     filled = (
         [cell for cell in column if cell not in ("", BLANK)] for column in zip(*table.rows, strict=True)
     )
@@ -53,7 +54,7 @@ def _numeric(table: TextTable) -> list[bool]:
 
 
 def _parted(caption: str) -> tuple[str, str]:
-    """Its first sentence, which is its title, and the rest."""
+    """A caption's first sentence is its title."""
     first, stop, rest = caption.partition(". ")
     return first + stop.strip(), rest
 
@@ -118,7 +119,7 @@ def notebook_screen(report: Report, svg_of: SvgOf) -> str:
 
 
 def notebook_answer(answer: str, reading: list[str], cautions: list[str], table: TextTable | None) -> str:
-    """Of a result that has no report."""
+    """A notebook shows this for a result that has no report."""
     shown = {"answer": answer, "reading": reading, "cautions": cautions, "scores": table, "lead": None}
     return printable(
         _template("notebook.html").render(shown, source=None, style=_text_of("first_screen.css"))

@@ -1,4 +1,4 @@
-"""How the input was read, in a few lines."""
+"""A few lines say how the input was read."""
 
 import pandas as pd
 
@@ -8,7 +8,7 @@ _MOST_VALUES, _MOST_KINDS = 6, 3
 
 
 def reading_lines(reading: pd.DataFrame) -> list[str]:
-    """A line for each kind of choice. Over many datasets it is a summary. What was assumed comes with its option."""
+    """Each kind of choice gets a line, a summary over many datasets. What was assumed comes with its option."""
     lines, several = [], reading["dataset"].nunique() > 1
     for choice, own in reading.groupby("choice", sort=False):
         assumed, how = own[own["source"] == "assumed"], "assumed"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
@@ -15,37 +14,27 @@ from ..notices.numbers import BLANK, interval, number, p_value, places_of
 from ..tables import rows_of, where
 from ..verdict import Pair, Verdict
 from .drawing import Figure
+from .text_table import TextTable
 
 MOST_ROWS = 400
 
 
-@dataclass(frozen=True)
-class TextTable:
-    """Every string is plain text, and each output escapes it in its own way."""
-
-    name: str
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
-    folded: bool = False  # long enough to be closed until it is asked for
-
-
 Block = str | list[str] | TextTable | Figure
-"""A paragraph, a list, a table or a figure."""
+"""A block is a paragraph, a list, a table or a figure."""
 
 Cell = str | Callable[[Any], object]
-"""The name of a row's field, or a function of the row."""
+"""A cell comes from the named field of a row, or from a function of the row."""
 
 Columns = Sequence[str | tuple[str, Cell]]
 
 
 def capital(text: str) -> str:
-    """For a measure or a phrase of ours. A learner's name keeps its case."""
+    """It is for a measure or a phrase of ours. A learner's name keeps its case."""
     return text[:1].upper() + text[1:]
 
 
 class Digits:
-    """Cells whose decimals suit the typical interval among the rows of one measure and dataset."""
+    """A cell's decimals suit the typical interval among the rows of its measure and dataset."""
 
     def __init__(self, rows: Iterable[Any]) -> None:
         alike = defaultdict(list)
@@ -65,7 +54,7 @@ class Digits:
 
 
 def by_position(*headings: str) -> list[tuple[str, Cell]]:
-    """The columns of rows that are plain lists."""
+    """These columns suit rows that are plain lists."""
     return [(heading, itemgetter(position)) for position, heading in enumerate(headings)]
 
 
@@ -109,7 +98,7 @@ class Report:
 
     @property
     def ranked(self) -> list[Any]:
-        """The learners' mean ranks in the primary measure, the best first."""
+        """The best in the primary measure comes first."""
         return sorted(self.rows("ranks", measure=self.primary.name), key=lambda row: row.mean_rank)
 
     @cached_property
@@ -132,6 +121,10 @@ class Report:
         """A measure of the registration or of tuning need not be one of the study's."""
         return self.measures[measure].label if measure in self.measures else measure
 
+    @property
+    def primary_with_direction(self) -> str:
+        return self.primary.label + ("" if self.primary.higher_is_better else " (lower is better)")
+
     def in_units(self, measure: str) -> str:
         return self.measures[measure].label + " (s)" * self.measures[measure].is_time
 
@@ -149,7 +142,7 @@ class Report:
         return learner if own.name_says_all else f"{learner} ({own.label})"
 
     def withheld(self, name: str) -> str:
-        """The sentence, if any, on the levels that a table lacks."""
+        """It says how many levels a table lacks, if any."""
         rows = self.rows("_withheld", table=name)
         return "".join(f" Not shown: {count_of(row.levels, 'level')}, {row.why}." for row in rows)
 

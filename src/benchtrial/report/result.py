@@ -1,4 +1,4 @@
-"""What every function returns."""
+"""Every function returns a `Result`."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
@@ -18,15 +18,16 @@ from .files import Share, report_text, write_files
 from .page import notebook_answer, notebook_screen
 from .reading import reading_lines
 from .rendering import render
-from .report import Report, TextTable
+from .report import Report
 from .sections import main_table
 from .sections.one_table.decisions import asked_tables
+from .text_table import TextTable
 
 _CAUSES = ("failure_cause", "why_unreadable")
 
 
 class Result:
-    """A study's answer and its tables. The functions of benchtrial make it, and a notebook shows its summary.
+    """A result holds a study's answer and its tables, and a notebook shows its summary.
 
     Attributes:
         tables: DataFrames by name, each computed when it is first asked for.
@@ -72,22 +73,22 @@ class Result:
 
     @property
     def answer(self) -> str:
-        """The answer, in one sentence."""
+        """The answer is one sentence."""
         return answer(self._report) if self._report else "\n".join(self._told("answer"))
 
     @property
     def verdict(self) -> str | None:
-        """That of the only comparison, or whether a claim is "supported" or "not supported"; otherwise None."""
+        """It is that of the only comparison, or says whether a claim is "supported" or "not supported", or is None."""
         return self._report.conclusion.verdict if self._report else None
 
     @property
     def cautions(self) -> list[str]:
-        """The doubts that apply, the gravest first."""
+        """These doubts apply, and the gravest comes first."""
         return self._told("caution")
 
     @property
     def _doubts(self) -> list[str]:
-        """As a terminal shows them: the cautions, and then why each learner failed or file was unreadable."""
+        """A terminal shows the cautions, and then why each learner failed or file was unreadable."""
         causes = [row.text for row in rows_of(self._all["notices"]) if row.code in _CAUSES]
         return [f"Caution: {caution}" for caution in self.cautions] + causes
 

@@ -1,1 +1,1 @@
-"""What goes into a paper: tables, paragraphs and references, as LaTeX and Markdown."""
+"""A paper gets its tables, paragraphs and references from here, as LaTeX and Markdown."""

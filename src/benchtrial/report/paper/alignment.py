@@ -1,4 +1,4 @@
-"""Numbers in a column of LaTeX, with their decimal points under one another."""
+"""Numbers in a column of LaTeX have their decimal points under one another."""
 
 import re
 from collections import Counter
@@ -6,8 +6,8 @@ from collections.abc import Collection
 from functools import cache, reduce
 from operator import or_
 
+from ..text_table import SEPARATOR, is_number
 from .characters import unbroken, width_of
-from .sheet import SEPARATOR, is_number
 
 _BOLDER = 1.15
 _MOST_ADDED = 2.0  # ems; numbers of scales so different that padding would add more are only set flush right
@@ -16,7 +16,7 @@ _ALIKE = str.maketrans("123456789+×", "000000000−−")  # in width
 
 @cache
 def _halves(shape: str) -> tuple[str, ...]:
-    """Of each number, what stands before its decimal point and the rest; and between two, their separator."""
+    """Each number is cut at its decimal point, and a separator stands between two."""
     halves: list[str] = []
     for place, part in enumerate(re.split(SEPARATOR, shape)):
         point = re.match(r"[^\d∞]*[\d,∞]*", part)
@@ -25,7 +25,7 @@ def _halves(shape: str) -> tuple[str, ...]:
 
 
 def _paddings(shapes: set[str]) -> dict[str, list[str]]:
-    """By shape: what each of its halves lacks of the widest. A power of ten has no point to align."""
+    """It gives, by shape, what each half lacks of the widest. A power of ten has no point to align."""
     split = {shape: _halves(shape) for shape in shapes if is_number(shape) and "e" not in shape}
     most = max(map(len, split.values()), default=0)
     split = {shape: halves for shape, halves in split.items() if len(halves) == most}
@@ -51,7 +51,7 @@ def _phantom(text: str) -> str:
 
 @cache
 def _template(shape: str, padding: tuple[str, ...]) -> list[tuple[int, int, str, str]]:
-    """The stretches of a cell of this shape that stay together, each with the padding before and after it."""
+    """These stretches of a cell stay together, each with the padding before and after it."""
     halves, stretches, start = _halves(shape), [], 0
     for place in range(0, len(halves), 3):
         end = start + len(halves[place] + halves[place + 1])
@@ -71,7 +71,7 @@ def _number(text: str) -> str:
 
 
 def aligned(cells: list[str], bold: Collection[int]) -> tuple[list[str], float]:
-    """The cells as LaTeX, and the column's width in ems."""
+    """It gives the cells as LaTeX, and the column's width in ems."""
     shapes = [cell.translate(_ALIKE) for cell in cells]
     paddings, found = _paddings(set(shapes)), []
     for row, (cell, shape) in enumerate(zip(cells, shapes, strict=True)):

@@ -1,14 +1,14 @@
-"""Tables and paragraphs as LaTeX, in ASCII. A table needs booktabs, array and longtable."""
+"""This module writes tables and paragraphs as LaTeX, in ASCII. A table needs booktabs, array and longtable."""
 
 from collections.abc import Iterable
 from itertools import zip_longest
 from math import ceil
 
+from ..text_table import TextTable
 from .alignment import aligned
 from .characters import joined, lines_of, running, shortened, unbroken, width_of
 from .layout import LINE, PAGE, ColumnWidths, Style, fit
 from .prose import Cite, Paragraph, spelled_out
-from .sheet import Sheet
 
 _LONGEST_HEADING, _LONGEST_CAPTION = 140.0, 520.0  # ems
 _TALLEST_ROW = 12  # lines; a page cannot break within a row, so a longer cell goes on in the next
@@ -17,8 +17,8 @@ _TALLEST_FLOAT, _MOST_FLOATS = 0.85 * PAGE, 8
 _CAPTION_EM, _CAPTION_LEADING, _RULES_AND_SKIPS = 11.0, 13.6, 50.0  # points
 
 
-def table(sheet: Sheet) -> str:
-    """A float, or where that would be too tall, a longtable. One that is too wide comes in several parts."""
+def table(sheet: TextTable) -> str:
+    """It is a float, or a longtable where that would be too tall. One that is too wide comes in parts."""
     header = [shortened(heading, _LONGEST_HEADING) for heading in sheet.header]
     numbers, columns = {}, []
     for place, heading in enumerate(header):
@@ -50,11 +50,11 @@ def table(sheet: Sheet) -> str:
 
 
 class _Part:
-    """Some of a table's columns."""
+    """A part holds some of a table's columns."""
 
     def __init__(
         self,
-        sheet: Sheet,
+        sheet: TextTable,
         header: list[str],
         numbers: dict[int, list[str]],
         style: Style,
@@ -139,7 +139,7 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def paragraphs(every: list[Paragraph]) -> str:
-    """Sloppy, since names and numbers give TeX few places to hyphenate."""
+    """They are set sloppily, since names and numbers give TeX few places to hyphenate."""
 
     def cite(works: Cite) -> str:
         return rf"~\cite{{{','.join(works.keys)}}}"

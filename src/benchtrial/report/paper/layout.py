@@ -1,4 +1,4 @@
-"""How a table fits a text block of 6 by 8.5 inches at 11 pt: its type size, its columns' widths and its parts."""
+"""A table's type size, widths and parts are chosen to fit a text block of 6 by 8.5 inches at 11 pt."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,11 +22,11 @@ class Style(NamedTuple):
     padding: int  # on each side of a column
 
     def room(self, columns: int) -> float:
-        """In ems."""
+        """It is in ems."""
         return (LINE - 2 * self.padding * columns - 1) / (self.em * _SLACK)
 
     def share(self, ems: float) -> float:
-        """Of the line."""
+        """It is a share of the line."""
         return ems * self.em * _SLACK / LINE
 
 
@@ -46,7 +46,7 @@ _ATTEMPTS = (
 
 @dataclass(frozen=True)
 class ColumnWidths:
-    """Widths in ems."""
+    """All are in ems."""
 
     squeezed: float
     least: float  # at which few words break
@@ -73,7 +73,7 @@ def _narrowest(text: str) -> float:
 
 
 def fit(columns: list[ColumnWidths], keys: int) -> tuple[Style, list[dict[int, float]]]:
-    """Each part's widths, by column. Every part repeats the first `keys` columns, which name the rows."""
+    """It gives each part's widths, by column. Every part repeats the first `keys`, which name the rows."""
     for style, need in _ATTEMPTS:
         if sum(getattr(column, need) for column in columns) <= style.room(len(columns)):
             return style, [_widths(columns, list(range(len(columns))), style)]

@@ -1,11 +1,11 @@
-"""Tables and paragraphs as Markdown."""
+"""This module writes tables and paragraphs as Markdown."""
 
 import re
 
+from ..text_table import TextTable
 from .characters import one_line
 from .prose import Paragraph, cited, in_words, spelled_out
 from .references import reference
-from .sheet import Sheet
 
 _ESCAPED = str.maketrans({character: "\\" + character for character in "\\`*_[]<>|$&~#^"})
 
@@ -19,7 +19,7 @@ def _block(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)])(?=\s|-|$)", r"\1\\\2", text)
 
 
-def table(sheet: Sheet) -> str:
+def table(sheet: TextTable) -> str:
     rows = [
         [
             f"**{inert(cell)}**" if (row, column) in sheet.bold else inert(cell)

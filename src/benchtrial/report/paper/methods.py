@@ -1,4 +1,4 @@
-"""What was done, for the report's Methods and for a paper's. Each sentence and citation follows from the tables."""
+"""The methods say what was done. Each sentence and citation follows from the tables and facts."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,8 @@ from ...errors import count_of, name_some
 from ...facts import DatasetFacts
 from ...verdict import Validation
 from ..answer import margin_text
-from ..policies import POLICIES
 from ..report import Report
+from ..terms import POLICIES
 from .prose import Cite, Paragraph, Phrase, Sentence, listed
 
 _MOST_NAMED = 25
@@ -147,7 +147,7 @@ def _tests(names: list[str]) -> Phrase:
 
 def _inference(report: Report) -> Iterator[Sentence]:
     facts, primary = report.facts, report.primary
-    measure = primary.label + ("" if primary.higher_is_better else " (lower is better)")
+    measure = report.primary_with_direction
     if primary.by_task:
         measure = "the distance from a perfect score, in the measure of each dataset's task"
     others = "; results in any other measure are exploratory" if len(report.scoring_measures) > 1 else ""

@@ -1,4 +1,4 @@
-"""Sentences with citations, which each format writes in its own way."""
+"""Sentences carry citations, which each format writes in its own way."""
 
 from collections.abc import Callable
 
@@ -40,7 +40,6 @@ def plain(paragraph: Paragraph) -> str:
 
 
 def cited(paragraphs: list[Paragraph]) -> list[str]:
-    """The keys, in the order of the alphabet."""
     parts = (
         part for own in paragraphs for sentence in own if not isinstance(sentence, str) for part in sentence
     )

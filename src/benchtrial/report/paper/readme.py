@@ -1,4 +1,4 @@
-"""A study directory's README: what each file is, and how to run the study again."""
+"""A study directory's README says what each file is, and how to run the study again."""
 
 import posixpath
 import re
@@ -118,7 +118,7 @@ def _safe(path: str) -> str:
 
 
 def _value(stored: Any, folder: str, back: str, in_project: bool) -> Any:
-    """As it was given, with its paths starting from `folder`, from where `back` leads to the study directory.
+    """Its paths now start from `folder`, from where `back` leads to the study directory.
 
     A path names its folders only if the user typed it as a relative one, and the study lies `in_project` too.
     """

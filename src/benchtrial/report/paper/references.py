@@ -1,4 +1,4 @@
-"""The works that a study can cite."""
+"""A study can cite these works."""
 
 import tomllib
 from functools import cache

@@ -1,4 +1,4 @@
-"""What was found, for a paper. The answer is the report's own, and every caution goes with it."""
+"""The results tell a paper what was found. The answer is the report's own, and every caution goes with it."""
 
 from collections.abc import Iterable, Iterator
 
@@ -42,7 +42,7 @@ def _answer(report: Report) -> Iterator[str]:
 
 
 def _listed(phrases: Iterable[str]) -> str:
-    """With semicolons, where a name has a comma."""
+    """Semicolons part the list where a name has a comma."""
     every = list(phrases)
     if len(every) <= _MOST_LISTED and any(", " in phrase for phrase in every):
         return "; ".join(every)

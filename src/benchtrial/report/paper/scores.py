@@ -1,4 +1,4 @@
-"""The table that every paper needs: a row per dataset, and a column per learner."""
+"""Every paper needs this table, with a row per dataset and a column per learner."""
 
 from collections.abc import Iterator
 from math import floor, isnan, log10
@@ -7,14 +7,14 @@ from typing import Any
 
 from ...errors import count_of
 from ...notices.numbers import BLANK
-from ..policies import POLICIES
 from ..report import Report
-from .sheet import FAILED, Sheet
+from ..terms import POLICIES
+from ..text_table import FAILED, TextTable
 
 _USUAL_DIGITS, _MOST_GIVEN, _MOST_DIGITS = 3, 4, 5
 
 
-def scores_by_dataset(report: Report) -> Sheet | None:
+def scores_by_dataset(report: Report) -> TextTable | None:
     if not (rows := [row for row in report.rows("_score_grid") if row.failed.any() or _known(row)]):
         return None
     measures = [report.measures[row.measure] for row in rows]
@@ -36,13 +36,13 @@ def scores_by_dataset(report: Report) -> Sheet | None:
         lines.append([*(names[key] for key in keys), *cells])
     summary = [[name, *[""] * (len(keys) - 1), *cells] for name, cells in _summary(report)]
     caption = " ".join(_caption(report, rows, bool(bold), bool(summary)))
-    return Sheet(
+    return TextTable(
         "scores_by_dataset",
         caption,
         [*keys, *map(report.called, report.tables["_values"].columns)],
         lines + summary,
-        frozenset(bold),
-        len(summary),
+        bold=frozenset(bold),
+        summary_rows=len(summary),
     )
 
 
@@ -51,7 +51,7 @@ def _known(row: Any) -> list[float]:
 
 
 def _decimals_given(scores: list[float]) -> int | None:
-    """Where the scores were rounded before they came here."""
+    """It is known only if the scores were rounded before they came here."""
     for decimals in range(_MOST_GIVEN + 1):
         if all(abs(score - round(score, decimals)) <= 1e-12 * abs(score) for score in scores):
             return decimals
@@ -59,7 +59,7 @@ def _decimals_given(scores: list[float]) -> int | None:
 
 
 def _decimals(scores: list[float], spread: float, given: int | None) -> int:
-    """Down to the second digit of the spread. Without one, those that were given, or three digits."""
+    """They reach the spread's second digit. Without a spread, they are those given, or make three digits."""
     size = median([abs(score) for score in scores if score] or [0.5])
     first = -floor(log10(size if size != 1 else 0.5))  # the decimal place of the first digit
     if 0 < spread < float("inf"):

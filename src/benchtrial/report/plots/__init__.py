@@ -1,1 +1,1 @@
-"""Kinds of panel. Each holds plain values, and knows nothing of a study."""
+"""Each kind of panel holds plain values, and knows nothing of a study."""

@@ -1,4 +1,4 @@
-"""Panels of lines and points over two axes."""
+"""These panels draw lines and points over two axes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -109,7 +109,7 @@ def _draw_diagonal(axes: Any, above: str, below: str) -> None:
 
 @dataclass(frozen=True)
 class Front:
-    """Score against time. The names stand in a column, since learners that are alike would cover each other's."""
+    """It draws score against time. The names stand in a column, or those of like learners would overlap."""
 
     names: Sequence[str]  # empty where a point is not named
     seconds: Any

@@ -1,4 +1,4 @@
-"""The flow of datasets, as trials draw that of their patients."""
+"""This panel draws the flow of datasets, as trials draw that of their patients."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What several kinds of panel draw."""
+"""Several kinds of panel draw these marks."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ def floats(values: Any) -> np.ndarray:
 
 
 def strokes(axes: Any, xs: Sequence[Any], ys: Sequence[Any], **style: Any) -> None:
-    """Many short lines as one artist. `xs` and `ys` hold an array for each corner, with a value for each line."""
+    """One artist draws all the lines. `xs` and `ys` hold an array for each corner, with a value for each line."""
     *corners, gap = np.broadcast_arrays(*map(floats, [*xs, *ys]), np.nan)
     x, y = (np.column_stack([*part, gap]).ravel() for part in (corners[: len(xs)], corners[len(xs) :]))
     axes.plot(x, y, **{"solid_capstyle": "butt"} | style)
@@ -35,7 +35,7 @@ def hide(axes: Any, which: str) -> None:
 
 
 def name_rows(axes: Any, names: Sequence[str], places: Any, headings: Sequence[int] = ()) -> None:
-    """As texts, which cost a fraction of what ticks do."""
+    """The names are texts, which cost a fraction of what ticks do."""
     hide(axes, "y")
     beside = {"transform": axes.get_yaxis_transform(), "ha": "right", "va": "center_baseline", "size": SMALL}
     for position, (name, place) in enumerate(zip(names, places, strict=False)):
@@ -49,7 +49,7 @@ def few_ticks(axis: Any, most: int = 5, whole: bool = False) -> None:
 
 
 def log_scale(axes: Any, which: str = "x", most: int = 6) -> None:
-    """With plain numbers at the ticks, since powers of ten would need mathematical text."""
+    """The ticks have plain numbers, since powers of ten would need mathematical text."""
     from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator
 
     axes.set(**{f"{which}scale": "log"})

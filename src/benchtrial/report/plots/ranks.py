@@ -1,4 +1,4 @@
-"""The critical-difference diagram and the matrix of wins."""
+"""These panels draw the critical-difference diagram and the matrix of wins."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _WIDTH, _AXIS, _BAR = COLUMN - 0.1, 0.36, 0.075  # inches
 
 @dataclass(frozen=True)
 class CriticalDifference:
-    """After Demšar (2006): ranks along the top, the best on the right, and a bar under each group."""
+    """As in Demšar (2006), ranks run along the top with the best on the right, and a bar marks each group."""
 
     names: Sequence[str]  # the best first
     ranks: Sequence[float]
@@ -43,7 +43,7 @@ class CriticalDifference:
 
     @property
     def _rows(self) -> np.ndarray:
-        """The depth of each name's line. The outermost on each side are the shallowest, so that no lines cross."""
+        """The outermost names on each side have the shallowest lines, so that no lines cross."""
         count, step = len(self.names), 0.07 + LINE * (1 + max(name.count("\n") for name in self._shown))
         row = np.minimum(np.arange(count), np.arange(count)[::-1])
         return _AXIS + 0.06 + _BAR * len(set(self._levels)) + step * (row + 1)

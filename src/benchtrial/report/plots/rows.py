@@ -1,4 +1,4 @@
-"""Panels with a named row for each thing, from the top down."""
+"""These panels have a named row for each thing, from the top down."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ _UNNAMED_HEIGHT = 3.0
 
 @dataclass(frozen=True)
 class Estimates:
-    """A dot and a line in each row."""
+    """Each row gets a dot and a line."""
 
     values: Any  # a row for each: the estimate, and the ends of its interval
     name: str = ""  # in the legend
@@ -132,7 +132,7 @@ class RowChart:
 
 
 def _draw_boxes(axes: Any, groups: Sequence[np.ndarray], colour: str, outliers: bool) -> None:
-    """Tukey's, as three artists in all."""
+    """The boxes are Tukey's, and take three artists in all."""
     marks, far = [], []
     for place, values in enumerate(groups):
         if len(values := values[np.isfinite(values)]):
@@ -154,7 +154,7 @@ def _draw_boxes(axes: Any, groups: Sequence[np.ndarray], colour: str, outliers: 
 
 @dataclass(frozen=True)
 class Tree:
-    """A dendrogram. A join is of two leaves or earlier joins, at a distance."""
+    """In this dendrogram, a join is of two leaves or earlier joins, at a distance."""
 
     joins: dict[str, tuple[str, str, float]]
     across: str

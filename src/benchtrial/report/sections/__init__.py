@@ -1,10 +1,11 @@
-"""The sections of a report. Each yields its blocks, and is left out where it yields none."""
+"""Each section of a report yields its blocks, and is left out where it yields none."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..drawing import Figure
-from ..report import Block, Report, TextTable
+from ..report import Block, Report
+from ..text_table import TextTable
 from . import checklist, differences, flow, learners, methods, overview, registration, reproducibility, scores
 from .across_datasets import (
     dependence,
@@ -109,7 +110,7 @@ SECTIONS = [
 
 
 def sections_of(report: Report) -> dict[str, list[Block]]:
-    """The first screen, and then each section that applies. The first screen's figure is not repeated."""
+    """The first screen leads the sections that apply, and its figure is not repeated."""
     found = {FIRST_SCREEN: list(overview.section(report))}
     shown = {figure.name for figure in figures_in(found)}
     for own in SECTIONS:
@@ -127,7 +128,7 @@ def figures_in(sections: dict[str, list[Block]]) -> list[Figure]:
 
 
 def main_table(report: Report) -> TextTable:
-    """The one that the terminal shows."""
+    """The terminal shows this one."""
     if leaderboard.leads(report):
         return leaderboard.main_table(report)
     if report.facts.compares:

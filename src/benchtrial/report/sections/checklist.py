@@ -1,11 +1,12 @@
-"""How far the study meets the standard of a trial."""
+"""This section shows how far the study meets the standard of a trial."""
 
 from collections.abc import Iterator
 
 from ...errors import count_of
 from ...notices.numbers import rounded
-from ..policies import POLICIES
-from ..report import Block, Report, TextTable
+from ..report import Block, Report
+from ..terms import POLICIES
+from ..text_table import TextTable
 
 YES, NO, PARTLY, UNKNOWN = "yes", "no", "partly", "unknown"
 

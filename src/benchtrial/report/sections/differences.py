@@ -1,4 +1,4 @@
-"""The main result: how each learner differs from the baseline."""
+"""This section shows the main result: how each learner differs from the baseline."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +14,8 @@ from ..drawing import Figure, figure, label
 from ..plots.curves import Curves, Trace
 from ..plots.marks import spans_decades
 from ..plots.rows import Estimates, RowChart
-from ..report import Block, Columns, Digits, Report, TextTable, by_position, capital
+from ..report import Block, Columns, Digits, Report, by_position, capital
+from ..text_table import TextTable
 
 _MOST_DRAWN, _MOST_OPEN = 14, 16
 _BAYESIAN_TESTS = {"correlated-t": "correlated t-test", "folds-and-rows": "tests over folds and rows"}
@@ -116,13 +117,13 @@ def _bayes(report: Report) -> Iterator[Block]:
 
 
 def sides(report: Report, learner: str = "learner", baseline: str = "baseline") -> tuple[str, str]:
-    """What a difference below zero means, and one above it."""
+    """It says what a difference below zero means, and one above it."""
     left, right = (baseline, learner)[:: report.primary.sign]
     return f"← {left} ahead", f"{right} ahead →"
 
 
 def estimates(report: Report) -> Iterator[Figure]:
-    """Each difference with its interval."""
+    """It draws each difference with its interval."""
     measure, claim = report.primary, report.facts.has_claim
     judged = zip(report.headline, report.conclusion.decisions, strict=True)
     known = [
@@ -174,7 +175,7 @@ def estimates(report: Report) -> Iterator[Figure]:
 
 
 def scatter(report: Report) -> Iterator[Figure]:
-    """The two learners that the answer quotes, with a point for each dataset."""
+    """It draws the two learners that the answer quotes, with a point for each dataset."""
     if report.alone or (pair := report.conclusion.leading) is None:
         return
     measure, both = (

@@ -1,14 +1,13 @@
-"""Which datasets were studied, which were not, and who failed where."""
+"""This section shows which datasets were studied, which were not, and who failed where."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from ...errors import count_of, name_some
 from ..drawing import figure, label
-from ..meta_features import meaning
 from ..plots.flow import Flow
-from ..policies import POLICIES
 from ..report import Block, Report, by_position
+from ..terms import POLICIES, meaning
 from .registration import CORRECTIONS
 
 _MOST_OPEN = 8
@@ -46,9 +45,9 @@ def section(report: Report) -> Iterator[Block]:
             (f"{len(flow) - unavailable:,} screened", lost("screening")),
         ]
         yield f"{count_of(unavailable, 'dataset')} could not be downloaded, which is no exclusion."
-    if not flow["analysed"].all():
+    if (analysed := flow["analysed"].sum()) < len(flow):
         caption = (
-            f"Of {stages[0][0]}, {stages[-1][0].replace(' ', ' were ' if flow['analysed'].sum() != 1 else ' was ')}. "
+            f"Of {stages[0][0]}, {analysed:,} {'was' if analysed == 1 else 'were'} analysed. "
             "Each that is left out is counted once, at the first criterion that it fails."
         )
         yield figure("flow", caption, Flow(stages))

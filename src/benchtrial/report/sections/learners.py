@@ -1,4 +1,4 @@
-"""Each learner's settings, and what tuning chose."""
+"""This section shows each learner's settings, and what tuning chose."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The methods, as a paper would give them."""
+"""This section shows the methods, as a paper would give them."""
 
 from collections.abc import Iterator
 

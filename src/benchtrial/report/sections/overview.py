@@ -1,4 +1,4 @@
-"""The first screen's table of each learner's score, and its one figure."""
+"""The first screen has a table of each learner's score, and one figure."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
@@ -9,7 +9,8 @@ import pandas as pd
 from ...errors import count_of
 from ...notices.numbers import BLANK, interval, number, places_for, places_of, significant
 from ..drawing import Figure
-from ..report import Block, Columns, Report, TextTable, by_position, capital
+from ..report import Block, Columns, Report, by_position, capital
+from ..text_table import TextTable
 from . import differences, scores
 from .across_datasets import leaderboard, ranking
 from .one_table import designs, explanation, risks, subsamples
@@ -31,7 +32,7 @@ def section(report: Report) -> Iterator[Block]:
 
 
 def _sources(report: Report) -> list[Callable[[Report], Iterable[Block]]]:
-    """Of the figure that bears most on the answer."""
+    """The first figure that these yield bears most on the answer."""
     if not report.facts.compares:
         return [subsamples.section if report.facts.question == "subsamples" else explanation.importance]
     if leaderboard.leads(report):
@@ -94,7 +95,7 @@ def _both_names(report: Report, learner: str) -> str:
 
 
 def _verdicts(report: Report) -> tuple[str | None, dict[str, str]]:
-    """The learner that all are compared with, and the verdict beside each of the others."""
+    """It gives the learner that all are compared with, and the verdict beside each of the others."""
     common, other = ("learner", "baseline") if report.facts.has_claim else ("baseline", "learner")
     if not report.headline:
         return None, {}

@@ -1,4 +1,4 @@
-"""What was registered, and where the study departs from it."""
+"""This section shows what was registered, and where the study departs from it."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What it takes to get these numbers again."""
+"""This section shows what it takes to get these numbers again."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Each learner's own score, on every measure."""
+"""This section shows each learner's own score, on every measure."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,8 @@ from ...errors import name_some
 from ...notices.numbers import BLANK, interval, number, places_of, significant
 from ..drawing import figure
 from ..plots.rows import MOST_LEARNERS_DRAWN, RowChart
-from ..report import Block, Report, TextTable, by_position, capital
+from ..report import Block, Report, by_position, capital
+from ..text_table import TextTable
 from .across_datasets import leaderboard
 from .one_table.designs import scores_caption
 

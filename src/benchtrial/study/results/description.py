@@ -241,7 +241,7 @@ def input_notices(study: Study, shown: Callable[[Notice], Notice]) -> Iterator[N
 
 
 def method_notices(study: Study) -> Iterator[Notice]:
-    auto = study.protocol.table("resampling").get("repeats") == AUTO
+    auto = study.protocol.resampling.repeats == AUTO
     scored = study.splits_keys
     yield from registry.methods(
         [(study.resamplings[name], study.datasets[name]) for name in scored], by_size=auto

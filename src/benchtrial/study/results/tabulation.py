@@ -21,9 +21,8 @@ from ...tables import Source, Tables, notices_table, table
 from ...verdict import Verdict
 from ..coefficients import coefficients_table
 from ..evidence import given_evidence, read_evidence
-from ..given.blanks import corrected_blanks, corrected_notices
 from ..history.earlier_runs import all_corrections, stopping_look, versions_tried
-from ..history.registration import Deviation, deviations, registration_of
+from ..history.registration import changed_files, deviations, registration_of
 from ..questions import QUESTIONS
 from ..study import Study
 from .description import facts_of, input_notices, method_notices, reading_table
@@ -41,7 +40,7 @@ def last_run(store: Store, directory: Path) -> Run:
 
 def evidence_of(store: Store, run: Run, study: Study, keep_scores: bool = False) -> Evidence:
     if not study.fits_learners:
-        return given_evidence(study, **corrected_blanks(study, read_frames(store, run.id)))
+        return given_evidence(study, **read_frames(store, run.id))
     looks, void = stopping_look(store, study)
     evidence = read_evidence(store, study, looks, keep_scores)
     if not evidence.datasets:
@@ -59,7 +58,7 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Findings:
         listing, evidence = QUESTIONS[study.question], evidence_of(store, run, study, live is not None)
         registration, late = registration_of(store)
         departures = deviations(Study.of(registration), study) if registration else []
-        departures += (edited := list(_changed_files(store)) if registration else [])
+        departures += (edited := list(changed_files(store)) if registration else [])
         tried = versions_tried(store, study)
         sources: dict[str, Source] = {
             name: partial(evidence.get, analysis) for name, analysis in ANALYSES.items()
@@ -86,7 +85,7 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Findings:
 
         def all_notices(shown: Callable[[Notice], Notice] = lambda told: told) -> list[Notice]:
             last = [
-                *corrected_notices(study),
+                *study.notices,
                 *_why_unreadable(study),
                 *evidence.get(remark_notices),
                 *method_notices(study),
@@ -101,15 +100,6 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Findings:
     for name in NEED_PREDICTIONS if study.fits_learners else ():
         tables.get(name)  # while the store is open
     return findings
-
-
-def _changed_files(store: Store) -> Iterator[Deviation]:
-    edits = {
-        (one["learner"], Path(name).name) for one in store.events("changed files") for name in one["files"]
-    }
-    return (
-        Deviation(("learners", who, "state", name), "as first read", "changed") for who, name in sorted(edits)
-    )
 
 
 def _why_unreadable(study: Study) -> Iterator[Notice]:

@@ -1,1 +1,1 @@
-"""The sections about many datasets."""
+"""These sections are about many datasets."""

@@ -1,4 +1,4 @@
-"""Whether learners that score differently also model the data differently."""
+"""This section shows whether learners that score differently also model the data differently."""
 
 from collections.abc import Iterator
 

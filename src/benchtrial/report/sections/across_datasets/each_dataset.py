@@ -1,4 +1,4 @@
-"""The comparison within each dataset."""
+"""This section shows the comparison within each dataset."""
 
 from collections.abc import Iterator
 from math import inf

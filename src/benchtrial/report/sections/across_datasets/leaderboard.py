@@ -1,4 +1,4 @@
-"""All learners in order, which places are decided, and what each costs in time."""
+"""This section shows all learners in order, which places are decided, and what each costs in time."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +11,8 @@ from ...answer import contenders
 from ...drawing import Figure, figure
 from ...plots.curves import Front
 from ...plots.rows import Estimates, RowChart
-from ...report import Block, Columns, Report, TextTable
+from ...report import Block, Columns, Report
+from ...text_table import TextTable
 
 _TIMES = {"seconds": "Training", "predict_seconds": "Prediction"}
 _MOST_NAMED, _LEADERS = 12, 15

@@ -1,4 +1,4 @@
-"""On which kinds of dataset the difference is large."""
+"""This section shows on which kinds of dataset the difference is large."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,11 +11,11 @@ from ....notices.numbers import number, rounded, within
 from ....tables import rows_of, where
 from ....verdict import Pair
 from ...drawing import Figure, figure
-from ...meta_features import MEANINGS, meaning
 from ...plots.curves import Curves, Trace
 from ...plots.marks import spans_decades
 from ...plots.rows import Estimates, RowChart, Tree
 from ...report import Block, Columns, Report, capital
+from ...terms import MEANINGS, meaning
 
 _MOST_PANELS = 8
 

@@ -1,4 +1,4 @@
-"""What a study of this size can detect."""
+"""This section shows what a study of this size can detect."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Three or more learners at once."""
+"""This section compares three or more learners at once."""
 
 from collections.abc import Iterator
 from typing import Any

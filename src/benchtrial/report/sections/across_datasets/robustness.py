@@ -1,4 +1,4 @@
-"""The verdict under other reasonable choices."""
+"""This section shows the verdict under other reasonable choices."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""A study's path against the boundaries of its planned looks."""
+"""This section shows a study's path against the boundaries of its planned looks."""
 
 from collections import Counter
 from collections.abc import Iterator

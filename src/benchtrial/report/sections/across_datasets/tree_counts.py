@@ -1,4 +1,4 @@
-"""Score against the number of trees."""
+"""This section shows the score against the number of trees."""
 
 from collections.abc import Iterator
 from math import isnan

@@ -1,1 +1,1 @@
-"""The sections about one table."""
+"""These sections are about one table."""

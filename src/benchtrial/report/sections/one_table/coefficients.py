@@ -1,4 +1,4 @@
-"""The coefficients of the logistic and linear learners on one table."""
+"""This section shows the coefficients of the logistic and linear learners on one table."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -48,7 +48,7 @@ def section(report: Report) -> Iterator[Block]:
 
 
 def _ratio(row: Any, value: float) -> str:
-    """Digits from the lower half of the interval, which on this scale is the shorter, and never fewer than two."""
+    """The interval's lower half, the shorter on this scale, sets the digits. There are at least two."""
     return number(value, places=places_for([min(row.odds_ratio - row.odds_ratio_low, value)]))
 
 

@@ -1,4 +1,4 @@
-"""One table: its rows, and what became of each column."""
+"""This section shows one table: its rows, and what became of each column."""
 
 from collections.abc import Iterator
 

@@ -1,11 +1,12 @@
-"""What follows from acting at a threshold of risk, and for whom the learners work."""
+"""This section shows what follows from acting at a threshold of risk, and for whom the learners work."""
 
 from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
 from ....notices.numbers import interval, number, places_of
-from ...report import Block, Columns, Digits, Report, TextTable, capital
+from ...report import Block, Columns, Digits, Report, capital
+from ...text_table import TextTable
 
 _SHARES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
 _COUNTS = ("true_positives", "false_positives", "true_negatives", "false_negatives")
@@ -84,6 +85,6 @@ def subgroups_table(report: Report) -> TextTable:
 
 
 def asked_tables(report: Report) -> list[TextTable]:
-    """Those that an option asked for, which the terminal shows too."""
+    """An option asked for these, so the terminal shows them too."""
     tables = [shares_table(report)] if report.rows("decisions") else []
     return tables + [block for block in by_subgroup(report) if isinstance(block, TextTable)]

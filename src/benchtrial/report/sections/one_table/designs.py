@@ -1,4 +1,4 @@
-"""Validation at other centres, in later periods, or on a second table."""
+"""This section shows validation at other centres, in later periods, or on a second table."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""Importance and partial dependence on one dataset."""
+"""This section shows importance and partial dependence on one dataset."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,8 @@ from ....tables import where
 from ...drawing import Figure, figure, label, marker_style
 from ...plots.curves import Curves, Trace
 from ...plots.rows import Estimates, RowChart
-from ...report import Block, Report, TextTable
+from ...report import Block, Report
+from ...text_table import TextTable
 
 _MOST_LISTED, _MOST_DRAWN, _MOST_CURVES, _CURVES_PER_FIGURE = 20, 12, 24, 6
 
@@ -128,7 +129,7 @@ def predicted(report: Report, dataset: str) -> str:
 
 
 def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str, height: float = 1.6) -> Curves:
-    """One feature's curves, with its distribution underneath."""
+    """It draws one feature's curves, with its distribution underneath."""
     categorical, series = isinstance(table["value"].iloc[0], str), []
     for i, (learner, own) in enumerate(table.groupby("learner", sort=False)):
         places = np.arange(len(own), dtype=float) if categorical else own["value"].to_numpy(float)

@@ -1,4 +1,4 @@
-"""ROC, calibration and net benefit on one table."""
+"""This section shows rOC, calibration and net benefit on one table."""
 
 from collections.abc import Iterator
 

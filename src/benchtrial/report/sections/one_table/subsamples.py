@@ -1,4 +1,4 @@
-"""Scores as rows or features are taken away."""
+"""This section shows scores as rows or features are taken away."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from ....notices.numbers import ends, within
 from ....tables import rows_of, where
 from ...drawing import figure
 from ...plots.curves import Curves, Trace
-from ...report import Block, Columns, Report, TextTable, capital
+from ...report import Block, Columns, Report, capital
+from ...text_table import TextTable
 
 
 def differences_table(report: Report) -> TextTable:

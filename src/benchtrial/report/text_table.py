@@ -1,10 +1,10 @@
-"""A table as it is exported."""
+"""The page, the terminal and the exports all show tables of this form."""
 
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...notices.numbers import BLANK
+from ..notices.numbers import BLANK
 
 FAILED = "failed"
 SEPARATOR = "( to | ± | ?/ ?)"  # between the numbers of one cell
@@ -14,27 +14,28 @@ _LONGEST_NUMBERS = 32
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """Every string is plain text."""
+class TextTable:
+    """Every string is plain text, and each output escapes it in its own way."""
 
     name: str
     caption: str
     header: list[str]
     rows: list[list[str]]
+    folded: bool = False  # long enough to be closed until it is asked for
     bold: frozenset[tuple[int, int]] = frozenset()  # rows and columns, of numbers
     summary_rows: int = 0  # the last ones, which a rule sets apart
 
     @cached_property
     def numeric(self) -> list[bool]:
-        """By column. The first names the rows, even where the names are numbers."""
+        """The first column names the rows, even where the names are numbers."""
         return [
             column > 0
             and all(is_number(row[column]) or row[column] in ("", BLANK, FAILED) for row in self.rows)
             for column in range(len(self.header))
         ]
 
-    def without_repeating(self, column: int) -> "Sheet | None":
-        """With a column that is the same in every row said once, in the caption, if the rows keep their names."""
+    def without_repeating(self, column: int) -> "TextTable | None":
+        """A column that is the same in every row moves into the caption, if the rows keep their names."""
         cells, keys = {row[column] for row in self.rows}, [*self.numeric, True].index(True)
         if len(self.rows) < 2 or len(cells) > 1 or self.bold or (column == 0 and keys == 1):
             return None
@@ -44,5 +45,5 @@ class Sheet:
 
 
 def is_number(cell: str) -> bool:
-    """Or an interval, or a few counts."""
+    """An interval counts as one, and so do a few counts."""
     return len(cell) <= _LONGEST_NUMBERS and bool(_NUMBERS.fullmatch(cell))

@@ -1,5 +1,10 @@
-"""The meta-features, in words."""
+"""The report has these words for the failure policies and the meta-features."""
 
+POLICIES = {
+    "drop": "a dataset is left out of the comparisons of a learner that failed on it",
+    "worst-possible": "a learner that failed gets the worst possible score",
+    "worst-learner": "a learner that failed gets the score of the worst learner on that dataset",
+}
 MEANINGS = {
     "n": "rows",
     "p": "features",
