@@ -16,9 +16,11 @@ from typing import Any
 from ..errors import BenchtrialError, IncompleteError
 from ..learners.identity.provenance import short_digest
 from ..notices import Notice, notice, option
-from ..store.outcome import Outcome
+from ..store.job import Job
+from ..user_objects import UserObject
+from .batch import Batch, PickledRows
 from .pool import Pool, Slot, SlotLost
-from .worker import Batch, Worker
+from .worker import Worker
 
 WAIT_FOR_WORKERS = 600.0
 _CONNECT_SECONDS = 15
@@ -46,13 +48,13 @@ def describe_environment(libraries: list[str]) -> dict[str, str]:
     return versions
 
 
-def _run_batch(batch: Batch, material: bytes) -> list[Outcome]:
+def _run_batch(batch: Batch, rows: bytes) -> list[Job]:
     # dask's workers are daemons, which may not start processes.
     multiprocessing.current_process().daemon = False
     with _lock:
         worker = _idle.pop() if _idle else Worker()
     try:
-        return list(worker.run(batch, lambda: material))
+        return list(worker.run(batch, lambda dataset: rows))
     finally:
         with _lock:
             _idle.append(worker)
@@ -78,13 +80,14 @@ class _Host:
         self._sent: dict[str, Any] = {}
         self._lock = threading.Lock()
 
-    def material(self, key: str, material: Callable[[], bytes]) -> Any:
+    def scattered(self, batch: Batch, rows: PickledRows) -> Any:
+        key = batch.splits_key
         with self._lock:
             if key not in self._sent:
                 # The one before stays, since a thread may have been given its last batch just now.
                 self._sent = dict(list(self._sent.items())[-len(self.slots) :])
                 self._sent[key] = self.client.scatter(
-                    [material()], workers=[self.address], hash=False, timeout=_CONNECT_SECONDS
+                    [rows(batch.dataset)], workers=[self.address], hash=False, timeout=_CONNECT_SECONDS
                 )[0]
             return self._sent[key]
 
@@ -94,11 +97,11 @@ class _ClusterSlot(Slot):
         super().__init__()
         self.host = host
 
-    def run(self, batch: Batch, material: Callable[[], bytes]) -> Iterator[Outcome]:
+    def run(self, batch: Batch, rows: PickledRows) -> Iterator[Job]:
         host, client = self.host, self.host.client
         try:
-            rows = host.material(batch.assignment.material_key, material)
-            task = client.submit(_run_batch, batch, rows, key=_new_key(), workers=[host.address])
+            sent = host.scattered(batch, rows)
+            task = client.submit(_run_batch, batch, sent, key=_new_key(), workers=[host.address])
             # One request, however long it takes: `task.result(timeout)` would start a slow transfer over.
             arrival = asyncio.run_coroutine_threadsafe(
                 client.gather(task, asynchronous=True), client.loop.asyncio_loop
@@ -120,7 +123,11 @@ class ClusterPool(Pool):
     batch_seconds = 2.0
 
     def __init__(
-        self, scheduler: Any, libraries: set[str], say: Callable[[Notice], None], wait: float | None = None
+        self,
+        scheduler: UserObject,
+        libraries: set[str],
+        say: Callable[[Notice], None],
+        wait: float | None = None,
     ) -> None:
         """`scheduler` is an address, or a `Client` that stays open. `wait` is in seconds."""
         self._wait = WAIT_FOR_WORKERS if wait is None else wait

@@ -12,8 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from ..masking import masked_text, secrets_in
 from ..resampling.splits import SplitId
-from ..store.outcome import Outcome
-from .jobs import Assignment, run_job
+from ..store.job import Job
+from .batch import Batch
+from .jobs import run_job
 from .opened_files import OpenedFiles
 
 _LONGEST_CAUSE = 400
@@ -26,40 +27,40 @@ class Fitter:
         self._warmed: set[object] = set()
         self._opened: dict[bytes, OpenedFiles] = {}  # by learner
 
-    def answer(self, has_material: bool, assignment: Assignment | None, splits: list[SplitId]) -> None:
-        """With None once it is ready (or why it cannot be), then with an outcome per split."""
-        if has_material:
-            self._material = pickle.loads(self._connection.recv_bytes())
-        if assignment is not None:
+    def answer(self, has_rows: bool, batch: Batch | None, splits: list[SplitId]) -> None:
+        """Send None once it is ready, or why it cannot be, and then each job as it ends."""
+        if has_rows:
+            self._sample, self._splits = pickle.loads(self._connection.recv_bytes())
+        if batch is not None:
             try:
-                self._take(assignment)
+                self._take(batch)
             except Exception as error:
                 self._connection.send(_describe(error))
                 return
         self._connection.send(None)
         for split in splits:
-            self._connection.send(outcome := self._run(split))
-            if outcome.cause:
+            self._connection.send(job := self._run(split))
+            if job.cause:
                 break
 
-    def _run(self, split: SplitId) -> Outcome:
-        opened = self._opened.setdefault(self._assignment.learner, OpenedFiles(self._assignment.folder))
+    def _run(self, split: SplitId) -> Job:
+        opened = self._opened.setdefault(self._batch.learner, OpenedFiles(self._batch.folder))
         try:
             with opened.watching() if self._learner.method.opens_files else nullcontext():
-                outcome = run_job(self._assignment, self._learner, self._material, split)
+                job = run_job(self._batch, self._learner, self._sample, self._splits, split)
         except (Exception, SystemExit, KeyboardInterrupt) as error:
-            outcome = Outcome(split, _describe(error, self._learner.secrets))
-        if digests := opened.digests(failed=outcome.cause is not None):
-            outcome.details["files"] = digests
-        return outcome
+            job = Job(split, _describe(error, self._learner.secrets))
+        if digests := opened.digests(failed=job.cause is not None):
+            job.details["files"] = digests
+        return job
 
-    def _take(self, assignment: Assignment) -> None:
-        if assignment.folder not in sys.path:
-            sys.path.append(assignment.folder)
-        self._assignment, self._learner = assignment, pickle.loads(assignment.learner)
-        sample = self._material.sample
-        needs = (len(sample.target), sample.n_classes, assignment.inspection is not None)
-        if (key := (assignment.learner, needs[0] > 2**16, *needs[1:])) not in self._warmed:
+    def _take(self, batch: Batch) -> None:
+        if batch.folder not in sys.path:
+            sys.path.append(batch.folder)
+        self._batch, self._learner = batch, pickle.loads(batch.learner)
+        sample = self._sample
+        needs = (len(sample.target), sample.n_classes, batch.inspection is not None)
+        if (key := (batch.learner, needs[0] > 2**16, *needs[1:])) not in self._warmed:
             self._learner.method.warm_up(*needs)
             threadpool_limits(1)  # again for each learner, which may have loaded another library
             self._warmed.add(key)

@@ -2,17 +2,18 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from multiprocessing.util import Finalize
 from typing import TYPE_CHECKING
 
 from loky import cpu_count
 
+from .batch import Batch, PickledRows
 from .pool import Pool, Slot
-from .worker import Batch, Worker
+from .worker import Worker
 
 if TYPE_CHECKING:
-    from ..store.outcome import Outcome
+    from ..store.job import Job
 
 
 class LocalSlot(Slot):
@@ -23,8 +24,8 @@ class LocalSlot(Slot):
         # Unlike atexit, this also runs in a child of multiprocessing, which would otherwise wait for the worker.
         self.end = Finalize(None, self._end, exitpriority=0)
 
-    def run(self, batch: Batch, material: Callable[[], bytes]) -> Iterator["Outcome"]:
-        return self.worker.run(batch, material)
+    def run(self, batch: Batch, rows: PickledRows) -> Iterator["Job"]:
+        return self.worker.run(batch, rows)
 
     def _end(self) -> None:
         self.worker.retire()

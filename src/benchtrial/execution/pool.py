@@ -1,14 +1,14 @@
 """Places where batches run. `local` has them on this machine, and `cluster` elsewhere."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from .worker import Batch
+from .batch import Batch, PickledRows
 
 if TYPE_CHECKING:
-    from ..store.outcome import Outcome
+    from ..store.job import Job
 
 
 class SlotLost(Exception):
@@ -22,7 +22,7 @@ class Slot(ABC):
         self.thread = ThreadPoolExecutor(1)
 
     @abstractmethod
-    def run(self, batch: Batch, material: Callable[[], bytes]) -> Iterator["Outcome"]: ...
+    def run(self, batch: Batch, rows: PickledRows) -> Iterator["Job"]: ...
 
 
 class Pool(ABC):

@@ -5,20 +5,22 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 from .local import LocalSlot, put_back, take_idle
 
 MOST_HELPERS = 3
+Item = TypeVar("Item")
+Value = TypeVar("Value")
 
 
-def share(function: Callable[[Any], Any], items: Sequence[Any]) -> Callable[[], list[Any]]:
+def share(function: Callable[[Item], Value], items: Sequence[Item]) -> Callable[[], list[Value]]:
     """Workers start on the items now. The function that is returned does the rest, and gives every value.
 
     A worker takes an item only once it is ready, so one that is still starting delays nothing.
     """
     waiting = deque(range(len(items)))
-    values: list[Future[Any]] = [Future() for _ in items]
+    values: list[Future[Value | None]] = [Future() for _ in items]
 
     def take() -> int | None:
         with suppress(IndexError):
@@ -39,7 +41,7 @@ def share(function: Callable[[Any], Any], items: Sequence[Any]) -> Callable[[], 
         slot.thread.submit(assist, slot)
     put_back(helpers)  # whatever they are given next waits its turn
 
-    def finish() -> list[Any]:
+    def finish() -> list[Value]:
         try:
             while (position := take()) is not None:
                 values[position].set_result(function(items[position]))

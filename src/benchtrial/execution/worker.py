@@ -5,21 +5,21 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from multiprocessing import Pipe
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import BenchtrialError, IncompleteError
 from . import reuse
+from .batch import Batch, PickledRows
 from .process_tree import ProcessTree
 from .worker_main import SideCall
 
 if TYPE_CHECKING:  # a worker is started before NumPy is loaded
     from ..resampling.splits import SplitId
-    from ..store.outcome import Outcome
-    from .jobs import Assignment
+    from ..store.job import Job
 
+T = TypeVar("T")
 _ONE_THREAD = dict.fromkeys(
     [
         "OMP_NUM_THREADS",
@@ -38,15 +38,6 @@ _WATCH_EVERY = 0.05
 _MOST_FAILED_STARTS = 3
 
 
-@dataclass(frozen=True)
-class Batch:
-    assignment: "Assignment"
-    splits: list["SplitId"]
-    seconds: float | None  # the limits
-    memory_mb: float | None
-    fresh: bool = False  # in a process that has done nothing else
-
-
 class Worker:
     """Call all but `retire` from one long-lived thread: on Linux the process ends when that thread does."""
 
@@ -61,7 +52,7 @@ class Worker:
         if hasattr(signal, "pthread_sigmask"):
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         self._connection, theirs = Pipe()
-        self._material_key, self._digest, self._learner, self._second_hand = "", "", b"", False
+        self._splits_key, self._digest, self._learner, self._second_hand = "", "", b"", False
         tree = self._tree = ProcessTree(theirs, _ENVIRONMENT)
         theirs.close()
         if self._retired:  # while it started
@@ -72,8 +63,8 @@ class Worker:
     def is_running(self) -> bool:
         return self._tree is not None
 
-    def call(self, function: Callable[..., Any], *arguments: Any, ends_study: bool = False) -> Any:
-        """The function's value in the worker; or None if that failed."""
+    def call(self, function: Callable[..., T], *arguments: object, ends_study: bool = False) -> T | None:
+        """Call the function in the worker. The value is None if that fails."""
         if self._tree is None:
             return None
         try:
@@ -99,40 +90,40 @@ class Worker:
         # No process of a learner's outlives the study.
         if self._tree.has_helpers() or not self.call(reuse.forget_study, ends_study=True):
             self.stop()
-        self._material_key, self._digest, self._learner, self._second_hand = "", "", b"", True
+        self._splits_key, self._digest, self._learner, self._second_hand = "", "", b"", True
 
-    def run(self, batch: Batch, material: Callable[[], bytes]) -> Iterator["Outcome"]:
-        """An outcome per split, up to the first that fails."""
-        from ..store.outcome import Outcome
+    def run(self, batch: Batch, rows: PickledRows) -> Iterator["Job"]:
+        """Yield each job as it ends, up to the first that fails."""
+        from ..store.job import Job
 
         if batch.fresh or self._would_be_charged_for_another(batch):
             self.stop()
-        tree = self._hand_over(batch, material)
+        tree = self._hand_over(batch, rows)
         for split in batch.splits:
             try:
-                outcome = self._await_outcome(tree, batch, split)
+                job = self._await_job(tree, batch, split)
             except (EOFError, OSError):
-                outcome = Outcome(split, tree.describe_death(), died=True)
+                job = Job(split, tree.describe_death(), died=True)
                 self.stop()
-            yield outcome
-            if outcome.cause:
+            yield job
+            if job.cause:
                 return
 
     def _would_be_charged_for_another(self, batch: Batch) -> bool:
         """An earlier study's libraries, or processes that the last learner left, would count towards its memory."""
         if self._tree is None or not batch.memory_mb:
             return False
-        return self._second_hand or (self._learner != batch.assignment.learner and self._tree.has_helpers())
+        return self._second_hand or (self._learner != batch.learner and self._tree.has_helpers())
 
-    def _hand_over(self, batch: Batch, material: Callable[[], bytes]) -> ProcessTree:
+    def _hand_over(self, batch: Batch, rows: PickledRows) -> ProcessTree:
         for _ in range(_MOST_FAILED_STARTS):
             tree = self._tree or self.start()
-            rows = material() if self._material_key != batch.assignment.material_key else None
+            pickled = rows(batch.dataset) if self._splits_key != batch.splits_key else None
             try:
-                known = rows is None and self._digest == batch.assignment.digest
-                self._connection.send((rows is not None, None if known else batch.assignment, batch.splits))
-                if rows is not None:
-                    self._connection.send_bytes(rows)
+                known = pickled is None and self._digest == batch.digest
+                self._connection.send((pickled is not None, None if known else batch, batch.splits))
+                if pickled is not None:
+                    self._connection.send_bytes(pickled)
                 problem = self._connection.recv()
             except (EOFError, OSError):
                 death = tree.describe_death()
@@ -143,15 +134,15 @@ class Worker:
                 raise BenchtrialError(
                     f"A worker cannot load a learner: {problem}. Install what it needs where the workers run."
                 )
-            self._material_key, self._digest = batch.assignment.material_key, batch.assignment.digest
-            self._learner = batch.assignment.learner
+            self._splits_key, self._digest = batch.splits_key, batch.digest
+            self._learner = batch.learner
             return tree
         raise IncompleteError(
             f"A worker could not be started: {death}. Check the memory, and run the same command again."
         )
 
-    def _await_outcome(self, tree: ProcessTree, batch: Batch, split: "SplitId") -> "Outcome":
-        from ..store.outcome import Outcome
+    def _await_job(self, tree: ProcessTree, batch: Batch, split: "SplitId") -> "Job":
+        from ..store.job import Job
 
         connection, started = self._connection, monotonic()
         while not connection.poll(_WATCH_EVERY):
@@ -160,10 +151,10 @@ class Worker:
                 raise EOFError
             if batch.seconds and monotonic() - started > batch.seconds:
                 self.stop()
-                return Outcome(split, f"exceeded the time limit of {batch.seconds:g} s", {"limit": "seconds"})
+                return Job(split, f"exceeded the time limit of {batch.seconds:g} s", {"limit": "seconds"})
             if batch.memory_mb and tree.exceeds(batch.memory_mb):
                 self.stop()
-                return Outcome(
+                return Job(
                     split, f"exceeded the memory limit of {batch.memory_mb:g} MB", {"limit": "memory_mb"}
                 )
         return connection.recv()

@@ -7,7 +7,6 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from typing import Any
 
 IDLE_SECONDS = 900
 
@@ -19,11 +18,12 @@ class SideCall:
     call: bytes  # a function and its arguments, pickled
     ends_study: bool = False
 
-    def value(self) -> Any:
-        """None if it fails, since the coordinator can do without any errand."""
+    def value(self) -> object:
+        """It is None if the call fails, since the coordinator can do without its value."""
         with suppress(Exception):
             function, arguments = pickle.loads(self.call)
             return function(*arguments)
+        return None
 
 
 def serve(connection: Connection) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..resampling.splits import SplitId, Splits
 from .events import Event, LookTaken
-from .outcome import Details, Outcome
+from .job import Job
 from .packing import pack, unpack
 
 FORMAT_VERSION = 3
@@ -44,7 +44,10 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-_CURRENT = "series = ? AND id NOT IN (SELECT job FROM superseded)"
+
+
+def _current(only_failures: bool = False) -> str:
+    return "series = ? AND id NOT IN (SELECT job FROM superseded)" + " AND cause IS NOT NULL" * only_failures
 
 
 @dataclass(frozen=True)
@@ -55,14 +58,6 @@ class Run:
     versions: dict[str, str]
     study: str  # as JSON
     digest: str  # of what a registration fixes, as it was printed then
-
-
-@dataclass(frozen=True)
-class Job:
-    id: int
-    cause: str | None
-    elapsed: float
-    details: Details
 
 
 class Store:
@@ -146,23 +141,25 @@ class Store:
         own = self.arrays(key)
         return Splits(own["ids"], own["training"], own["testing"]), own["target"], own.get("groups")
 
-    def add_job(self, run: int, series: str, outcome: Outcome) -> None:
-        row = run, series, *outcome.split, outcome.cause, outcome.elapsed, json.dumps(outcome.details)
-        job = self._db.execute("INSERT INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
-        self._db.execute("INSERT INTO outputs VALUES (?, ?)", [job, outcome.packed])
+    def add_job(self, run: int, series: str, job: Job) -> None:
+        row = run, series, *job.split, job.cause, job.elapsed, json.dumps(job.details)
+        number = self._db.execute("INSERT INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        self._db.execute("INSERT INTO outputs VALUES (?, ?)", [number, job.packed])
 
     def finished(self, series: str) -> dict[SplitId, bool]:
         """It says of each job that has ended whether it failed."""
-        rows = self._db.execute(f"SELECT repeat, fold, cause FROM jobs WHERE {_CURRENT}", [series])
+        rows = self._db.execute(f"SELECT repeat, fold, cause FROM jobs WHERE {_current()}", [series])
         return {(repeat, fold): cause is not None for repeat, fold, cause in rows}
 
-    def jobs(self, series: str) -> dict[SplitId, Job]:
-        rows = self._db.execute(
-            f"SELECT repeat, fold, id, cause, elapsed, details FROM jobs WHERE {_CURRENT}", [series]
+    def jobs(self, series: str, only_failures: bool = False) -> dict[SplitId, Job]:
+        query = (
+            f"SELECT repeat, fold, id, run, cause, elapsed, details FROM jobs WHERE {_current(only_failures)}"
         )
         return {
-            (repeat, fold): Job(job, cause, elapsed, json.loads(details))
-            for repeat, fold, job, cause, elapsed, details in rows
+            (repeat, fold): Job(
+                (repeat, fold), cause, json.loads(details), elapsed=elapsed, id=number, run=run
+            )
+            for repeat, fold, number, run, cause, elapsed, details in self._db.execute(query, [series])
         }
 
     def output(self, job: Job) -> dict[str, np.ndarray]:
@@ -172,17 +169,8 @@ class Store:
         )
 
     def supersede(self, run: int, series: str, only_failures: bool) -> int:
-        condition = " AND cause IS NOT NULL" if only_failures else ""
-        return self._db.execute(
-            f"INSERT INTO superseded SELECT id, ? FROM jobs WHERE {_CURRENT}{condition}", [run, series]
-        ).rowcount
-
-    def exceeded_limits(self, series: str) -> list[tuple[int, int, str]]:
-        """Per job that failed by a limit: its id, its run and the limit's key."""
-        rows = self._db.execute(
-            f"SELECT id, run, details FROM jobs WHERE {_CURRENT} AND cause IS NOT NULL", [series]
-        )
-        return [(job, run, key) for job, run, details in rows if (key := json.loads(details).get("limit"))]
+        query = f"INSERT INTO superseded SELECT id, ? FROM jobs WHERE {_current(only_failures)}"
+        return self._db.execute(query, [run, series]).rowcount
 
     def supersede_job(self, run: int, job: int) -> None:
         self._db.execute("INSERT INTO superseded VALUES (?, ?)", [job, run])

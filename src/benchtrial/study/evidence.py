@@ -15,7 +15,8 @@ from ..resampling.base import Tested
 from ..resampling.splits import SplitId
 from ..resampling.ways.folds import Folds
 from ..store.digests import Series
-from ..store.store import Job, Store
+from ..store.job import Job
+from ..store.store import Store
 from .inspections import add_inspections
 from .planning.job_list import default_forest
 from .study import Study
@@ -25,9 +26,10 @@ _ROWS_AT_A_TIME = 50_000
 
 
 def _blank_evidence(study: Study, meta: pd.DataFrame) -> Evidence:
-    inclusion = study.protocol.get("inclusion", {})
+    inclusion = study.protocol.inclusion
     return Evidence(
         learners=study.variants,
+        variants=study.variants_with_trees,
         measures=study.measures,
         analysis=study.analysis,
         seed=study.seed,
@@ -37,7 +39,7 @@ def _blank_evidence(study: Study, meta: pd.DataFrame) -> Evidence:
         described=study.datasets,
         resamplings=dict(study.resamplings),
         related=study.related,
-        screened_on=[*inclusion.get("max", {}), *inclusion.get("min", {})],
+        screened_on=[*inclusion.max, *inclusion.min],
         draws=study.draws,
     )
 

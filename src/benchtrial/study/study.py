@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, field_validator
 
 from ..analysis.evidence import Draw
+from ..analysis.pairs import Variant, variants_named
 from ..analysis.verdicts.sequential import look_sizes
 from ..datasets.dataset import Dataset
 from ..datasets.screening import FlowEntry
@@ -124,6 +125,13 @@ class Study(BaseModel):
     def variants(self) -> list[str]:
         """The learners' names in the tables."""
         return [name for learner in self.learners for name in learner.variants]
+
+    @property
+    def variants_with_trees(self) -> list[Variant]:
+        if not self.fits_learners:
+            return variants_named(self.variants)
+        counts = ((one, zip(one.variants, one.trees or [None], strict=True)) for one in self.learners)
+        return [Variant(name, one.name, trees) for one, own in counts for name, trees in own]
 
     @property
     def min_subjects(self) -> int:

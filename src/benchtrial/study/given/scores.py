@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from ...analysis.pairs import variants_of
+from ...analysis.pairs import by_learner, variants_named
 from ...analysis.verdicts.sequential import looks
 from ...datasets.screening import FlowEntry
 from ...errors import BenchtrialError, name_some
@@ -69,7 +69,7 @@ def given_study(
     # The primary measure comes first, so that it is primary again when scores.csv is read back.
     columns = [*KEYS, *(measure.name for measure in measures), IMPUTED]
     scores = table.scores.loc[blanks.reported, [name for name in columns if name in table.scores]]
-    names = variants_of(learners)
+    names = by_learner(variants_named(learners))
     study = Study(
         question="scores",
         title=f"A comparison of {name_some(names) if len(names) <= 5 else f'{len(names):,} learners'}",
@@ -102,7 +102,7 @@ def _source(given: object) -> pd.DataFrame | Path:
 
 
 def _learner(name: str, asker: str, table: ScoreTable) -> str:
-    known = [*table.learners, *variants_of(table.learners)]
+    known = [*table.learners, *by_learner(variants_named(table.learners))]
     if name not in known and (table.scores["dataset"] == name).any():
         raise BenchtrialError(
             f"In {table.origin}, {name!r} names a row, and rows are taken as datasets. Transpose the table, or give "

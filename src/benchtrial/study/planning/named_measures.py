@@ -14,7 +14,7 @@ from ...learners.identity.provenance import Provenance, short_digest
 from ...measures import MEASURES, Measure
 from ...notices import Choice, option
 from ...protocol.analysis import Analysis
-from ...tasks import Family, Output
+from ...tasks import Family, Output, task_of
 
 _OUTPUTS: dict[str, Output] = {
     "classes": "label",
@@ -53,7 +53,14 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
     version = short_digest(json.dumps(identity))
     formula = partial(_call_users_measure, name, function)
     return Measure(
-        name, name, name in analysis.higher_is_better, None, family != "regression", needs, formula, version
+        name,
+        name,
+        name in analysis.higher_is_better,
+        None,
+        family == "classification",
+        needs,
+        formula,
+        version,
     )
 
 
@@ -75,7 +82,7 @@ def measure_reading(measures: Iterable[Measure], analysis: Analysis) -> list[Cho
 def _needs(name: str, analysis: Analysis, parameter: str, family: Family) -> Output:
     if (declared := analysis.takes.get(name)) is None:
         return _by_parameter(parameter, family)
-    if (declared == "values") != (family == "regression"):
+    if _OUTPUTS[declared] not in task_of(family).outputs:
         raise BenchtrialError(
             f"The measure {name!r} takes {declared}, which {family} does not give. "
             f"Check {option('takes')} and {option('task')}."
@@ -85,9 +92,8 @@ def _needs(name: str, analysis: Analysis, parameter: str, family: Family) -> Out
 
 def _by_parameter(name: str, family: Family) -> Output:
     """Where nothing is declared, the name of the function's second parameter decides."""
-    if family == "regression":
-        return "value"
-    return "probability" if "prob" in name else "score" if "score" in name else "label"
+    outputs, signs = task_of(family).outputs, {"probability": "prob", "score": "score"}
+    return next((output for output, sign in signs.items() if sign in name and output in outputs), outputs[0])
 
 
 def _call_users_measure(

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
-from ...analysis.pairs import families_of_pairs
+from ...analysis.pairs import families_of
 from ...datasets.disk_cache import DiskCache
 from ...datasets.inclusion import criteria_of, idle_exclusions
 from ...datasets.loading import Needs
@@ -199,8 +199,8 @@ def _split_suitable(protocol: Protocol, screened: Screened, family: Family | Non
     resamplings = {}
     for name, dataset in list(screened.datasets.items()):
         if family not in (None, dataset.task.family):
-            target = f"has {len(dataset.task.classes)} classes" if dataset.task.classes else "is a quantity"
-            reason = f"the target {dataset.target!r} {target}, but the learners or measures are for {family}"
+            target = f"the target {dataset.target!r} {dataset.task.described}"
+            reason = f"{target}, but the learners or measures are for {family}"
             screened.leave_out(name, f"{reason}; {option('task')} says how to read it")
             continue
         try:
@@ -226,7 +226,7 @@ def _make_paths_absolute(section: dict, folder: Path) -> None:
 def check_analysis(study: Study) -> None:
     """What would otherwise be found only after the fits."""
     analysis, primary = study.analysis, study.measures[0]
-    if (study.look_sizes or analysis.looks) and not families_of_pairs(study.variants, analysis)[0]:
+    if analysis.looks and not families_of(study.variants_with_trees, analysis)[0]:
         raise BenchtrialError("Planned looks need a comparison to stop on. Name a baseline or a claim.")
     if (margin := analysis.margin) and primary.span and margin >= primary.span / 2:
         raise BenchtrialError(

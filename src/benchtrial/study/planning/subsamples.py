@@ -57,9 +57,7 @@ def subsamples(
                 checksum=short_digest(whole.checksum, repr([seed, *cell, len(made.target)])),
                 target=whole.target,
                 task=whole.task,
-                class_counts=np.bincount(made.target, minlength=made.n_classes).tolist()
-                if made.n_classes
-                else [],
+                class_counts=made.task.class_counts(made.target),
                 meta=meta_features(made),
                 group=whole.group,
                 n_groups=None if made.groups is None else len(np.unique(made.groups)),

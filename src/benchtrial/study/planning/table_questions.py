@@ -49,10 +49,10 @@ def check_questions(study: Study) -> None:
         for name, asked in {"by": dataset.by, "threshold": study.analysis.threshold}.items():
             if asked and (len(study.datasets) > 1 or study.question != "study"):
                 raise BenchtrialError(f"{option(name)} is for a comparison on one table. Leave it out here.")
-        if study.analysis.threshold and len(dataset.task.classes) != 2:
-            kind = f"has {len(dataset.task.classes)} classes" if dataset.task.classes else "is a quantity"
+        if study.analysis.threshold and dataset.task.positive is None:
             raise BenchtrialError(
-                f"{option('threshold')} cuts the risk of one of two classes, but {dataset.target!r} {kind}."
+                f"{option('threshold')} cuts the risk of one of two classes, "
+                f"but {dataset.target!r} {dataset.task.described}."
             )
 
 

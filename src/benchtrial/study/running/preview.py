@@ -18,8 +18,6 @@ from ...notices import Notice, notice
 from ...protocol.protocol import Protocol
 from ...protocol.sections import AUTO, Limits, ResamplingKeys
 from ...resampling.registry import resampling_for
-from ...resampling.ways.folds import Folds
-from ...resampling.ways.holdout import Holdout
 from ...resampling.ways.repeats import MOST_REPEATS
 from ...stats.over_datasets import guarded
 from ...stats.over_datasets.power import COLUMNS, detectable_row
@@ -29,7 +27,7 @@ from ..planning.job_list import guess_seconds, shown_name
 from ..planning.plan import check_analysis, defaults_in, plan_study, screen_datasets
 from ..results.sample_size import check_positive
 from ..study import Study
-from .work import Left, jobs_left, works_for
+from .batches import Left, batches_for, compile_forests, jobs_left
 
 _PAPERS_SDS = (0.05, 0.1)
 _WORK = "learner jobs inner_fits jobs_left seconds"
@@ -108,7 +106,7 @@ def _savings(study: Study, keys: ResamplingKeys, forecasts: dict[str, Forecast])
     def cost(repeats: int | str) -> tuple[int, float]:
         asked = keys.model_copy(update={"repeats": repeats})
         ways = {
-            name: resampling_for(asked, study.datasets[name]) if isinstance(way, Folds | Holdout) else way
+            name: resampling_for(asked, study.datasets[name]) if way.at_random else way
             for name, way in study.resamplings.items()
         }
         other = study.model_copy(update={"resamplings": ways})
@@ -137,11 +135,12 @@ def _forecasts(study: Study, left: Left, workers: int, progress: Progress) -> di
     learner_of = {series.digest: series.learner for series, _ in probes}
     timed: dict[str, dict[float, float]] = defaultdict(dict)
     with open_pool(workers, None, set(), progress.say) as pool, open_store(None) as store:
-        works = works_for(store, study, probes, pool, progress)
-        for work, outcome in filter(None, dispatch(works, pool, Limits(seconds=_LONGEST_PROBE))):
-            if outcome.cause is None or "limit" in outcome.details:
-                seconds = timed[learner_of[work.assignment.digest]]
-                seconds[work.cost] = min(seconds.get(work.cost, np.inf), outcome.elapsed or _LONGEST_PROBE)
+        batches, rows = batches_for(store, study, probes)
+        compile_forests(study, probes, pool, progress)
+        for batch, job in filter(None, dispatch(batches, rows, pool, Limits(seconds=_LONGEST_PROBE))):
+            if job.cause is None or "limit" in job.details:
+                seconds = timed[learner_of[batch.digest]]
+                seconds[batch.cost] = min(seconds.get(batch.cost, np.inf), job.elapsed or _LONGEST_PROBE)
     return {learner: _line_through(seconds) for learner, seconds in timed.items()}
 
 

@@ -26,7 +26,7 @@ from ...protocol.sections import Limits
 from ...store.directory import claim
 from ...store.events import FilesChanged, LookTaken, Refitted
 from ...store.frames import store_frames
-from ...store.outcome import Outcome
+from ...store.job import Job
 from ...store.own_files import OwnFiles
 from ...store.store import Purpose, Run, Store
 from ..call import record_of_call
@@ -39,8 +39,8 @@ from ..planning.table_questions import add_equations
 from ..results.sharing import count_levels
 from ..sources import input_paths
 from ..study import Study
+from .batches import add_splits_of_done, batches_for, compile_forests, jobs_left
 from .placing import refuse_another
-from .work import add_splits_of_done, jobs_left, works_for
 
 _PROTOCOL = "protocol.toml"
 _LIBRARIES = ("benchtrial", "numpy", "scipy", "pandas", "numba", "scikit-learn")
@@ -63,7 +63,7 @@ def record(store: Store, purpose: Purpose, study: Study) -> Run:
 
 
 def own_files(store: Store, study: Study, directory: Path) -> OwnFiles:
-    """The directory's files, with the study's protocol written among them."""
+    """Write the study's protocol among the directory's files, and give those."""
     files = OwnFiles(directory, input_paths(study, directory))
     if not files.has_record:  # then an earlier release wrote the protocol of one of its runs
         for number in store.run_ids("run") + store.run_ids("registration"):
@@ -85,7 +85,7 @@ def run_study(
     refit: Sequence[str] = (),
     wait: float | None = None,
 ) -> Iterator[tuple[Store, Run]]:
-    """The store with all of the study's jobs in it, while its directory is still ours."""
+    """Give the store with all of the study's jobs in it, while its directory is still ours."""
     check_analysis(study)
     _check_order_is_final(study)
     known = [*(learner.name for learner in study.learners), *study.datasets]
@@ -146,7 +146,7 @@ def _check_order_is_final(study: Study) -> None:
 
 
 def _reopen_under_raised_limits(store: Store, run: Run, study: Study, progress: Progress) -> int:
-    """Supersede the failures by a limit that is higher now than in their own run. Returns their number."""
+    """Supersede the failures by a limit that is higher now than in their own run, and count them."""
 
     @cache
     def limits_of(number: int) -> Limits:
@@ -154,9 +154,10 @@ def _reopen_under_raised_limits(store: Store, run: Run, study: Study, progress: 
 
     learners = []
     for series in study.series:
-        for job, its_run, key in store.exceeded_limits(series.digest):
-            if (getattr(study.protocol.limits, key) or inf) > getattr(limits_of(its_run), key):
-                store.supersede_job(run.id, job)
+        for job in store.jobs(series.digest, only_failures=True).values():
+            key = job.details.get("limit")
+            if key and (getattr(study.protocol.limits, key) or inf) > getattr(limits_of(job.run), key):
+                store.supersede_job(run.id, job.id)
                 learners.append(shown_name(series.learner))
     if learners:
         progress.say(notice("limit_raised", learners=list(dict.fromkeys(learners))))
@@ -202,31 +203,34 @@ def _run_to_the_end(store: Store, run: Run, study: Study, pool: Pool, progress: 
 def _run_jobs(
     store: Store, run: Run, study: Study, datasets: Collection[str], pool: Pool, progress: Progress
 ) -> int:
-    """Returns their number."""
+    """Run those that are left, and count them."""
     left = jobs_left(store, study, datasets)
     add_splits_of_done(store, study, set(datasets) - {series.dataset for series, _ in left})
     if not (count := sum(len(splits) for _, splits in left)):
         return 0
     pool.slots(1 if pool.thrifty else count)  # workers start while the splits are dealt
-    works = works_for(store, study, left, pool, progress)
+    batches, rows = batches_for(store, study, left)
+    compile_forests(study, left, pool, progress)
     store.commit()
     progress.say(notice("running", jobs=count, datasets=len({series.dataset for series, _ in left})))
-    with progress.bar("Fitting", count, sum(len(work.splits) * work.cost for work in works)) as advance:
-        for arrival in dispatch(works, pool, study.protocol.limits):
+    awaited = {batch.digest: len(batch.splits) for batch in batches}
+    with progress.bar("Fitting", count, sum(len(batch.splits) * batch.cost for batch in batches)) as advance:
+        for arrival in dispatch(batches, rows, pool, study.protocol.limits):
             if arrival:
-                work, outcome = arrival
+                batch, job = arrival
                 if not isinstance(pool, LocalPool):
-                    _forget_files_elsewhere(outcome, study)
-                store.add_job(run.id, work.assignment.digest, outcome)
-                ended = 1 + (len(work.splits) if outcome.cause else 0)
-                advance(ended, ended * work.cost)
+                    _forget_files_elsewhere(job, study)
+                store.add_job(run.id, batch.digest, job)
+                ended = awaited[batch.digest] if job.cause else min(awaited[batch.digest], 1)
+                awaited[batch.digest] -= ended
+                advance(ended, ended * batch.cost)
             store.commit(when_due=True)
     store.commit()
     return count
 
 
-def _forget_files_elsewhere(outcome: Outcome, study: Study) -> None:
+def _forget_files_elsewhere(job: Job, study: Study) -> None:
     """A file that this machine does not see as the cluster does cannot be watched from here."""
-    files = outcome.details.get("files", {})
+    files = job.details.get("files", {})
     for name in [name for name in files if changed([{name: files[name]}], str(study.folder))]:
         del files[name]

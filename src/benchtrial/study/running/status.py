@@ -13,9 +13,9 @@ from ..planning.job_list import shown_name
 from ..planning.plan import check_analysis
 from ..results.tabulation import last_run
 from ..study import Study
+from .batches import jobs_left
 from .placing import refuse_another
 from .run import own_files, record
-from .work import jobs_left
 
 
 def register(study: Study, directory: Path) -> Tables:

@@ -1,10 +1,11 @@
-"""How a job ended."""
+"""A job that has ended, as a worker gives it and as the store keeps it."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from ..resampling.splits import SplitId
 from ..tasks import Output
+from ..user_objects import Json
 from .packing import Layout
 
 
@@ -17,7 +18,7 @@ class Details(TypedDict, total=False):
     seconds: list[float]  # by tree count
     predict_seconds: list[float]
     remarks: list[str]
-    chosen: dict[str, Any]  # by tuning
+    chosen: dict[str, Json]  # by tuning
     # Of an inspection:
     curves: dict[str, int | list[str]]  # by feature, the number of points or the levels
     loss: float
@@ -25,10 +26,13 @@ class Details(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Job:
     split: SplitId
     cause: str | None = None  # of a failure
     details: Details = field(default_factory=Details)
     packed: bytes = b""
     elapsed: float = 0.0
     died: bool = False  # the process vanished, which is not yet known to be the learner's doing
+    # Only one that was read from the store has these, and it leaves `packed` there.
+    id: int = 0
+    run: int = 0

@@ -1,13 +1,12 @@
 """The jobs that a store lacks, made ready for the workers."""
 
 import pickle
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from ...datasets.disk_cache import DiskCache
-from ...execution.dispatch import Work
-from ...execution.jobs import Assignment, Material
+from ...execution.batch import Batch, PickledRows
 from ...execution.local import LocalPool
 from ...execution.pool import Pool
 from ...execution.progress import Progress
@@ -34,35 +33,43 @@ def jobs_left(store: Store, study: Study, datasets: Collection[str]) -> Left:
     return left
 
 
-def works_for(store: Store, study: Study, left: Left, pool: Pool, progress: Progress) -> list[Work]:
-    """The longest datasets first, each one's jobs together, so that it goes to a worker once."""
+def batches_for(store: Store, study: Study, left: Left) -> tuple[list[Batch], PickledRows]:
+    """The longest datasets come first, with each one's jobs together, so that its rows go to a worker once."""
     keys, disk_cache = {series.dataset: study.splits_key(series) for series, _ in left}, DiskCache()
     splits_of = {name: disk_cache.keep(_stored_splits(store, study, name, key)) for name, key in keys.items()}
 
     @lru_cache(maxsize=2)
-    def material(name: str) -> bytes:
-        return pickle.dumps(Material(study.datasets[name].rows(), splits_of[name]()), pickle.HIGHEST_PROTOCOL)
+    def rows(name: str) -> bytes:
+        return pickle.dumps((study.datasets[name].rows(), splits_of[name]()), pickle.HIGHEST_PROTOCOL)
 
-    works, totals = [], Counter[str]()
+    batches, totals = [], Counter[str]()
     for series, splits in left:
-        name, learner, cost = series.dataset, study.fitter(series), guess_seconds(study, series)
-        inspection = study.inspection if series.role == "inspect" else None
-        job = Assignment(
-            series.digest, name, keys[name], learner.pickled, study.seed, inspection, str(study.folder)
+        batch = Batch(
+            digest=series.digest,
+            dataset=series.dataset,
+            splits_key=keys[series.dataset],
+            splits=splits,
+            learner=study.fitter(series).pickled,
+            seed=study.seed,
+            inspection=study.inspection if series.role == "inspect" else None,
+            folder=str(study.folder),
+            cost=guess_seconds(study, series),
         )
-        works.append(Work(job, deque(splits), partial(material, name), cost))
-        totals.update({name: len(splits) * cost})
-    forests = [series for series, _ in left if isinstance(study.fitter(series).method, ForestMethod)]
-    if forests and isinstance(
-        pool, LocalPool
-    ):  # compile here, once, and not in every worker at the same time
+        batches.append(batch)
+        totals.update({batch.dataset: len(splits) * batch.cost})
+    return sorted(batches, key=lambda batch: (-totals[batch.dataset], batch.dataset, -batch.cost)), rows
+
+
+def compile_forests(study: Study, left: Left, pool: Pool, progress: Progress) -> None:
+    """Compile here, once, and not in every worker at the same time."""
+    datasets = [
+        study.datasets[one.dataset] for one, _ in left if isinstance(study.fitter(one).method, ForestMethod)
+    ]
+    if datasets and isinstance(pool, LocalPool):
         from ...forest.warm_up import warm_up_for
 
-        tables = [(own.n_rows, own.class_counts) for own in (study.datasets[s.dataset] for s in forests)]
+        tables = [(dataset.n_rows, dataset.class_counts) for dataset in datasets]
         warm_up_for(tables, study.inspection is not None, lambda: progress.say(notice("compiling")))
-    return sorted(
-        works, key=lambda work: (-totals[work.assignment.dataset], work.assignment.dataset, -work.cost)
-    )
 
 
 def add_splits_of_done(store: Store, study: Study, datasets: Collection[str]) -> None:
