@@ -1,1 +1,1 @@
-"""Scores to tables and cautions. A new analysis is one module, and one entry in `registry`."""
+"""Analyses turn scores into tables and cautions. A new one is a module, and an entry in `registry`."""

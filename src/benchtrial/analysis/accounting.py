@@ -1,4 +1,4 @@
-"""Where every dataset went, who failed, which folds had no score, and what the fits reported."""
+"""These tables say where each dataset went, who failed, which folds had no score, and what the fits reported."""
 
 from collections import Counter, defaultdict
 
@@ -13,7 +13,7 @@ from .evidence import Evidence
 
 
 def _not_analysed(evidence: Evidence) -> dict[str, tuple[str, str]]:
-    """Of the included: the step and the reason. One is analysed if it enters a comparison on the primary measure."""
+    """An included dataset is lost, by a step and for a reason, if it enters no comparison on the primary measure."""
     primary, failed = evidence.primary, defaultdict(list)
     if evidence.headline:
         used = np.any([~np.isnan(evidence.gaps(pair, primary)) for pair in evidence.headline], axis=0)
@@ -42,7 +42,7 @@ def flow(evidence: Evidence) -> pd.DataFrame:
 
 
 def steps(evidence: Evidence) -> pd.DataFrame:
-    """How many datasets each step lost: before screening, before inclusion and after it."""
+    """Count how many datasets each step lost: before screening, before inclusion and after it."""
     before = Counter(entry.step for entry in evidence.flow)
     after = Counter(step for step, _ in evidence.get(_not_analysed).values())
     rows = [("fetching", UNAVAILABLE, before[UNAVAILABLE])] if before[UNAVAILABLE] else []
@@ -55,7 +55,7 @@ def failures(evidence: Evidence) -> pd.DataFrame:
 
 
 def undefined_folds(evidence: Evidence) -> pd.DataFrame:
-    """Folds on which a measure does not exist, as AUC does not on one class."""
+    """A measure may not exist on a fold, as AUC does not on one class."""
     rows = []
     for measure in evidence.measures:
         for i, dataset in enumerate(evidence.datasets):

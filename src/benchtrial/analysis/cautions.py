@@ -1,4 +1,4 @@
-"""Doubts that the failures and the data raise."""
+"""The failures and the data raise these doubts."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -43,7 +43,7 @@ def ids(evidence: Evidence) -> Iterator[Notice]:
 
 
 def ids_among(datasets: Collection[Dataset]) -> Iterator[Notice]:
-    """A notice for each column, and one sentence for all of a kind."""
+    """Each column gets a notice, and all of a kind share one sentence."""
     for code, kind in (("row_id", "row_ids"), ("repeated_id", "subject_ids")):
         if found := [(dataset.name, column) for dataset in datasets for column in getattr(dataset, kind)]:
             shared = notice(code, places=[f"{column!r} in {name}" for name, column in found])
@@ -51,7 +51,7 @@ def ids_among(datasets: Collection[Dataset]) -> Iterator[Notice]:
 
 
 def too_good(evidence: Evidence) -> Iterator[Notice]:
-    """On one table, unless a single feature has been named as the leak."""
+    """It applies on one table, unless a single feature has been named as the leak."""
     if not evidence.alone or not (dataset := evidence.described.get(evidence.datasets[0])):
         return
     if any(one.code in ("leak", "leaks") for one in dataset.notices):

@@ -1,4 +1,4 @@
-"""All that the analyses start from, whether it was run here or computed elsewhere."""
+"""The evidence is all that the analyses start from, whether it was run here or computed elsewhere."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class Looks:
 
 @dataclass
 class Inspections:
-    """The rows of the tables in `dependence`."""
+    """It holds the rows of the tables in `dependence`."""
 
     curves: list[tuple[object, ...]] = field(default_factory=list)
     importance: list[tuple[object, ...]] = field(default_factory=list)
@@ -95,7 +95,7 @@ class Evidence:
 
     @property
     def alone(self) -> bool:
-        """Whether this is a study of one dataset."""
+        """A study of one dataset is judged within it."""
         return len(self.datasets) == 1 and not self.not_run
 
     @property
@@ -140,7 +140,7 @@ class Evidence:
 
     @property
     def headline(self) -> list[Pair]:
-        """The pairs that give the answer."""
+        """These pairs give the answer."""
         return self.pair_families[0]
 
     @cached_property
@@ -150,17 +150,17 @@ class Evidence:
 
     @cached_property
     def meta(self) -> pd.DataFrame:
-        """A row for each dataset that has scores."""
+        """It has a row for each dataset that has scores."""
         return self.all_meta.reindex(self.datasets).astype(float).replace([np.inf, -np.inf], np.nan)
 
     @property
     def links(self) -> list[Link]:
-        """The datasets that are of one declared family, or near-duplicates."""
+        """A link joins datasets that are of one declared family, or near-duplicates."""
         return [*declared_links(self.families), *(pair[:2] for pair in self.related)]
 
     @cached_property
     def units(self) -> np.ndarray:
-        """For each dataset, the number of the independent unit in which it counts."""
+        """Each dataset has the number of the independent unit in which it counts."""
         return units_of(self.datasets, [] if self.analysis.independent_datasets else self.links)
 
     def means(self, measure: Measure, policy: Policy | None = None) -> np.ndarray:
@@ -170,16 +170,16 @@ class Evidence:
         return self.means(measure, policy)[:, [self.board.column[name] for name in pair]]
 
     def gaps(self, pair: Pair, measure: Measure, policy: Policy | None = None) -> np.ndarray:
-        """Learner minus baseline on each dataset; NaN where the pair cannot be compared."""
+        """A gap is learner minus baseline on a dataset, or NaN where the pair cannot be compared."""
         return differences(*self.means_of(pair, measure, policy).T)
 
     def unit_gaps(self, pair: Pair, measure: Measure) -> np.ndarray:
-        """Learner minus baseline in each unit where the pair can be compared."""
+        """Give learner minus baseline in each unit where the pair can be compared."""
         gaps = by_unit(self.gaps(pair, measure), self.units, measure.averages)
         return gaps[~np.isnan(gaps)]
 
     def ranked(self, measure: Measure) -> np.ndarray:
-        """A mask of the learners that have this measure. Unreported scores cost the complete ones no dataset."""
+        """Mark the learners that have this measure. Unreported scores cost the complete ones no dataset."""
         scored = ~np.isnan(self.means(measure))
         offered = scored.any(axis=0)
         whole = offered & ~self.board.unreported[measure.name][scored.any(axis=1)].any(axis=0)
@@ -187,13 +187,13 @@ class Evidence:
         return whole if whole.sum() >= (2 if few_shared else 3) else offered
 
     def complete(self, measure: Measure) -> tuple[list[str], np.ndarray]:
-        """The learners that are ranked, and their scores on the datasets that all of them have."""
+        """Give the learners that are ranked, and their scores on the datasets that all of them have."""
         offered = self.ranked(measure)
         learners = [name for name, has in zip(self.learners, offered, strict=True) if has]
         return learners, self.means(measure)[self._shared(measure)][:, offered]
 
     def complete_units(self, measure: Measure) -> np.ndarray:
-        """The unit of each row of `complete`."""
+        """Give the unit of each row of `complete`."""
         return self.units[self._shared(measure)]
 
     def _shared(self, measure: Measure) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A model that is almost never wrong, as a sign of a leak that no single feature shows."""
+"""A model that is almost never wrong is a sign of a leak that no single feature shows."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ NEAR_PERFECT = {"auc": 0.999, "accuracy": 0.995, "r2": 0.995}
 
 
 def near_perfect(measure: Measure, scores: Mapping[str, float], majority: float | None) -> list[Notice]:
-    """Given each learner's score on one table, and the share of its commonest class."""
+    """`scores` are the learners' on one table, and `majority` is the share of its commonest class."""
     least = NEAR_PERFECT.get(measure.name)
     if least is None:
         return []

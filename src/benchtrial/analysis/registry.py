@@ -1,4 +1,4 @@
-"""Every analysis."""
+"""Every analysis is listed here."""
 
 from collections.abc import Callable
 

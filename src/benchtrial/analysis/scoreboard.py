@@ -1,4 +1,4 @@
-"""The scores as arrays, with failures told apart from measures that are undefined."""
+"""The scoreboard holds the scores as arrays, and tells failures from measures that are undefined."""
 
 from collections.abc import Iterable
 
@@ -75,12 +75,12 @@ class Scoreboard:
         self.pooled.append((self._datasets[dataset], measure.name))
 
     def splits(self, measure: Measure, dataset: int) -> np.ndarray:
-        """Splits by learners. A learner that failed on some has none."""
+        """The array is splits by learners. A learner that failed on some has none."""
         own = self._splits[measure.name][self._starts[dataset] : self._starts[dataset + 1]]
         return np.where(self.failed[measure.name][dataset], np.nan, own)
 
     def means(self, measure: Measure, policy: Policy = "drop") -> np.ndarray:
-        """Datasets by learners."""
+        """The array is datasets by learners."""
         return with_stand_ins(self._means[measure.name], self.failed[measure.name], measure, policy)
 
     def _sum_by_dataset(self, values: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The independent units of a study over datasets: related datasets are one, and any other is its own."""
+"""In a study over datasets, related datasets are one independent unit, and any other is its own."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -15,7 +15,7 @@ def declared_links(families: Mapping[str, str]) -> list[Link]:
 
 
 def units_of(datasets: Sequence[str], links: Sequence[Link]) -> np.ndarray:
-    """Each dataset's unit. They are numbered by name, so that the order of a file or a run changes nothing."""
+    """Units are numbered by name, so that the order of a file or a run changes nothing."""
     first = {name: name for name in datasets}
     if links:
         from scipy.cluster.hierarchy import DisjointSet
@@ -29,20 +29,20 @@ def units_of(datasets: Sequence[str], links: Sequence[Link]) -> np.ndarray:
 
 
 def members(units: np.ndarray) -> Iterable[np.ndarray]:
-    """The positions in each unit."""
+    """List the positions in each unit."""
     order = np.argsort(units, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(units[order])) + 1)
 
 
 def by_unit(values: np.ndarray, units: np.ndarray, averages: bool = True) -> np.ndarray:
-    """Each unit's mean, or its median where values cannot be averaged. It is NaN if all of its values are."""
+    """A unit gets its mean, or its median where values cannot be averaged. It is NaN if all of its values are."""
     if len(np.unique(units)) == len(units):
         return values[np.argsort(units)]
     return np.array([_typical(values[own], averages) for own in members(units)])
 
 
 def rows_by_unit(rows: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """Each unit's mean row, where no value is missing."""
+    """Each unit gets its mean row. No value may be missing."""
     if len(np.unique(units)) == len(units):
         return rows[np.argsort(units)]
     return np.array([rows[own].mean(axis=0) for own in members(units)])

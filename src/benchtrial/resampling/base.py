@@ -1,4 +1,4 @@
-"""What every way of splitting offers."""
+"""Every way of splitting offers its splits, its test and its description."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +27,7 @@ from .splits import SplitId
 
 
 def pooled_scores(measure: Measure, fits: Sequence[Tested]) -> list[float]:
-    """For each fit, the score of all its repeat's predictions together."""
+    """Each fit gets the score of all its repeat's predictions together."""
     scores = {}
     for number, folds in by_repeat(fits).items():
         truth, prediction, weights = joined(folds)
@@ -39,7 +39,7 @@ def pooled_scores(measure: Measure, fits: Sequence[Tested]) -> list[float]:
 
 @dataclass(frozen=True)
 class Scored:
-    """One learner on one dataset, by one measure."""
+    """It holds one learner's scores on one dataset, by one measure."""
 
     measure: Measure
     scores: np.ndarray  # by split; NaN where there is none
@@ -50,12 +50,12 @@ class Scored:
 
     @cached_property
     def fits(self) -> list[Tested]:
-        """In the order of the scores."""
+        """They come in the order of the scores."""
         return self.tested()
 
     @cached_property
     def partitions(self) -> list[list[int]]:
-        """The repeats' numbers, together where they made the same test sets."""
+        """Repeats that made the same test sets have their numbers listed together."""
         found: dict[tuple[int, ...], list[int]] = {}
         for number, folds in by_repeat(self.fits).items():
             found.setdefault(tuple(hash(fit.rows.tobytes()) for fit in folds), []).append(number)
@@ -63,7 +63,7 @@ class Scored:
 
     @cached_property
     def repeats(self) -> dict[int, Repeat]:
-        """By number, those on which the measure has a value for each row."""
+        """It holds, by number, the repeats on which the measure has a value for each row."""
         if not has_row_values(self.measure):
             return {}
         scored = {
@@ -90,7 +90,7 @@ class Scored:
 
     @cached_property
     def units(self) -> int | None:
-        """How many independent things the score rests on, where the predictions show that."""
+        """Count the independent things that the score rests on, where the predictions show that."""
         by_class = self.measure.name in UNDEFINED_ON_SOME_ROWS and self.measure.needs in ("label", "score")
         return units_behind(self.fits, by_class)[0] if self.fits else None
 
@@ -107,14 +107,14 @@ class Resampling(ABC):
     @classmethod
     @abstractmethod
     def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
-        """This way of splitting, if it is the one that the protocol asks for on this dataset."""
+        """Make this way of splitting, if it is the one that the protocol asks for on this dataset."""
 
     @abstractmethod
     def ids(self) -> list[SplitId]: ...
 
     @abstractmethod
     def split(self, sample: Sample, name: str, seed: int) -> Iterator[tuple[SplitId, np.ndarray, np.ndarray]]:
-        """Each id with masks of its training and test rows, from the seed and the dataset's name alone."""
+        """Give each id with masks of its training and test rows, from the seed and the dataset's name alone."""
 
     @abstractmethod
     def methods(self, datasets: list[Dataset]) -> Notice:
@@ -129,27 +129,27 @@ class Resampling(ABC):
         return 0.5
 
     def why_not(self, dataset: Dataset) -> str | None:
-        """Why it cannot split this dataset, as a phrase."""
+        """Say why it cannot split this dataset, as a phrase."""
         return None
 
     def nominal_ratio(self) -> float | None:
-        """Of test rows to training rows, for scores that come without their splits."""
+        """Scores that come without their splits get this ratio of test rows to training rows."""
         return None
 
     def pools(self, measure: Measure, dataset: Dataset, unscored: float) -> bool:
-        """Whether its test sets are too small to be scored one by one. That share of them gave no score."""
+        """Say whether its test sets are too small to be scored one by one. `unscored` is the share with no score."""
         return False
 
     def tests_by_scores(self) -> bool:
-        """Whether its scores can be tested, where the predictions are not at hand."""
+        """Say whether its scores can be tested, where the predictions are not at hand."""
         return self.nominal_ratio() is not None
 
     def identity(self) -> dict[str, object]:
-        """What decides a split. The repeats do not, so that raising them keeps those that are done."""
+        """These fields decide a split. The repeats do not, so that raising them keeps those that are done."""
         return {"name": self.name} | {key: value for key, value in asdict(self).items() if key != "repeats"}
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
-        """The test that is valid on these splits, or the reason why there is none."""
+        """Run the test that is valid on these splits, or give the reason why there is none."""
         gaps = paired.differences(learner.scores, baseline.scores)
         if len(gaps := gaps[~np.isnan(gaps)]) == 1:
             return (
@@ -163,7 +163,7 @@ class Resampling(ABC):
         return _by_scores(gaps, learner.test_to_train, analysis)
 
     def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
-        """Of a learner's own score."""
+        """Give the interval of a learner's own score."""
         scores = learner.scores[~np.isnan(learner.scores)]
         if len(scores) < 2 or learner.test_to_train is None:
             return None

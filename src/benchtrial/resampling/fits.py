@@ -1,5 +1,3 @@
-"""What the fits said about their test rows."""
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +10,7 @@ from .splits import SplitId
 
 @dataclass(frozen=True)
 class Tested:
-    """What one fit said about its test rows."""
+    """It holds what one fit said about its test rows."""
 
     split: SplitId
     rows: np.ndarray
@@ -25,7 +23,7 @@ class Tested:
 
 
 def by_repeat(fits: Sequence[Tested]) -> dict[int, list[Tested]]:
-    """Each repeat's folds, in the order of their first rows, so that equal partitions are listed alike."""
+    """A repeat's folds come in the order of their first rows, so that equal partitions are listed alike."""
     repeats: dict[int, list[Tested]] = {fit.split[0]: [] for fit in fits}
     for fit in sorted(fits, key=lambda fit: fit.rows[0]):
         repeats[fit.split[0]].append(fit)
@@ -33,14 +31,14 @@ def by_repeat(fits: Sequence[Tested]) -> dict[int, list[Tested]]:
 
 
 def joined(fits: Sequence[Tested]) -> tuple[np.ndarray, Prediction, np.ndarray | None]:
-    """Their truths, predictions and weights, end to end."""
+    """Put their truths, predictions and weights end to end."""
     weights = [fit.weights for fit in fits if fit.weights is not None]
     truth, prediction = np.concatenate([fit.truth for fit in fits]), [fit.prediction for fit in fits]
     return truth, Prediction.joined(prediction), np.concatenate(weights) if weights else None
 
 
 def units_behind(fits: Sequence[Tested], by_class: bool) -> tuple[int, str]:
-    """How many independent things a score of these fits rests on, and that as a phrase.
+    """Count the independent things that a score of these fits rests on, as a number and as a phrase.
 
     With `by_class`, the score is one in which the rarer of two classes counts as much as the other.
     """

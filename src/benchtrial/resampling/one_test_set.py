@@ -1,4 +1,4 @@
-"""Tests whose observations are the rows, or the groups, of one test set."""
+"""These tests take the rows, or the groups, of one test set as their observations."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ _NEVER_VARIES = "the result is the same on any of the test rows, which says noth
 
 @dataclass(frozen=True)
 class OneTestSet:
-    """One learner's score on some rows, or with two fits, the first's less the second's."""
+    """It tests one learner's score on some rows, or with two fits, the first's less the second's."""
 
     measure: Measure
     fits: Sequence[Tested]
@@ -64,7 +64,7 @@ class OneTestSet:
         return int(np.sum(own & ~other)), int(np.sum(other & ~own)), len(own)
 
     def error(self) -> float:
-        """The standard error; NaN where the rows are too few for one."""
+        """The standard error is NaN where the rows are too few for one."""
         if placements := self._placements():
             return placements.error
         units = self.units()[0]
@@ -75,7 +75,7 @@ class OneTestSet:
         return self._jackknife(_SCORINGS_FOR_AN_ERROR).error
 
     def units(self) -> tuple[int, str]:
-        """How many independent things the score rests on, and that as a phrase."""
+
         return units_behind(self.fits[:1], self.measure.name in _BY_CLASS)
 
     @property
@@ -88,7 +88,7 @@ class OneTestSet:
         return np.arange(len(first.truth)) if first.groups is None else first.groups
 
     def _placements(self) -> Placements | None:
-        """Where DeLong's test applies."""
+        """They exist where DeLong's test applies."""
         if self.measure.name != "auc" or not self._plain_rows:
             return None
         truth, each = self.fits[0].truth, []

@@ -1,4 +1,4 @@
-"""The interval of a learner's own score.
+"""A learner's own score needs an interval that is not symmetric.
 
 A score that is near its limit by luck also looks precise, since few rows went wrong. So a symmetric interval is too
 short on the side away from the limit, most of all with few events.
@@ -35,7 +35,7 @@ def own_interval(
 
 
 def _towards(limit: int, share: float, error: float, units: int, alpha: float) -> float:
-    """Wilson's bound, for as many rows as would give this error had one more unit scored at the limit.
+    """Give Wilson's bound, for as many rows as would give this error had one more unit scored at the limit.
 
     For a plain share of rows that comes to their number, even where none or all of them count.
     """

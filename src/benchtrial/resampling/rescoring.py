@@ -1,4 +1,4 @@
-"""The spread over rows of a user's own measure, from scoring the stored predictions again.
+"""Scoring the stored predictions again shows the spread over rows of a measure that has no value for each row.
 
 Only a fold's worth of rows is ever scored, so a measure that grows with their number, such as a total cost, keeps
 its scale. The scores are stored, since a study that is read again lacks the user's formula.
@@ -27,7 +27,7 @@ _BLOCKS, _FITS_LEFT_OUT_OF, _REPEATS_CROSSED, _FOLDS_CROSSED = 40, 15, 10, 50
 
 @dataclass(frozen=True)
 class Rescored:
-    """One learner's scores, or their differences from another's. NaN is an undefined score."""
+    """It holds one learner's scores, or their differences from another's. NaN is an undefined score."""
 
     without: np.ndarray  # folds by blocks: the fold's score without the block's rows
     crossed: np.ndarray  # folds by repeats: the score of the fold's rows by that repeat's predictions
@@ -55,7 +55,7 @@ class Rescored:
         )
 
     def spread(self, test_to_train: float) -> Spread | None:
-        """None where the score is undefined without some block, or the formula is not at hand."""
+        """There is none where the score is undefined without some block, or the formula is not at hand."""
         if np.isnan(self.without).all(axis=0).any():
             return None
         scored = ~np.isnan(self.crossed).any(axis=1)
@@ -87,7 +87,7 @@ def _remembered(measure: Measure, fit: Tested, how: str, compute: partial[list[f
 
 
 def _blocks(fits: Sequence[Tested]) -> np.ndarray:
-    """Each tested row's, by its number. A group stays in one block."""
+    """Give each tested row's block, by the row's number. A group stays in one block."""
     rows = np.concatenate([fit.rows for fit in fits])
     units = np.concatenate([fit.rows if fit.groups is None else fit.groups for fit in fits])
     block = np.zeros(rows.max() + 1, np.int64)
@@ -96,7 +96,7 @@ def _blocks(fits: Sequence[Tested]) -> np.ndarray:
 
 
 def _by_row(folds: Sequence[Tested]) -> Prediction:
-    """A repeat's predictions, by the rows' numbers."""
+    """Order a repeat's predictions by the rows' numbers."""
     rows = np.concatenate([fit.rows for fit in folds])
     position = np.zeros(rows.max() + 1, np.int64)
     position[rows] = np.arange(len(rows))

@@ -1,4 +1,4 @@
-"""The form in which splits travel: a CSV file per dataset, with a line for each row of each split."""
+"""Splits are shared as a CSV file per dataset, with a line for each row of each split."""
 
 import re
 from collections.abc import Iterator
@@ -22,14 +22,14 @@ _COLUMNS = ["repeat", "fold", "row", "set"]
 
 
 def file_stem(dataset: str) -> str:
-    """Its name, with whatever a file's name cannot hold written as in a URL."""
+    """Whatever a file's name cannot hold is written as in a URL."""
     return re.sub(
         r'[\x00-\x1f%/\\:*?"<>|]|^\.', lambda found: quote(found[0], "").replace(".", "%2E"), dataset
     )
 
 
 def split_frames(dataset: Dataset, splits: Splits) -> Iterator[pd.DataFrame]:
-    """A frame per split. The first also lists the rows that it does not use, so the file shows the table's length."""
+    """The first split's frame also lists the rows that it does not use, so the file shows the table's length."""
     file_rows = dataset.file_rows()
     for position, (repeat, fold) in enumerate(splits.ids.tolist()):
         sets = np.full(dataset.rows_in_file, UNUSED, object)

@@ -1,4 +1,4 @@
-"""A dataset's splits, as they are stored and as they travel to a worker."""
+"""A dataset's splits are stored, and sent to a worker, in this form."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Splits:
 
     @staticmethod
     def of(splits: Iterable[tuple[SplitId, np.ndarray, np.ndarray]]) -> "Splits":
-        """From each split's id, and its training and test rows as masks."""
+        """Pack from each split's id, and its training and test rows as masks."""
         packed = [(split, np.packbits(train), np.packbits(test)) for split, train, test in splits]
         return Splits(*map(np.array, zip(*packed, strict=True)))
 

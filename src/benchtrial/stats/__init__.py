@@ -1,1 +1,1 @@
-"""Statistics: arrays in, arrays out. Import the module that you need, since some are slow to load."""
+"""Statistics take arrays and give arrays. Import the module that you need, since some are slow to load."""

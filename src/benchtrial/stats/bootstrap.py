@@ -1,4 +1,4 @@
-"""Resampling of datasets: the BCa interval, and the studentised statistic."""
+"""Resampling the datasets gives the BCa interval and the studentised statistic."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -22,7 +22,7 @@ def _draw_counts(random: np.random.Generator, n: int, resamples: int) -> np.ndar
 
 
 def _counts(n: int, seed: int) -> Iterator[np.ndarray]:
-    """Observations by resamples: how often each was drawn. A resample's sums are then one product."""
+    """Count how often each observation was drawn in each resample. A resample's sums are then one product."""
     if n * RESAMPLES <= 2 * _CELLS_AT_ONCE:
         yield _small_counts(n, seed)
         return
@@ -37,7 +37,7 @@ def _resampled_sums(columns: list[np.ndarray], seed: int) -> np.ndarray:
 
 
 def _in_order(columns: list[np.ndarray]) -> list[np.ndarray]:
-    """So that the order of the rows in a file changes nothing."""
+    """The order of the rows in a file must change nothing."""
     order = np.lexsort(columns)
     return [column[order] for column in columns]
 
@@ -48,7 +48,7 @@ def _orientation(values: np.ndarray) -> int:
 
 
 def bca_interval(values: np.ndarray, alpha: float, seed: int) -> tuple[float, float]:
-    """The bias-corrected and accelerated interval of the mean."""
+    """Give the bias-corrected and accelerated interval of the mean."""
     if len(values) < 2:
         return np.nan, np.nan
     if np.ptp(values) <= 1e-12 * np.abs(values).max():
@@ -71,7 +71,7 @@ def bca_from_replicates(values: np.ndarray, replicates: np.ndarray, alpha: float
 
 
 def studentised_replicates(sums: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
-    """Sorted values of (resampled mean - mean) / its own standard error, resampling whole clusters.
+    """Resample whole clusters, and sort the values of (resampled mean - mean) / its own standard error.
 
     A resample with no variance has no such value, and is left out.
     """
@@ -81,7 +81,7 @@ def studentised_replicates(sums: np.ndarray, sizes: np.ndarray, seed: int) -> np
 
 
 def aligned_replicates(sums: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
-    """The same statistic, resample by resample: comparisons over the same rows draw the same rows.
+    """Give the same statistic unsorted, so that comparisons over the same rows draw the same rows.
 
     A row that a comparison lacks has a size of 0. A resample with no variance gives 0.
     """

@@ -8,7 +8,7 @@ ALWAYS_TRAINS = -1
 def deal_folds(
     strata: np.ndarray, groups: np.ndarray | None, seed: int, folds: int, holdout: float | None = None
 ) -> np.ndarray:
-    """Each row's fold. With `holdout`, that share of the rows is fold 0 and the rest are ALWAYS_TRAINS."""
+    """Give each row's fold. With `holdout`, that share of the rows is fold 0 and the rest are ALWAYS_TRAINS."""
     random = np.random.RandomState(seed)  # the one generator whose stream NumPy promises never to change
     strata = in_order_of_appearance(strata)
     if groups is not None:

@@ -1,4 +1,4 @@
-"""Unpenalised logistic regression, for two classes or more, by Newton's method with step halving."""
+"""Newton's method with step halving fits an unpenalised logistic regression, for two classes or more."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -34,7 +34,7 @@ def many_columns(rows: int) -> int:
 
 
 def independent_columns(design: np.ndarray) -> np.ndarray:
-    """From left to right, the columns that are not a combination of earlier ones."""
+    """Find, from left to right, the columns that are not a combination of earlier ones."""
     if design.shape[1] > many_columns(len(design)):
         return _independent_among_many(design)
     gram = design.T @ design
@@ -54,7 +54,7 @@ def independent_columns(design: np.ndarray) -> np.ndarray:
 
 
 def _independent_among_many(design: np.ndarray) -> np.ndarray:
-    """By Gram and Schmidt's method, which can stop once it has as many columns as there are rows."""
+    """Gram and Schmidt's method can stop once it has as many columns as there are rows."""
     kept, room = np.zeros(design.shape[1], bool), np.empty((len(design), len(design)), order="F")
     basis = room[:, :0]
     for start in range(0, design.shape[1], _BLOCK):
@@ -72,7 +72,7 @@ def _independent_among_many(design: np.ndarray) -> np.ndarray:
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
-    """Over the first axis, the classes."""
+    """The classes are the first axis."""
     odds = np.exp(scores - scores.max(axis=0))
     return odds / odds.sum(axis=0)
 
@@ -86,7 +86,7 @@ def fit_logistic(design: np.ndarray, labels: np.ndarray, n_classes: int, max_ite
 
 
 def shortened(design: np.ndarray, longest: float) -> np.ndarray:
-    """Each row scaled down until no cell is beyond `longest`. Its side of any boundary stays the same."""
+    """Scale each row down until no cell is beyond `longest`. Its side of any boundary stays the same."""
     return design / np.maximum(np.abs(design).max(axis=1, keepdims=True) / longest, 1)
 
 
@@ -145,7 +145,7 @@ def _climb(
 
 
 def _evaluate(design: np.ndarray, observed: np.ndarray, coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-    """The deviance, and the probabilities as classes by rows."""
+    """Give the deviance, and the probabilities as classes by rows."""
     scores = np.zeros(observed.shape)
     scores[1:] = coefficients[1:] @ design.T
     scores -= scores.max(axis=0)

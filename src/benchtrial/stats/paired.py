@@ -1,4 +1,4 @@
-"""Tests of paired differences. Each interval is its own test's, so the two cannot contradict each other."""
+"""Each interval of a paired difference is its own test's, so the two cannot contradict each other."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -33,12 +33,12 @@ class Estimate:
         return min(1.0, 2 * max(min(self._tails_at_zero), SMALLEST_P))
 
     def p_beyond(self, bound: float, side: int) -> float:
-        """Of "the true difference is on this side of the bound", as a verdict about a margin uses it."""
+        """It tests "the true difference is on this side of the bound", as a verdict about a margin needs."""
         lower, higher = self.tails(bound) if bound else self._tails_at_zero
         return max(higher if side == HIGHER else lower, SMALLEST_P)
 
     def p_equivalence(self, margin: float) -> float:
-        """Two one-sided tests."""
+        """It takes two one-sided tests."""
         return max(self.p_beyond(margin, LOWER), self.p_beyond(-margin, HIGHER))
 
 
@@ -62,7 +62,7 @@ def has_variance(values: np.ndarray) -> bool:
 
 
 def without_rounding_noise(values: np.ndarray) -> np.ndarray:
-    """Values that rank as equal where they differ only by rounding."""
+    """Values rank as equal where they differ only by rounding."""
     order = np.argsort(values)
     rising = values[order]
     starts = np.r_[True, np.diff(rising) > 1e-10 * np.abs(rising[1:]) + 1e-15]
@@ -84,7 +84,7 @@ def _from_t(test: str, mean: float, error: float, freedom: float, alpha: float) 
 
 @dataclass(frozen=True)
 class Clusters:
-    """Differences summed by family; with no families, each is its own. A NaN adds to neither sum nor size."""
+    """It sums differences by family; with no families, each is its own. A NaN adds to neither sum nor size."""
 
     sums: np.ndarray
     sizes: np.ndarray
@@ -147,13 +147,13 @@ def agreeing_with_bootstrap(test: str, clusters: Clusters, alpha: float, seed: i
 
 
 def corrected_t_test(values: np.ndarray, test_to_train: float, alpha: float) -> Estimate:
-    """Nadeau and Bengio's test for scores from overlapping splits of one dataset."""
+    """Nadeau and Bengio's test takes scores from overlapping splits of one dataset."""
     variance = (1 / len(values) + test_to_train) * values.var(ddof=1) if has_variance(values) else 0.0
     return _from_t("corrected-t", float(values.mean()), float(np.sqrt(variance)), len(values) - 1, alpha)
 
 
 def sign_test(values: np.ndarray, alpha: float) -> Estimate:
-    """About the median. A tie counts against either claim, as the interval from order statistics requires."""
+    """It tests the median. A tie counts against either claim, as the interval from order statistics requires."""
     rising, n = np.sort(values), len(values)
 
     def tails(supposed: float) -> tuple[float, float]:
@@ -167,7 +167,7 @@ def sign_test(values: np.ndarray, alpha: float) -> Estimate:
 
 
 def mcnemar_test(only_learner: int, only_baseline: int, rows: int, alpha: float) -> Estimate:
-    """For accuracy on one test set, from the rows that just one of two got right. The interval is Tango's."""
+    """It tests accuracy on one test set, by the rows that just one of two got right. The interval is Tango's."""
     from scipy.optimize import brentq
 
     def z(supposed: float) -> float:
@@ -187,7 +187,7 @@ def mcnemar_test(only_learner: int, only_baseline: int, rows: int, alpha: float)
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's adjustment. A comparison that could not be made (NaN) stays so, and is not counted."""
+    """A comparison that could not be made (NaN) stays so, and is not counted."""
     order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
     adjusted = np.full(len(p_values), np.nan)
     adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
@@ -195,7 +195,7 @@ def holm(p_values: np.ndarray) -> np.ndarray:
 
 
 def prediction_range(values: np.ndarray, wanted: float = 0.9) -> tuple[float, float, float]:
-    """Two order statistics, and the chance that one more observation falls between them."""
+    """Give two order statistics, and the chance that one more observation falls between them."""
     rising = np.sort(values)
     rank = max(int((len(values) + 1) * (1 - wanted) / 2 + 1e-9), 1)
     return float(rising[rank - 1]), float(rising[-rank]), 1 - 2 * rank / (len(values) + 1)

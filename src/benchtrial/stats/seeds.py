@@ -1,4 +1,4 @@
-"""Seeds that derive from names, so that adding one thing to a study changes no other."""
+"""Seeds derive from names, so that adding one thing to a study changes no other."""
 
 import hashlib
 import json

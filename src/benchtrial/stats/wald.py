@@ -1,4 +1,4 @@
-"""Wald's intervals for the coefficients of a model that was fitted by maximum likelihood."""
+"""The coefficients of a model that was fitted by maximum likelihood get Wald's intervals."""
 
 import numpy as np
 
@@ -17,13 +17,13 @@ def logistic_information(design: np.ndarray, fitted: np.ndarray) -> np.ndarray:
 
 
 def possible_classes(fitted: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Equal shares for the classes that a separated fit has not ruled out for each row."""
+    """Each row gives equal shares to the classes that a separated fit has not ruled out."""
     possible = (fitted > _RULED_OUT) | (labels[:, None] == np.arange(fitted.shape[1]))
     return possible / possible.sum(axis=1, keepdims=True)
 
 
 def split_directions(information: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As columns: the directions of the coefficients about which there is information, and the others."""
+    """Give as columns the directions of the coefficients about which there is information, and the others."""
     scale = np.sqrt(information.diagonal())
     scale = np.where(scale > 0, scale, 1)
     sizes, directions = np.linalg.eigh(information / np.outer(scale, scale))
@@ -32,7 +32,7 @@ def split_directions(information: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def variances(information: np.ndarray, gradients: np.ndarray | None, groups: np.ndarray | None) -> np.ndarray:
-    """The covariance matrix: the model's own or, given each row's gradient, the sandwich over rows or groups."""
+    """The covariance is the model's own or, given each row's gradient, the sandwich over rows or groups."""
     scale = np.sqrt(information.diagonal())
     try:
         inverse = np.linalg.inv(information / np.outer(scale, scale)) / np.outer(scale, scale)
@@ -50,12 +50,12 @@ def variances(information: np.ndarray, gradients: np.ndarray | None, groups: np.
 
 
 def freedom(groups: np.ndarray | None) -> float:
-    """One less than the number of groups, by Kish's count, in which a few large ones count for less."""
+    """It is one less than the number of groups, by Kish's count, in which a few large ones count for less."""
     return np.inf if groups is None else max(kish_count(np.bincount(groups)) - 1, 1)
 
 
 def kish_count(sizes: np.ndarray) -> float:
-    """How many equal units would give a mean as precise as these do."""
+    """Count how many equal units would give a mean as precise as these do."""
     return float(sizes.sum() ** 2 / (sizes @ sizes))
 
 

@@ -1,1 +1,1 @@
-"""What many datasets show beyond the verdict."""
+"""Many datasets show these things beyond the verdict."""

@@ -1,4 +1,4 @@
-"""Importance and partial dependence; and how far apart two learners' curves are, against their scores."""
+"""These tables give importance and partial dependence, and how far apart two learners' curves are."""
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ def importance(evidence: Evidence) -> pd.DataFrame:
 
 
 def model_error(evidence: Evidence) -> pd.DataFrame:
-    """Each learner's loss before any feature is shuffled."""
+    """It gives each learner's loss before any feature is shuffled."""
     return table("dataset learner rows error", evidence.inspections.errors)
 
 
@@ -57,7 +57,7 @@ def dependence_distance(evidence: Evidence) -> pd.DataFrame:
 
 
 def _distances(curves: pd.DataFrame, importance: pd.DataFrame, pair: Pair) -> pd.Series:
-    """The gap between the curves, weighted within a feature by the rows and across features by importance."""
+    """The gap between the curves is weighted within a feature by the rows, and across features by importance."""
     both = (where(curves, learner=name) for name in pair)
     own, other = (one.set_index([*_FEATURE, one.groupby(_FEATURE).cumcount()]) for one in both)
     gaps = ((own["prediction"] - other["prediction"]).abs() * own["share"]).dropna().groupby(_FEATURE).sum()

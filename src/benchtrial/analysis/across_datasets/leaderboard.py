@@ -1,4 +1,4 @@
-"""Three or more learners in order, on the datasets that every one of them has."""
+"""The leaderboard orders three or more learners, on the datasets that every one of them has."""
 
 from collections import Counter
 
@@ -48,7 +48,7 @@ def leaderboard(evidence: Evidence) -> pd.DataFrame:
 
 
 def _improvability(measure: Measure, scores: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """The mean of 1 − the best error / the learner's own. NaN where it is not known what a perfect score is."""
+    """It is the mean of 1 − the best error / the learner's own, or NaN where a perfect score is unknown."""
     perfect = measure.perfect
     if perfect is None:
         perfect = 0.0 if (scores <= 0).all() else np.nan  # negated errors
@@ -61,7 +61,7 @@ def _improvability(measure: Measure, scores: np.ndarray, units: np.ndarray) -> n
 
 
 def _typical(evidence: Evidence, time: str) -> pd.Series:
-    """By learner, the median over datasets of the mean over splits."""
+    """Each learner gets the median over datasets of its mean over splits."""
     times = evidence.scores if time in evidence.scores else evidence.prediction_times
     if time not in times:
         return pd.Series(dtype=float)

@@ -1,4 +1,4 @@
-"""The datasets' characteristics: their table, their link with the difference, and their overlap."""
+"""These tables give the datasets' characteristics, their link with the difference, and their overlap."""
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ def meta_features(evidence: Evidence) -> pd.DataFrame:
 
 
 def varying(evidence: Evidence) -> dict[str, np.ndarray]:
-    """The meta-features that are known for enough datasets, and differ between them."""
+    """Keep the meta-features that are known for enough datasets, and differ between them."""
     return {
         str(name): column.to_numpy()
         for name, column in evidence.meta.items()
@@ -30,7 +30,7 @@ def varying(evidence: Evidence) -> dict[str, np.ndarray]:
 
 
 def leading(evidence: Evidence) -> dict[str, np.ndarray]:
-    """The paper's four, or else the first four that there are."""
+    """Take the paper's four, or else the first four that there are."""
     known = evidence.get(varying)
     return {
         name: known[name] for name in [name for name in _PAPERS_CHOICE if name in known] or list(known)[:4]
@@ -55,7 +55,7 @@ def correlations(evidence: Evidence) -> pd.DataFrame:
 
 
 def meta_clusters(evidence: Evidence) -> pd.DataFrame:
-    """Average linkage on 1 − |ρ|. A row joins two meta-features, or earlier rows, which are named by their step."""
+    """The linkage is average, on 1 − |ρ|. A row joins two meta-features, or earlier rows, named by their step."""
     known, columns = evidence.get(varying), "step first second distance"
     if len(known) < 3:
         return table(columns, [])

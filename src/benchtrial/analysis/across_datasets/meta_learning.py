@@ -1,4 +1,4 @@
-"""A regression forest that predicts the difference from the meta-features."""
+"""A regression forest predicts the difference from the meta-features."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ _AS_LOGARITHMS = ("n", "p", "p_over_n")
 
 
 def _samples(evidence: Evidence) -> Iterator[tuple[Pair, Sample, list[bool]]]:
-    """Each with, per predictor, whether it is a logarithm."""
+    """Each sample says which of its predictors are logarithms."""
     known = leading(evidence)
     if not (known and evidence.primary.averages):
         return

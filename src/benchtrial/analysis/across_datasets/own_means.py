@@ -1,4 +1,4 @@
-"""A learner's own score over datasets, with the weights and the guards that a difference has."""
+"""A learner's own score over datasets has the weights and the guards that a difference has."""
 
 import numpy as np
 

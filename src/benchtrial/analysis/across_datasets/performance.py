@@ -1,4 +1,4 @@
-"""Each learner's own score, and what it costs in time."""
+"""These tables give each learner's own score, and what it costs in time."""
 
 from functools import cache
 
@@ -16,7 +16,7 @@ from .ranks import ranks
 
 
 def performance(evidence: Evidence) -> pd.DataFrame:
-    """On the datasets that every learner has, so that the rows can be compared."""
+    """It uses the datasets that every learner has, so that the rows can be compared."""
     rows, tested = [], cache(evidence.tested)
     for measure in evidence.measures:
         learners, scores = evidence.complete(measure)
@@ -47,7 +47,7 @@ def _range_of(measure: Measure, scores: np.ndarray) -> tuple[float, float]:
 
 
 def values(evidence: Evidence) -> pd.DataFrame:
-    """Indexed by measure, with a column per learner and a row per dataset, or per split of the only one."""
+    """It is indexed by measure, with a column per learner and a row per dataset, or per split of the only one."""
     by_measure = {
         measure.name: evidence.board.splits(measure, 0) if evidence.alone else evidence.means(measure, "drop")
         for measure in evidence.measures

@@ -1,4 +1,4 @@
-"""All learners at once, on the datasets that every one of them has."""
+"""Ranks compare all learners at once, on the datasets that every one of them has."""
 
 from itertools import combinations
 
@@ -13,7 +13,7 @@ from ..units import by_unit, rows_by_unit
 
 
 def _ranked(evidence: Evidence) -> list[tuple[str, list[str], int, np.ndarray]]:
-    """Per measure: the learners, the number of datasets, and the ranks in each unit, from 1 for the best."""
+    """Each measure has its learners, its number of datasets, and the ranks in each unit, from 1 for the best."""
     found = []
     for measure in evidence.measures:
         learners, scores = evidence.complete(measure)
@@ -45,7 +45,7 @@ def omnibus(evidence: Evidence) -> pd.DataFrame:
 
 
 def pairwise(evidence: Evidence) -> pd.DataFrame:
-    """Every pair on the primary measure, with Holm's correction over all of them.
+    """Test every pair on the primary measure, with Holm's correction over all of them.
 
     A learner that is not ranked, for its unreported scores, meets each other on the datasets that both have.
     """

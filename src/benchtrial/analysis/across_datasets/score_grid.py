@@ -1,4 +1,4 @@
-"""Every learner's score on every dataset, as a paper tabulates them."""
+"""The grid holds every learner's score on every dataset, as a paper tabulates them."""
 
 from statistics import median_low
 
@@ -14,7 +14,7 @@ from .performance import performance
 
 
 def score_grid(evidence: Evidence) -> pd.DataFrame:
-    """A row per dataset, in its own task's measure; or for the only dataset, a row per measure.
+    """Each dataset has a row, in its own task's measure. The only dataset has a row per measure.
 
     `scores` and `failed` have an entry per learner. `spread` is a score's typical standard error, where it is
     known; for the only dataset, the width of its interval, from which the other tables take their digits too.
@@ -59,7 +59,7 @@ def _error(evidence: Evidence, position: int, measure: Measure) -> float:
 
 
 def first_places(evidence: Evidence) -> pd.DataFrame:
-    """On the datasets that the ranks use. A shared first place counts for each."""
+    """It counts on the datasets that the ranks use. A shared first place counts for each."""
     learners, scores = evidence.complete(evidence.primary)
     ranks = [average_ranks(row) for row in np.clip(-evidence.primary.sign * scores, -1e300, 1e300)]
     wins = np.sum([row == row.min() for row in ranks], axis=0)

@@ -1,4 +1,4 @@
-"""The difference within parts of the study. All of it is exploratory, so there are intervals and no verdicts."""
+"""The differences within parts of the study are exploratory, so they have intervals and no verdicts."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -37,7 +37,7 @@ def _subgroups(evidence: Evidence) -> list[dict[str, object]]:
 
 
 def thresholds(evidence: Evidence) -> pd.DataFrame:
-    """What the study would have found, had a threshold on a meta-feature been one of its inclusion criteria."""
+    """Show what the study would have found, had a threshold on a meta-feature been one of its inclusion criteria."""
     rows: list[dict[str, object]] = []
     pairs, known = evidence.headline[:MOST_PAIRS_EXPLORED], evidence.get(varying)
     screened = {name: known[name] for name in evidence.screened_on if name in known}

@@ -1,4 +1,4 @@
-"""The primary score against the number of trees."""
+"""This table sets the primary score against the number of trees."""
 
 import numpy as np
 import pandas as pd

@@ -1,1 +1,1 @@
-"""What one table's predictions show beyond the verdict."""
+"""One table's predictions show these things beyond the verdict."""

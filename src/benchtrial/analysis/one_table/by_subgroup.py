@@ -1,4 +1,4 @@
-"""Each learner's scores within subgroups of one dataset's rows. The fits are the study's own."""
+"""Each learner is scored within subgroups of one dataset's rows. The fits are the study's own."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""What follows from acting on every row whose risk is at or above a threshold."""
+"""This table shows what follows from acting on every row whose risk is at or above a threshold."""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ def _at(threshold: float, repeats: list[Pooled], dataset: Dataset, alpha: float)
 
 
 def _counts(repeat: Pooled, threshold: float) -> list[float]:
-    """In the order of _COUNTS."""
+    """They come in the order of _COUNTS."""
     events, flagged = repeat.events, repeat.risks >= threshold
     weights = np.ones(len(events)) if repeat.weights is None else repeat.weights
     cells = flagged & events, flagged & ~events, ~flagged & ~events, ~flagged & events
@@ -43,7 +43,7 @@ def _counts(repeat: Pooled, threshold: float) -> list[float]:
 
 
 def shares_at(repeat: Pooled, threshold: float) -> Iterator[Share]:
-    """In the order of _SHARES. Each is the share of right decisions among some rows."""
+    """They come in the order of _SHARES. Each is the share of right decisions among some rows."""
     events, flagged = repeat.events, repeat.risks >= threshold
     for among in (events, ~events, flagged, ~flagged):
         own = repeat.take(among)

@@ -1,4 +1,4 @@
-"""What a dataset's centres, periods or second table show beyond the verdict."""
+"""These tables give what a dataset's centres, periods or second table show beyond the verdict."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -77,7 +77,7 @@ def centres(evidence: Evidence) -> pd.DataFrame:
 
 
 def heterogeneity(evidence: Evidence) -> pd.DataFrame:
-    """How far the centres' true differences lie apart, and the interval for that of a new centre."""
+    """It gives how far the centres' true differences lie apart, and the interval for that of a new centre."""
     rows = []
     for one, found in evidence.get(_by_centre):
         if not isinstance(pooled := found.pooled, str) and not withheld(evidence, one.dataset):
@@ -98,7 +98,7 @@ def periods(evidence: Evidence) -> pd.DataFrame:
 
 
 def two_tables(evidence: Evidence) -> pd.DataFrame:
-    """The target and each feature, in the training rows and in the test rows: a mean, or a level's share."""
+    """The target and each feature have a mean, or a level's share, in the training rows and in the test rows."""
     rows = []
     for name, dataset in evidence.described.items():
         for contrast in dataset.second_table.contrasts if dataset.second_table else ():

@@ -1,4 +1,4 @@
-"""One dataset's test predictions, pooled over the folds of each repeat."""
+"""One dataset's test predictions are pooled over the folds of each repeat."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from ..evidence import Evidence
 
 @dataclass(frozen=True)
 class Pooled:
-    """In the order of the dataset's rows, without any whose weight is 0."""
+    """It keeps the order of the dataset's rows, and leaves out any whose weight is 0."""
 
     rows: np.ndarray
     truth: np.ndarray
@@ -60,5 +60,5 @@ def repeats_of(folds: Sequence[Tested]) -> list[Pooled]:
 
 
 def trusted(found: Bounded, dataset: Dataset) -> Bounded:
-    """Without its interval, where rows seem to share subjects that were not named as groups."""
+    """Drop its interval where rows seem to share subjects that were not named as groups."""
     return Bounded(found.estimate, np.nan, np.nan) if dataset.subject_ids else found

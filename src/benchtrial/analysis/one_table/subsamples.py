@@ -1,4 +1,4 @@
-"""Scores on random subsets of one dataset's rows or features."""
+"""These tables give scores on random subsets of one dataset's rows or features."""
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ def subsamples(evidence: Evidence) -> pd.DataFrame:
 
 
 def subsample_scores(evidence: Evidence) -> pd.DataFrame:
-    """The mean and the quartiles of each size's draws, in the primary measure."""
+    """It gives the mean and the quartiles of each size's draws, in the primary measure."""
     draws = where(evidence.get(subsamples), measure=evidence.primary.name).dropna(subset="score")
     rows = [
         (*key, own.mean(), *np.quantile(own, [0.25, 0.75]))

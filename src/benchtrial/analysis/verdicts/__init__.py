@@ -1,1 +1,1 @@
-"""Comparisons, their verdicts, and how well those stand."""
+"""This package makes the verdicts, and asks how well they stand."""

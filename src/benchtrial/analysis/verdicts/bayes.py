@@ -1,4 +1,4 @@
-"""The probabilities of better, equivalent and worse, where a margin is set."""
+"""A margin gives probabilities of better, equivalent and worse."""
 
 import pandas as pd
 
@@ -32,7 +32,7 @@ def bayes(evidence: Evidence) -> pd.DataFrame:
 
 
 def _posterior(estimate: Estimate, margin: float) -> tuple[float, float, float]:
-    """Below, within and above the margin. Under the matching prior, a t-test's tails are the posterior's."""
+    """Give the chances below, within and above the margin. With the matching prior, a t-test's tails are those."""
 
     def below(bound: float) -> float:
         lower, higher = estimate.tails(bound)

@@ -1,4 +1,4 @@
-"""How many datasets a difference needs, and the reverse."""
+"""This table says how many datasets a difference needs, and the reverse."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ USUAL_POWER = 0.8
 
 
 def observed_spread(evidence: Evidence) -> tuple[int, float] | None:
-    """The datasets and the sd of the pair whose differences vary most, since that pair needs the largest study."""
+    """The pair whose differences vary most needs the largest study, so give its datasets and its sd."""
     found = []
     for pair in evidence.headline if evidence.primary.averages else []:
         gaps = evidence.unit_gaps(pair, evidence.primary)
@@ -22,7 +22,7 @@ def observed_spread(evidence: Evidence) -> tuple[int, float] | None:
 
 
 def power(evidence: Evidence) -> pd.DataFrame:
-    """First what this study could detect; then what the margin needs; then a curve over other sizes."""
+    """The first row is what this study could detect, the next what the margin needs, and the rest a curve."""
     if (spread := observed_spread(evidence)) is None:
         return table(COLUMNS, [])
     (datasets, sd), alpha, margin = spread, evidence.analysis.alpha, evidence.analysis.margin

@@ -1,4 +1,4 @@
-"""Where a verdict's error rate is known to exceed the stated one, by the rates that benchmarks/ measures."""
+"""The rates that benchmarks/ measures show where a verdict errs more often than it states."""
 
 from functools import cache
 from pathlib import Path
@@ -30,7 +30,7 @@ def highest_on_one_table(test: str) -> float:
 
 
 def excess(test: str, quantity: str, datasets: int, comparisons: int = 1) -> Excess | None:
-    """The highest rate in any simulated setting that is no harder than this one, if it is too high.
+    """Find the highest rate in any simulated setting that is no harder than this one, if it is too high.
 
     The datasets are rounded down to a simulated number, and the comparisons to the nearest.
     """

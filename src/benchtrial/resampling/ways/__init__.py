@@ -1,1 +1,1 @@
-"""The ways of splitting. A new one is one file, and one entry in `resampling/registry.py`."""
+"""Each way of splitting has a file here, and an entry in `resampling/registry.py`."""

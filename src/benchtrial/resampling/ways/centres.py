@@ -1,4 +1,4 @@
-"""Each centre left out once."""
+"""Each centre is left out once."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ FEWEST_CENTRES = 5
 
 @dataclass(frozen=True)
 class ByCentre:
-    """The differences at the centres where both learners have a score."""
+    """It holds the differences at the centres where both learners have a score."""
 
     centres: np.ndarray  # their positions
     differences: np.ndarray
@@ -78,7 +78,7 @@ class EachCentre(Resampling):
         return pooled if isinstance(pooled, str) else pooled.test(analysis.alpha)
 
     def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
-        """Of the plain mean over the centres, which is the score that the tables give."""
+        """It is that of the plain mean over the centres, which is the score that the tables give."""
         scores = learner.scores[~np.isnan(learner.scores)]
         if len(scores) < FEWEST_CENTRES:
             return None
@@ -117,7 +117,7 @@ class EachCentre(Resampling):
 
 
 def _information(fit: Tested, measure: Measure) -> float:
-    """What a score's precision grows with: the independent rows, and for a ranking, the mix of classes."""
+    """A score's precision grows with the independent rows, and for a ranking, with the mix of classes."""
     weights = np.ones(len(fit.truth)) if fit.weights is None else fit.weights
     by_unit = weights if fit.groups is None else np.bincount(fit.groups, weights)
     units = float(by_unit.sum() ** 2 / (by_unit @ by_unit))

@@ -1,4 +1,4 @@
-"""Repeated cross-validation, stratified, with each group in one fold."""
+"""Cross-validation is repeated and stratified, and keeps each group in one fold."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

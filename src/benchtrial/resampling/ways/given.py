@@ -1,4 +1,4 @@
-"""Splits that were made elsewhere: in files, or by an OpenML task. Their shape decides their test."""
+"""Splits may be made elsewhere: in files, or by an OpenML task. Their shape decides their test."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A random share of the rows held out, once or several times."""
+"""A random share of the rows is held out, once or several times."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One test set that the user chose: a second table, the rows that a column marks, or all rows."""
+"""The user chose one test set: a second table, the rows that a column marks, or all rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The random splits of study directories that were merged, with what their predictions showed."""
+"""Merged study directories keep what the predictions on their random splits showed."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Inference from random splits that overlap: repeated folds and repeated holdouts."""
+"""Repeated folds and repeated holdouts overlap, and their test allows for that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -58,7 +58,7 @@ class Repeated(Resampling):
         return learner.units
 
     def spread(self, learner: Scored, baseline: Scored | None) -> Spread | None:
-        """Over rows, of the difference or of the learner's own score."""
+        """Give the spread over rows of the difference, or of the learner's own score."""
         if learner.test_to_train is None:
             return None
         if (rescored := learner.rescored) is not None:
@@ -88,7 +88,7 @@ class Repeated(Resampling):
         return found
 
     def _estimate(self, learner: Scored, baseline: Scored | None, analysis: Analysis) -> Estimate | None:
-        """Folds-and-rows, where it is asked for and possible. With no baseline, of the learner's own score."""
+        """Run folds-and-rows where it is asked for and possible. With no baseline, it tests the learner's own score."""
         if analysis.dataset_test != folds_and_rows.NAME or learner.test_to_train is None:
             return None
         scores = _by_split(learner).scores
@@ -123,7 +123,7 @@ def _stuck(learner: Scored) -> bool:
 
 
 def _by_split(learner: Scored) -> Scored:
-    """The observations of the corrected t-test."""
+    """Give the observations of the corrected t-test."""
     scores = _shares_of_pooled(learner) if learner.pooled else learner.scores
     if any(len(same) > 1 for same in learner.partitions):
         scores = _each_partition_once(scores, learner)
@@ -133,7 +133,7 @@ def _by_split(learner: Scored) -> Scored:
 
 
 def _shares_of_pooled(learner: Scored) -> np.ndarray:
-    """In place of a fold's own score, the mean of its rows' values in the repeat's."""
+    """In place of its own score, a fold gets the mean of its rows' values in the repeat's."""
     found: dict[SplitId, float] = {}
     for number, folds in by_repeat(learner.fits).items():
         if repeat := learner.repeats.get(number):
@@ -157,7 +157,7 @@ def _average(same: Sequence[Repeat]) -> Repeat:
 
 
 def _strata_and_groups(fits: Sequence[Tested]) -> tuple[np.ndarray, np.ndarray | None]:
-    """By the dataset's rows, up to the last that was tested."""
+    """Both are indexed by the dataset's rows, up to the last that was tested."""
     strata, groups = np.zeros((2, max(fit.rows[-1] for fit in fits) + 1), np.int64)
     for fit in fits:
         if fit.prediction.offers("label") or fit.prediction.offers("score"):

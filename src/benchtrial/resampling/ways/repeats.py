@@ -1,4 +1,4 @@
-"""How often a dataset's random splits are repeated."""
+"""A dataset's size may set how often its random splits are repeated."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -20,7 +20,7 @@ def repeats_for(keys: ResamplingKeys, dataset: Dataset) -> int:
 
 
 def repeats_by_size(repeats: list[int], datasets: list[Dataset]) -> Iterator[Notice]:
-    """What "auto" came to on these datasets."""
+    """Say what "auto" came to on these datasets."""
     fewest, most = min(repeats), max(repeats)
     yield notice(
         "repeats_by_size",

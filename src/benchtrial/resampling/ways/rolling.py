@@ -1,4 +1,4 @@
-"""Rolling origins: successive periods, each tested by a fit on the rows before it."""
+"""Rolling origins test successive periods, each by a fit on the rows before it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

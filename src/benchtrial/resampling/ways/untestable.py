@@ -1,4 +1,4 @@
-"""Splits that were made elsewhere, and those of them on which no test is valid."""
+"""Some splits were made elsewhere, and on some of those no test is valid."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""Tests and curves whose observations are the rows of one dataset."""
+"""These tests and curves take the rows of one dataset as their observations."""

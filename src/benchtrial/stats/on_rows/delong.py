@@ -1,4 +1,4 @@
-"""DeLong's test of AUCs on one set of rows, by ranks."""
+"""DeLong's test compares AUCs on one set of rows, by ranks."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ _NORMAL = 1e12  # degrees of freedom
 
 @dataclass(frozen=True)
 class Placements:
-    """For each row, the share of the other class that it is ranked rightly against. A tie earns one half."""
+    """A row's placement is the share of the other class that it is ranked rightly against. A tie earns one half."""
 
     of_events: np.ndarray
     of_others: np.ndarray
@@ -27,7 +27,7 @@ class Placements:
 
     @property
     def error(self) -> float:
-        """The standard error of the AUC, or of the difference between two. It needs two rows of each class."""
+        """The standard error of an AUC, or of a difference between two, needs two rows of each class."""
         sides = [side for side in (self.of_events, self.of_others) if has_variance(side)]
         return float(np.sqrt(sum(side.var(ddof=1) / len(side) for side in sides)))
 

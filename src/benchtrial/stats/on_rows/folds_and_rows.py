@@ -1,4 +1,4 @@
-"""A test for repeated random splits of one dataset, from the splits' scores and from each tested row's share in them.
+"""This test of one dataset's repeated random splits uses their scores, and each tested row's share in them.
 
 The variance over rows treats the fitted models as given. But each row also trained the models that tested the others.
 Where the rows that favour a learner in testing also help it in training, the two effects add, and neither the rows'
@@ -23,19 +23,19 @@ MOST_INFLATION = 2.5
 
 @dataclass(frozen=True)
 class Repeat:
-    """The rows that one repeat tested, fold after fold."""
+    """It holds the rows that one repeat tested, fold after fold."""
 
     rows: np.ndarray
     fold_sizes: np.ndarray
     values: np.ndarray  # one for each row; their mean is the score, or the difference in it
 
     def by_fold(self, values: np.ndarray) -> np.ndarray:
-        """The sums of values that are in the order of its rows."""
+        """Sum values that are in the order of its rows."""
         return np.add.reduceat(values, self.fold_sizes.cumsum() - self.fold_sizes)
 
 
 class Spread(NamedTuple):
-    """How much a score, or a difference, would vary over other rows."""
+    """It says how much a score, or a difference, would vary over other rows."""
 
     error: float  # with the feedback
     freedom: float
@@ -75,7 +75,7 @@ def spread_over_rows(
 
 
 def spread_over_blocks(without: np.ndarray, inflated_by: float) -> Spread:
-    """The jackknife, from the score without each block of rows."""
+    """The jackknife takes the score without each block of rows."""
     if not has_variance(without):
         return Spread(0.0, 1.0)
     blocks, squares = len(without), (without - without.mean()) ** 2
@@ -87,7 +87,7 @@ def spread_over_blocks(without: np.ndarray, inflated_by: float) -> Spread:
 def _error_over_rows(
     repeats: Sequence[Repeat], strata: np.ndarray, groups: np.ndarray | None
 ) -> tuple[float, float]:
-    """The standard error were the models given, and its degrees of freedom. A group's rows count as one."""
+    """Give the standard error were the models given, and its degrees of freedom. A group's rows count as one."""
     influence = np.zeros(len(strata))
     for repeat in repeats:
         if has_variance(repeat.values):
@@ -108,7 +108,7 @@ def _effective_units(
     strata: np.ndarray,
     groups: np.ndarray | None,
 ) -> float:
-    """Satterthwaite's count: a rare class, or a few large groups, can hold most of the variance."""
+    """Satterthwaite's count is needed, as a rare class or a few large groups can hold most of the variance."""
     tested = np.zeros(len(strata))
     for repeat in repeats:
         tested[repeat.rows] = 1
@@ -123,7 +123,7 @@ def _effective_units(
 
 
 def inflation(repeats: Sequence[Repeat], n_rows: int, test_to_train: float) -> float:
-    """Of the variance over rows, by the feedback plus one standard error. Without repeats, it is the most."""
+    """The feedback plus one standard error inflates the variance over rows. Without repeats, it is the most."""
     totals, times = np.zeros((2, n_rows))
     for repeat in repeats:
         totals[repeat.rows] += repeat.values
@@ -141,7 +141,7 @@ def inflation(repeats: Sequence[Repeat], n_rows: int, test_to_train: float) -> f
 
 
 def inflation_of_folds(scores: np.ndarray, usual: np.ndarray, repeats: int, test_to_train: float) -> float:
-    """As `inflation`, from each fold's score and the mean score of its rows in all the repeats."""
+    """It does as `inflation`, from each fold's score and the mean score of its rows in all the repeats."""
     if repeats < 2 or len(scores) < 2:
         return MOST_INFLATION
     if not has_variance(scores - usual):

@@ -1,4 +1,4 @@
-"""McNemar's test for accuracy on one test set, exact where few rows differ."""
+"""McNemar's test compares accuracy on one test set, and is exact where few rows differ."""
 
 import numpy as np
 from scipy.special import betainc, betaincinv
@@ -10,13 +10,13 @@ _QUANTILES = (np.arange(2000) + 0.5) / 2000
 
 
 def mcnemar(only_learner: int, only_baseline: int, rows: int, alpha: float) -> Estimate:
-    """From the rows that just one of the two got right."""
+    """It takes the counts of rows that just one of the two got right."""
     few = only_learner + only_baseline < FEWEST_FOR_APPROXIMATION
     return (exact_mcnemar_test if few else mcnemar_test)(only_learner, only_baseline, rows, alpha)
 
 
 def exact_mcnemar_test(only_learner: int, only_baseline: int, rows: int, alpha: float) -> Estimate:
-    """The sign test of the differing rows, with the melded interval that agrees with it (Fay and Lumbard, 2021)."""
+    """The differing rows get a sign test, and the melded interval that agrees with it (Fay and Lumbard, 2021)."""
     from scipy.optimize import brentq
 
     ahead = _OneSided(only_learner, only_baseline, rows)
@@ -45,7 +45,7 @@ class _OneSided:
         )
 
     def p_value(self, supposed: float) -> float:
-        """Of "the difference is higher"."""
+        """It is that of "the difference is higher"."""
         differing = self._fewest if supposed > 0 else self._most
         if not self._won:
             return float(np.mean(-differing <= supposed))

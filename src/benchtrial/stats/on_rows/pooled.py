@@ -1,4 +1,4 @@
-"""Estimates from pooled predictions, with intervals under repeats and groups.
+"""Estimates from pooled predictions get intervals that allow for repeats and groups.
 
 Repeats test the same rows again. So the estimate is the mean of theirs, and its variance is that of one of them.
 """
@@ -20,16 +20,14 @@ class Bounded(NamedTuple):
     high: float
 
 
-class Measured(NamedTuple):
-    """In one repeat."""
-
+class RepeatEstimate(NamedTuple):
     estimate: float
     variance: float
     freedom: float
 
 
 class Share(NamedTuple):
-    """In one repeat."""
+    """It comes from one repeat."""
 
     estimate: float
     rows: float  # how many independent ones would be as precise
@@ -40,7 +38,7 @@ UNKNOWN = Bounded(np.nan, np.nan, np.nan)
 
 
 def over_repeats(
-    repeats: Sequence[Measured], alpha: float, limits: tuple[float, float] | None = None
+    repeats: Sequence[RepeatEstimate], alpha: float, limits: tuple[float, float] | None = None
 ) -> Bounded:
     """Within `limits` the interval is symmetric on the log odds. Where nothing varies there is none."""
     from scipy.special import expit, logit
@@ -86,17 +84,17 @@ def wilson_interval(repeats: Sequence[Share], alpha: float) -> Bounded:
     return Bounded(share, float(np.clip(middle - reach, 0, share)), float(np.clip(middle + reach, share, 1)))
 
 
-def jackknife(score: Callable[[np.ndarray], float], rows: int, groups: np.ndarray | None) -> Measured:
+def jackknife(score: Callable[[np.ndarray], float], rows: int, groups: np.ndarray | None) -> RepeatEstimate:
     """`score` takes the positions of some rows. Rows, or whole groups, are left out in up to 40 blocks."""
     everyone = np.arange(rows)
     unit = everyone if groups is None else np.unique(groups, return_inverse=True)[1]
     estimate, units = score(everyone), unit.max() + 1
     if units < _FEWEST_UNITS or np.isnan(estimate):
-        return Measured(estimate, np.nan, np.nan)
+        return RepeatEstimate(estimate, np.nan, np.nan)
     blocks = min(units, _MOST_BLOCKS)
     block = (np.random.RandomState(units).permutation(units) % blocks)[unit]
     without = np.array([score(np.flatnonzero(block != left_out)) for left_out in range(blocks)])
     squares, degrees = (without - without.mean()) ** 2, freedom(block)
     if squares.var() > 0:  # Satterthwaite's count: a rare class can put most of the variance in a few blocks
         degrees = min(degrees, 2 * blocks * squares.mean() ** 2 / squares.var())
-    return Measured(estimate, float(squares.mean() * (blocks - 1)), degrees)
+    return RepeatEstimate(estimate, float(squares.mean() * (blocks - 1)), degrees)

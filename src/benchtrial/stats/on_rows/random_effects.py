@@ -21,13 +21,13 @@ class RandomEffects:
         return _from_t("hartung-knapp", self.mean, self.error, len(self.weights) - 1, alpha)
 
     def range_for_another(self, alpha: float) -> tuple[float, float]:
-        """Where the true value of one more is likely to lie, by Higgins, Thompson and Spiegelhalter's formula."""
+        """Higgins, Thompson and Spiegelhalter's formula says where the true value of one more is likely to lie."""
         reach = float(-stdtrit(len(self.weights) - 2, alpha / 2) * np.hypot(self.tau, self.error))
         return self.mean - reach, self.mean + reach
 
 
 def random_effects(values: np.ndarray, variances: np.ndarray, test_to_train: float = 0.0) -> RandomEffects:
-    """By restricted maximum likelihood, with Hartung and Knapp's standard error. The variances are positive.
+    """It uses restricted maximum likelihood, and Hartung and Knapp's standard error. The variances are positive.
 
     Where the estimates come from fits that share training rows, Nadeau and Bengio's factor widens it. The variance
     that chance gives the mean is then added once more: an unstable learner carries one centre's chance, through

@@ -1,17 +1,17 @@
-"""How good predicted risks are, across thresholds. `events` is boolean, and a row counts as often as its weight."""
+"""These curves judge risks across thresholds. `events` is boolean, and a row counts as often as its weight."""
 
 import numpy as np
 
 from .. import wald
-from .pooled import Measured
+from .pooled import RepeatEstimate
 
 _CLIP = 0.001
 _MOST_STEPS = 100
-_UNDEFINED = Measured(np.nan, np.nan, np.nan)
+_UNDEFINED = RepeatEstimate(np.nan, np.nan, np.nan)
 
 
 def flagged(scores: np.ndarray, thresholds: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The weight of the rows at or above each threshold."""
+    """Sum the weight of the rows at or above each threshold."""
     order = np.argsort(scores)
     return np.r_[weights[order][::-1].cumsum()[::-1], 0][scores[order].searchsorted(thresholds)]
 
@@ -19,7 +19,7 @@ def flagged(scores: np.ndarray, thresholds: np.ndarray, weights: np.ndarray) -> 
 def roc_curve(
     events: np.ndarray, scores: np.ndarray, false_rates: np.ndarray, weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """The true positive rate at each of the given false positive rates."""
+    """Give the true positive rate at each of the given false positive rates."""
     weights, thresholds = _or_ones(weights, events), np.r_[np.inf, np.unique(scores)[::-1]]
     true, false = (flagged(scores[side], thresholds, weights[side]) for side in (events, ~events))
     return np.interp(false_rates, 1 - (false[-1] - false) / false[-1], true / true[-1])
@@ -28,7 +28,7 @@ def roc_curve(
 def net_benefit(
     events: np.ndarray, risks: np.ndarray, thresholds: np.ndarray, weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """True positives per row, less false positives weighted by the threshold's odds (Vickers and Elkin, 2006)."""
+    """It is true positives per row, less false ones weighted by the threshold's odds (Vickers and Elkin, 2006)."""
     weights = _or_ones(weights, events)
     true, false = (flagged(risks[side], thresholds, weights[side]) for side in (events, ~events))
     return (true - false * thresholds / (1 - thresholds)) / weights.sum()
@@ -37,7 +37,7 @@ def net_benefit(
 def calibration_bins(
     events: np.ndarray, risks: np.ndarray, bins: int, weights: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The mean risk and the share of events, in bins of about equal size.
+    """Give the mean risk and the share of events, in bins of about equal size.
 
     A risk that would fill a bin has one to itself, and so has each of a few distinct risks.
     """
@@ -56,8 +56,8 @@ def calibration_bins(
 
 def calibration_line(
     events: np.ndarray, risks: np.ndarray, weights: np.ndarray | None = None, groups: np.ndarray | None = None
-) -> tuple[Measured, Measured]:
-    """The slope on the log odds (ideally 1), and the intercept with that slope held at 1 (ideally 0)."""
+) -> tuple[RepeatEstimate, RepeatEstimate]:
+    """Fit the slope on the log odds (ideally 1), and the intercept with that slope held at 1 (ideally 0)."""
     from scipy.optimize import brentq
     from scipy.special import expit
 
@@ -65,12 +65,12 @@ def calibration_line(
         return _UNDEFINED, _UNDEFINED
     odds, counted = _log_odds(risks, events.mean()), _or_ones(weights, events)
 
-    def measured(estimate: float, design: np.ndarray, fitted: np.ndarray) -> Measured:
-        """Of the design's last column."""
+    def measured(estimate: float, design: np.ndarray, fitted: np.ndarray) -> RepeatEstimate:
+        """It estimates the coefficient of the design's last column."""
         independent = weights is None and groups is None
         gradients = None if independent else design * (counted * (events - fitted))[:, None]
         variance = wald.variances(_information(design, fitted, counted), gradients, groups)[-1, -1]
-        return Measured(estimate, variance, wald.freedom(groups))
+        return RepeatEstimate(estimate, variance, wald.freedom(groups))
 
     shift = float(brentq(lambda shift: counted @ (expit(odds + shift) - events), -80, 80))
     intercept = measured(shift, np.ones((len(odds), 1)), expit(odds + shift))
@@ -95,7 +95,7 @@ def _log_odds(risks: np.ndarray, rate: float) -> np.ndarray:
 
 
 def _likeliest_line(design: np.ndarray, events: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """By Newton's method, with step halving."""
+    """It uses Newton's method, with step halving."""
     from scipy.special import expit, log_expit
 
     def likelihood(line: np.ndarray) -> float:

@@ -1,4 +1,4 @@
-"""The uncertainty of any score on one set of test rows, from resampling its rows or its whole groups."""
+"""Resampling the rows of one test set, or its whole groups, shows the uncertainty of any score."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ _FEWEST_SCORINGS, _MOST_SCORINGS = 200, 1000
 
 
 def scorings(rows: int) -> int:
-    """How often a statistic of that many rows may be computed."""
+    """Say how often a statistic of that many rows may be computed."""
     return int(np.clip(_ROWS_SCORED // rows, _FEWEST_SCORINGS, _MOST_SCORINGS))
 
 
 def units_of(groups: np.ndarray, most: int) -> np.ndarray:
-    """Each row's. More than `most` groups are dealt at random into that many, which are as independent as they."""
+    """Give each row's unit. More than `most` groups are dealt at random into that many, which stay independent."""
     distinct, units = np.unique(groups, return_inverse=True)
     if len(distinct) <= most:
         return units
@@ -29,13 +29,13 @@ def units_of(groups: np.ndarray, most: int) -> np.ndarray:
 
 
 def each_left_out(statistic: Statistic, units: np.ndarray) -> list[float]:
-    """Its value on all the rows, and then without each unit."""
+    """Give its value on all the rows, and then without each unit."""
     return [statistic(np.flatnonzero(units != unit)) for unit in range(-1, units.max() + 1)]
 
 
 @dataclass(frozen=True)
 class Jackknife:
-    """What each independent unit adds to a statistic."""
+    """It holds what each independent unit adds to a statistic."""
 
     value: float
     units: np.ndarray  # each row's
@@ -55,7 +55,7 @@ class Jackknife:
         return float(self.influence.std(ddof=1) / np.sqrt(len(self.influence)))
 
     def test(self, alpha: float) -> Estimate:
-        """The studentised bootstrap of the units' pseudo-values. For a mean over rows, those are the rows' losses."""
+        """It is the studentised bootstrap of the units' pseudo-values, which for a mean are the rows' losses."""
         sizes = np.bincount(self.units)
         by_row = self.value + (self.influence * sizes.mean() / sizes)[self.units]
         resampled = t_and_bootstrap_test(by_row, alpha, _SEED, self.units)
@@ -73,7 +73,7 @@ class Jackknife:
 
 
 def resampled(statistic: Statistic, groups: np.ndarray, resamples: int) -> list[float]:
-    """Its value on all the rows, and then on each resample. The same groups always get the same resamples."""
+    """Give its value on all the rows, and then on each resample. The same groups get the same resamples."""
     units = np.unique(groups, return_inverse=True)[1]
     count, rows = int(units.max()) + 1, np.arange(len(units))
     random, values = np.random.RandomState(_SEED), [statistic(rows)]
@@ -91,6 +91,6 @@ def spread_error(replicates: np.ndarray, units: int) -> float:
 
 
 def spread_test(value: float, replicates: np.ndarray, units: int, alpha: float) -> Estimate:
-    """From the spread over resamples alone. It holds for a statistic that is not smooth, such as a median."""
+    """It uses the spread over resamples alone, and holds for a statistic that is not smooth, such as a median."""
     freedom = 1 / (1 / (units - 1) + 1 / len(replicates))
     return _from_t("bootstrap", float(value), spread_error(replicates, units), freedom, alpha)

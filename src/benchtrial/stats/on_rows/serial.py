@@ -1,4 +1,4 @@
-"""Rows in the order of time: where to cut them, and a test of scores from successive periods."""
+"""Rows in the order of time are cut into periods, whose successive scores have a test of their own."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ SLOWEST_WAVES = 4
 
 
 def origins_of(times: np.ndarray, count: int) -> np.ndarray:
-    """The first time of each test period, or of fewer where there are too few distinct times.
+    """Find the first time of each test period, or of fewer where there are too few distinct times.
 
     The periods share the later half of the rows as equally as equal times allow, and start earlier if they must.
     """
@@ -30,14 +30,14 @@ def origins_of(times: np.ndarray, count: int) -> np.ndarray:
 
 
 def rolling_splits(times: np.ndarray, count: int, gap: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Masks of the training and the test rows. A training row is more than `gap` before the first test row."""
+    """Mark the training and the test rows. A training row is more than `gap` before the first test row."""
     starts = origins_of(times, count)
     for start, end in zip(starts, [*starts[1:], np.inf], strict=False):
         yield times < start - gap, (start <= times) & (times < end)
 
 
 def serial_t_test(values: np.ndarray, test_to_train: float, alpha: float) -> Estimate:
-    """For the mean of successive periods' scores, which may resemble their neighbours' and share training rows.
+    """Test the mean of successive periods' scores, which may resemble their neighbours' and share training rows.
 
     The long-run variance comes from the slowest cosine waves alone, so cutting the same stretch of time
     into more periods adds no evidence. Nadeau and Bengio's term is added for the training rows.

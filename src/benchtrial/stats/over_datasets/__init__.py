@@ -1,1 +1,1 @@
-"""Tests and ratings whose observations are datasets."""
+"""These tests and ratings take datasets as their observations."""

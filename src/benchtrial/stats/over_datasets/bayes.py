@@ -1,4 +1,4 @@
-"""Posterior probabilities that a difference lies below, within or above a margin (Benavoli et al., 2017)."""
+"""A difference lies below, within or above a margin with these probabilities (Benavoli et al., 2017)."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ _PRIOR_WEIGHT = 0.5
 
 
 def signed_rank_posterior(values: np.ndarray, margin: float, seed: int) -> tuple[float, float, float]:
-    """Over datasets: how often each region is the likeliest for the mean of two datasets' differences."""
+    """Count how often each region is the likeliest for the mean of two datasets' differences."""
     points = np.sort(np.r_[0.0, values])
     concentration = np.ones(len(points))
     concentration[points.searchsorted(0.0)] = _PRIOR_WEIGHT

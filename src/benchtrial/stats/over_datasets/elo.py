@@ -1,4 +1,4 @@
-"""Ratings and ranks from the wins on each dataset."""
+"""The wins on each dataset give ratings and ranks."""
 
 import numpy as np
 from scipy.special import bdtr, expit, stdtrit
@@ -11,12 +11,12 @@ _MOST_STEPS = 100
 
 
 def outcomes(goods: np.ndarray) -> np.ndarray:
-    """From datasets by learners, where higher is better: 1 where the first learner beats the second, 0 or -1."""
+    """`goods` is datasets by learners, and higher is better. The first learner's win is 1, a tie 0, a loss -1."""
     return np.array([np.sign(differences(row[:, None], row[None, :])) for row in goods], np.int8)
 
 
 def fit_ratings(mean_results: np.ndarray, games: int) -> tuple[np.ndarray, np.ndarray]:
-    """Bradley and Terry's strengths in Elo points, from the mean of so many `outcomes`; and their information.
+    """Fit Bradley and Terry's strengths in Elo points to the mean of so many `outcomes`, with their information.
 
     Each learner also has one tie with an average rival, which keeps an unbeaten one finite.
     """
@@ -34,7 +34,7 @@ def fit_ratings(mean_results: np.ndarray, games: int) -> tuple[np.ndarray, np.nd
 
 
 def elo(results: np.ndarray, alpha: float) -> np.ndarray:
-    """From the `outcomes` of independent units: the ratings, and the ends of their t intervals.
+    """The `outcomes` of independent units give the ratings, and the ends of their t intervals.
 
     A unit's games depend on one another, so the variance comes from each unit's influence. That is nil for a
     learner that never lost, so it is taken to be at least what independent games would give.
@@ -52,7 +52,7 @@ def elo(results: np.ndarray, alpha: float) -> np.ndarray:
 
 
 def possible_ranks(results: np.ndarray, alpha: float) -> tuple[np.ndarray, np.ndarray]:
-    """The best and the worst that exact sign tests of all pairs, with Holm's adjustment, cannot exclude."""
+    """Give the best and the worst that exact sign tests of all pairs, with Holm's adjustment, cannot exclude."""
     wins, count = (results > 0).sum(axis=0), results.shape[1]
     upper = np.triu_indices(count, 1)
     won, lost = wins[upper], wins.T[upper]

@@ -1,4 +1,4 @@
-"""The p-values of several comparisons, adjusted for one another in the way that goes with their test."""
+"""The p-values of several comparisons are adjusted for one another in the way that goes with their test."""
 
 from collections.abc import Sequence
 

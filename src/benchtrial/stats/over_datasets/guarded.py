@@ -1,4 +1,4 @@
-"""The guarded t-test of a mean difference over datasets, and its adjustment for several comparisons.
+"""The guarded t-test judges a mean difference over datasets, and has its own adjustment for several comparisons.
 
 Differences between learners are skewed: most are small, and a few datasets carry the mean. A small sample
 often lacks those few, and then looks both shifted and precise. Three things guard against that.
@@ -37,7 +37,7 @@ class GuardedEstimate(Estimate):
     seed: int
 
     def p_beyond(self, bound: float, side: int) -> float:
-        """Doubled, so that it is the interval that must clear a margin: skew puts most errors on one side."""
+        """It is doubled, so that the interval must clear a margin: skew puts most errors on one side."""
         return min(1.0, 2 * super().p_beyond(bound, side))
 
     @cached_property
@@ -69,7 +69,7 @@ def guarded_t_test(values: np.ndarray, alpha: float, seed: int) -> GuardedEstima
 def adjust_together(
     tests: Sequence[GuardedEstimate], bound: float = 0.0, side: int | None = None
 ) -> np.ndarray:
-    """Adjusted p-values of "beyond the bound", on the given side or else on the side where each lies.
+    """Adjust the p-values of "beyond the bound", on the given side or else on the side where each lies.
 
     It steps down as Westfall and Young's method does, a tail at a time, and is never bolder than Holm's
     adjustment of the widened t-test.
@@ -104,7 +104,7 @@ def adjust_together(
 def _share_with_larger(
     tests: Sequence[GuardedEstimate], order: np.ndarray, sides: np.ndarray, t: np.ndarray
 ) -> np.ndarray:
-    """For each test but the last: the share of resamples in which it or a later one goes as far as it did."""
+    """Each test but the last gets the share of resamples in which it or a later one goes as far as it did."""
     shares = np.zeros(len(tests))
     highest, lowest = tests[order[-1]].replicates.copy(), tests[order[-1]].replicates.copy()
     for i in order[-2::-1]:

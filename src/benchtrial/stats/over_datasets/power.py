@@ -1,4 +1,4 @@
-"""How many datasets a two-sided paired t-test needs."""
+"""These functions say how many datasets a two-sided paired t-test needs."""
 
 from collections.abc import Callable
 from math import ceil, floor, isnan, sqrt

@@ -1,4 +1,4 @@
-"""Rank tests over datasets."""
+"""These tests rank the scores over datasets."""
 
 from functools import lru_cache
 from math import exp, lgamma
@@ -12,7 +12,7 @@ _MOST_FOR_EXACT_TEST = 50
 
 
 def average_ranks(values: np.ndarray) -> np.ndarray:
-    """From 1 for the lowest. Values that differ only by rounding share their ranks."""
+    """The lowest gets 1. Values that differ only by rounding share their ranks."""
     cleaned = without_rounding_noise(values)
     rising = np.sort(cleaned)
     return (rising.searchsorted(cleaned, "left") + rising.searchsorted(cleaned, "right") + 1) / 2
@@ -29,7 +29,7 @@ def _exact_distribution(doubled_ranks: tuple[int, ...]) -> np.ndarray:
 
 
 def signed_rank_tails(values: np.ndarray) -> tuple[float, float]:
-    """Wilcoxon's one-sided p-values, zeros left out: exact up to 50 differences, ties or not."""
+    """Wilcoxon's one-sided p-values leave zeros out, and are exact up to 50 differences, ties or not."""
     values = values[values != 0]
     if not len(values):
         return 1.0, 1.0
@@ -47,7 +47,7 @@ def signed_rank_p(values: np.ndarray) -> float:
 
 
 def wilcoxon_test(values: np.ndarray, alpha: float) -> Estimate:
-    """About the Hodges-Lehmann centre. The interval holds the centres that the test does not reject."""
+    """It estimates the Hodges-Lehmann centre. The interval holds the centres that the test does not reject."""
     halves = np.concatenate([(values[i] + values[i:]) / 2 for i in range(len(values))])
     rounding = 1e-10 * np.abs(values).max()
     halves[np.abs(halves) <= rounding] = 0
@@ -80,7 +80,7 @@ def wilcoxon_test(values: np.ndarray, alpha: float) -> Estimate:
 
 
 def friedman_test(ranks: np.ndarray) -> tuple[float, float]:
-    """The statistic, corrected for ties, and its p-value, from ranks of datasets by learners."""
+    """Ranks of datasets by learners give the statistic, corrected for ties, and its p-value."""
     centred = ranks - (ranks.shape[1] + 1) / 2
     if not centred.any():
         return 0.0, 1.0
@@ -89,7 +89,7 @@ def friedman_test(ranks: np.ndarray) -> tuple[float, float]:
 
 
 def spearman(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
-    """Spearman's ρ and its p-value; NaN where either is constant."""
+    """Spearman's ρ and its p-value are NaN where either side is constant."""
     ranks, freedom = np.array([average_ranks(first), average_ranks(second)]), len(first) - 2
     if freedom < 1 or not np.ptp(ranks, axis=1).all():
         return np.nan, np.nan
@@ -100,7 +100,7 @@ def spearman(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
 
 
 def cover_by_cliques(joined: np.ndarray) -> list[list[int]]:
-    """Sets in which every pair is joined, and that together hold every joined pair."""
+    """Find sets in which every pair is joined, and that together hold every joined pair."""
     uncovered, cliques = np.triu(joined, 1), []
     while uncovered.any():
         members = [int(member) for member in np.argwhere(uncovered)[0]]

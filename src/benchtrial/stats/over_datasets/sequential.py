@@ -1,4 +1,4 @@
-"""Boundaries for planned looks, by Lan and DeMets's O'Brien-Fleming spending function."""
+"""Lan and DeMets's O'Brien-Fleming spending function sets the boundaries of planned looks."""
 
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ _HIGHEST_Z = 8.0
 
 @lru_cache(maxsize=32)
 def nominal_levels(sizes: tuple[int, ...], alpha: float) -> tuple[float, ...]:
-    """For each look, the two-sided p-value at or below which the study stops."""
+    """Each look has a two-sided p-value at or below which the study stops."""
     from scipy.optimize import brentq
 
     shares = np.array(sizes) / sizes[-1]
@@ -35,7 +35,7 @@ def nominal_levels(sizes: tuple[int, ...], alpha: float) -> tuple[float, ...]:
 
 
 def boundary(p_value: float) -> float:
-    """The size of z at a two-sided p-value."""
+    """Give the size of z at a two-sided p-value."""
     return float(-ndtri(max(p_value, 1e-16) / 2))
 
 
