@@ -6,15 +6,15 @@ import pytest
 from helpers import compare, shared, table
 from saved_tables import load
 
-from benchtrial.datasets.target import read_target
+from benchtrial.datasets.target import read_classes
 
 
 def positive(labels, counts, codes=None):
     cells = np.repeat(labels, counts)
     column = pd.Categorical(cells) if isinstance(labels[0], str) else cells.astype(float)
-    target = read_target("y", column, None, None, codes or {})
-    assert target.values.tolist() == [int(str(cell) == target.task.classes[1]) for cell in cells.tolist()]
-    return target.task.classes[1]
+    numbers, classes = read_classes("y", column, None, codes or {})
+    assert numbers.tolist() == [int(str(cell) == classes[1]) for cell in cells.tolist()]
+    return classes[1]
 
 
 @pytest.mark.parametrize(

@@ -21,22 +21,28 @@ def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iter
     widths = [len(levels) - 1 if levels else 1 for levels in whole.features.levels]
     design_columns, used = max(sum(widths[j] for j in own) for own in seen), sorted(set().union(*seen))
     sample = whole if len(used) == len(widths) else replace(whole, features=whole.features.select(used))
-    classes = sample.task.classes
-    yield from _stray_classes(sample)
+    guards = sample.task.guards
+    if "stray_classes" in guards:
+        yield from _stray_classes(*sample.target_columns[0])
     yield from _missing_codes(sample)
     if times := list(follow_up_times(sample, target)):
         yield notice("follow_up", column=times[0], columns=times)
-    if leaks := find_leaks(sample):
+    if "leaks" in guards and (leaks := find_leaks(sample)):
         yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
-    if classes and (counts := np.bincount(sample.target)).min() < _FEWEST_EVENTS_PER_FEATURE * design_columns:
+    if "few_events" in guards:
+        yield from _few_events(*sample.target_columns[0], design_columns)
+
+
+def _few_events(codes: np.ndarray, classes: tuple[str, ...] | None, terms: int) -> Iterator[Notice]:
+    if classes and (counts := np.bincount(codes)).min() < _FEWEST_EVENTS_PER_FEATURE * terms:
         rows, label = int(counts.min()), classes[counts.argmin()]
         yield notice(
-            "few_events", rows=rows, label=label, coefficients=design_columns, rule=_FEWEST_EVENTS_PER_FEATURE
+            "few_events", rows=rows, label=label, coefficients=terms, rule=_FEWEST_EVENTS_PER_FEATURE
         )
 
 
 def _missing_codes(sample: Sample) -> Iterator[Notice]:
-    """A value of nines that lies far beyond all the others."""
+    """Finds a value of nines that lies far beyond all the others."""
     features, found = sample.features, dict[float, list[str]]()
     for name, column, levels in zip(features.names, features.values.T, features.levels, strict=True):
         if levels:
@@ -50,9 +56,9 @@ def _missing_codes(sample: Sample) -> Iterator[Notice]:
         yield notice("missing_code", code=int(code), columns=names)
 
 
-def _stray_classes(sample: Sample) -> Iterator[Notice]:
-    if len(classes := sample.task.classes) > 2:
-        counts = np.bincount(sample.target)
+def _stray_classes(codes: np.ndarray, classes: tuple[str, ...] | None) -> Iterator[Notice]:
+    if classes and len(classes) > 2:
+        counts = np.bincount(codes)
         order = np.argsort(-counts, kind="stable")
         first, second, *rest = (classes[k] for k in order)
         if (rows := int(counts[order[2:]].sum())) <= _STRAY_SHARE * counts.sum():
@@ -63,7 +69,11 @@ def _stray_classes(sample: Sample) -> Iterator[Notice]:
 
 def reversed_baselines(sample: Sample) -> Iterator[Notice]:
     """Given risks that fall with the positive class, beyond chance, are the other class's."""
-    for name, risks in sample.given.items() if len(classes := sample.task.classes) == 2 else []:
-        rho, p_value = spearman(risks, sample.target)
+    target, classes = sample.target_columns[0]
+    if "reversed_baselines" not in sample.task.guards or not classes:
+        return
+    for name, risks in sample.given.items():
+        rho, p_value = spearman(risks, target)
         if rho < 0 and p_value < 0.05:
-            yield notice("reversed_baseline", column=name, positive=classes[1], other=classes[0])
+            code = "reversed_points" if name in sample.points else "reversed_baseline"
+            yield notice(code, column=name, positive=classes[1], other=classes[0])

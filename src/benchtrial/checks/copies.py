@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ..tasks.sample import Sample
-from .related_datasets import cell_hashes
+from .related_datasets import cell_hashes, row_hashes
 
 
 def count_copies(sample: Sample, beside: Sequence[np.ndarray] = ()) -> int:
-    """The rows that repeat another, outside one group; or 0 if chance explains them. `beside` are further columns.
+    """Counts the rows that repeat another, outside one group, unless chance explains them. `beside` are more columns.
 
     Where rows are equal by chance, more still are equal in all columns but one. Copies have no such fringe.
     """
-    columns = [sample.target.astype(float), *_columns(sample, beside)]
+    columns = [*(column.values for column in sample.target_columns), *_columns(sample, beside)]
     hashes = np.zeros(len(sample.target), np.uint64)
     for j, column in enumerate(columns):
         hashes += cell_hashes(column, j)
@@ -40,9 +40,8 @@ def count_copies(sample: Sample, beside: Sequence[np.ndarray] = ()) -> int:
 
 
 def with_copies_tied(sample: Sample, beside: Sequence[np.ndarray] = ()) -> np.ndarray:
-    """Each row's group. The target plays no part: an equal row of the other class would mislead a learner as much."""
-    hashes = sum(cell_hashes(column, j) for j, column in enumerate(_columns(sample, beside)))
-    equal = pd.factorize(hashes)[0]
+    """Gives each row's group. The target plays no part, as an equal row of another class misleads as much."""
+    equal = pd.factorize(row_hashes(_columns(sample, beside)))[0]
     if sample.groups is None:
         return equal
     from scipy.sparse import coo_array

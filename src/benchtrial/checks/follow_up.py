@@ -24,10 +24,11 @@ _FEWEST_VALUES = 10
 
 def follow_up_times(sample: Sample, target: str) -> Iterator[str]:
     """A name alone is not enough: the values must run from near zero and, unless it is plain, go with the outcome."""
-    if not 2 <= sample.n_classes <= _MOST_CLASSES:
+    events, classes = sample.target_columns[0]
+    if "follow_up" not in sample.task.guards or not classes or len(classes) > _MOST_CLASSES:
         return
     features = sample.features
-    of_event = any(map(_EVENT.fullmatch, words_of(" ".join([target, *sample.task.classes]))))
+    of_event = any(map(_EVENT.fullmatch, words_of(" ".join([target, *classes]))))
     for j, name in enumerate(features.names):
         words = words_of(name)
         says_so, timed = bool(_FOLLOW_UP.search(" ".join(words))), any(map(_TIME.fullmatch, words))
@@ -35,7 +36,7 @@ def follow_up_times(sample: Sample, target: str) -> Iterator[str]:
         if features.levels[j] is not None or "age" in words or not (says_so or timed):
             continue
         known = ~np.isnan(features.values[:, j])
-        times, outcomes = features.values[known, j], sample.target[known]
+        times, outcomes = features.values[known, j], events[known]
         if len(np.unique(times)) < _FEWEST_VALUES or not 0 <= times.min() <= np.median(times) / 2:
             continue
         plain = words == ["time"]

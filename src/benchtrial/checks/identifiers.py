@@ -81,7 +81,7 @@ def find_identifiers(sample: Sample, index: Mapping[str, pd.Index], by_content: 
 
 
 def near_identifiers(features: Features, subjects: np.ndarray | None) -> Iterator[tuple[str, str]]:
-    """The text columns, such as a surname or a postcode, in which most subjects share their level with few others.
+    """Finds text columns, such as a surname or a postcode, in which most subjects share their level with few others.
 
     `subjects` numbers each row's; without it, the rows are the subjects.
     """
@@ -102,7 +102,7 @@ def near_identifiers(features: Features, subjects: np.ndarray | None) -> Iterato
 
 
 def _judge(sample: Sample, by_content: bool, feature: int) -> tuple[str | None, int]:
-    """The kind of id that it is, if any; and how many subjects or clusters it ties the rows into, if any."""
+    """Gives the kind of id that it is, if any; and how many subjects or clusters it ties the rows into, if any."""
     name, numeric = sample.features.names[feature], sample.features.levels[feature] is None
     ids, named = sample.features.values[:, feature], _names_a_subject(name)
     if not (named or _are_whole(ids[:100])):

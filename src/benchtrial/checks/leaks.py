@@ -8,7 +8,7 @@ import numpy as np
 
 from ..readers.threads import each_in_table
 from ..stats.over_datasets.ranks import spearman
-from ..tasks.sample import Sample
+from ..tasks.sample import Features, Sample
 from .tally import tally
 
 _ALMOST_PERFECT = 0.98
@@ -16,20 +16,23 @@ _ROWS_FOR_A_GLANCE = 10_000  # in a long table, a part of the rows clears most f
 
 
 def find_leaks(sample: Sample) -> list[str]:
-    rows = len(sample.target)
-    if sample.n_classes:
-        shuffled = _shuffled(rows)
-        glances = [shuffled[: rows // share] for share in (8, 3) if rows > _ROWS_FOR_A_GLANCE]
-        gives_away = partial(_tells_the_class, sample, np.bincount(sample.target), glances)
-    else:
-        gives_away = partial(_tells_the_quantity, sample)
-    names = sample.features.names
-    return list(compress(names, each_in_table(rows, range(len(names)), gives_away)))
+    """A feature leaks if it tells any one column of the target."""
+    features, rows = sample.features, len(sample.target)
+    leaks = np.zeros(len(features.names), bool)
+    for target, classes in sample.target_columns:
+        if classes:
+            shuffled, counts = _shuffled(rows), np.bincount(target := target.astype(np.int64, copy=False))
+            glances = [shuffled[: rows // share] for share in (8, 3) if rows > _ROWS_FOR_A_GLANCE]
+            gives_away = partial(_tells_the_class, features, target, counts, glances)
+        else:
+            gives_away = partial(_tells_the_quantity, features, target)
+        leaks |= np.fromiter(each_in_table(rows, range(len(leaks)), gives_away), bool)
+    return list(compress(features.names, leaks))
 
 
-def _tells_the_quantity(sample: Sample, feature: int) -> bool:
-    values, target = sample.features.values[:, feature], sample.target
-    if sample.features.levels[feature] is not None:
+def _tells_the_quantity(features: Features, target: np.ndarray, feature: int) -> bool:
+    values = features.values[:, feature]
+    if features.levels[feature] is not None:
         return _levels_tell_the_quantity(_level_numbers(values), target)
     if gaps := np.count_nonzero(missing := np.isnan(values)):
         if _levels_tell_the_quantity(missing.astype(np.int64), target):
@@ -43,20 +46,22 @@ def _tells_the_quantity(sample: Sample, feature: int) -> bool:
     return abs(spearman(values, target)[0]) >= _ALMOST_PERFECT
 
 
-def _tells_the_class(sample: Sample, counts: np.ndarray, glances: list[np.ndarray], feature: int) -> bool:
-    values, target = sample.features.values[:, feature], sample.target
-    if sample.features.levels[feature] is not None:
-        return _levels_tell_the_class(_level_numbers(values), target, sample.n_classes)
+def _tells_the_class(
+    features: Features, target: np.ndarray, counts: np.ndarray, glances: list[np.ndarray], feature: int
+) -> bool:
+    values, n_classes = features.values[:, feature], len(counts)
+    if features.levels[feature] is not None:
+        return _levels_tell_the_class(_level_numbers(values), target, n_classes)
     if gaps := np.count_nonzero(missing := np.isnan(values)):
         could_hold_a_class = 2 * gaps > counts.min()
-        if could_hold_a_class and _levels_tell_the_class(missing.astype(np.int64), target, sample.n_classes):
+        if could_hold_a_class and _levels_tell_the_class(missing.astype(np.int64), target, n_classes):
             return True
         if 2 * gaps > len(values):
             return False
         counts = counts - np.bincount(target[missing], minlength=len(counts))
     known = len(values) - int(gaps)
     by_chance = known * (1 - ((counts / known) ** 2).sum())
-    allowed = 4 * (1 - _ALMOST_PERFECT) * by_chance + sample.n_classes - 1
+    allowed = 4 * (1 - _ALMOST_PERFECT) * by_chance + n_classes - 1
     for rows in glances:  # leaving rows out can only lessen the changes
         rows = rows[~missing[rows]] if gaps else rows
         if _changes(values[rows], target[rows], "quicksort") > allowed:
@@ -70,7 +75,7 @@ def _shuffled(rows: int) -> np.ndarray:
 
 
 def _changes(values: np.ndarray, classes: np.ndarray, kind: Literal["stable", "quicksort"]) -> int:
-    """How often a row's class is not that of its neighbour in order. The rows come shuffled, for the ties."""
+    """Counts how often a row's class is not that of its neighbour in order. The rows come shuffled, for the ties."""
     return int(np.count_nonzero(np.diff(classes[np.argsort(values, kind=kind)])))
 
 

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -47,6 +49,10 @@ def cell_hashes(column: np.ndarray, position: int) -> np.ndarray:
     return _mix(words)
 
 
+def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    return reduce(np.add, (cell_hashes(column, j) for j, column in enumerate(columns)))
+
+
 def signature_of(sample: Sample) -> ContentSignature:
     keyed, unkeyed, varied = (
         np.zeros(len(sample.target), np.uint64),
@@ -62,12 +68,13 @@ def signature_of(sample: Sample) -> ContentSignature:
         unkeyed += hashes
         if levels is None and len(np.unique(column[:2000])) >= _TELLING_VALUES:
             varied.add(int(signature))
-    target = sample.target
-    if sample.n_classes:  # a class is known by its rows, not by its label
-        members = np.zeros(sample.n_classes, np.uint64)
-        np.add.at(members, sample.target, _mix(keyed))
-        target = members[sample.target] >> np.uint64(12)
-    content = hashlib.sha256(np.sort(_mix(keyed + _hashes(target))).tobytes()).hexdigest()
+    for target, classes in sample.target_columns:
+        if classes:  # a class is known by its rows, not by its label
+            members = np.zeros(len(classes), np.uint64)
+            np.add.at(members, target, _mix(keyed))
+            target = members[target] >> np.uint64(12)
+        keyed = _mix(keyed + _hashes(target))
+    content = hashlib.sha256(np.sort(keyed).tobytes()).hexdigest()
     return ContentSignature(
         content,
         frozenset(varied),
@@ -97,7 +104,7 @@ def _comparable(column: np.ndarray, levels: tuple[str, ...] | None) -> np.ndarra
 
 
 def related_pairs(by_name: dict[str, ContentSignature]) -> list[tuple[str, str, str]]:
-    """Pairs of datasets, each with what they have in common. Only those that share a hash are compared."""
+    """Lists pairs of datasets, each with what they have in common. Only those that share a hash are compared."""
     holders: dict[tuple[str, int | str], list[str]] = defaultdict(list)
     for name, signature in by_name.items():
         holders["content", signature.content].append(name)

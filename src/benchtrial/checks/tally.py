@@ -4,7 +4,7 @@ import numpy as np
 
 
 def tally(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As `np.unique` with counts, whose sort takes ten times as long on whole numbers that lie close together."""
+    """It equals `np.unique` with counts, whose sort takes ten times as long on whole numbers that lie close."""
     least, most = numbers.min(), numbers.max()
     if (
         abs(least) < 2**52
@@ -18,6 +18,6 @@ def tally(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def canonical(array: np.ndarray) -> np.ndarray:
-    """A copy in which equal values have equal bytes: one zero, and infinity for every NaN."""
+    """Makes a copy in which equal values have equal bytes: one zero, and infinity for every NaN."""
     numbers = np.add(array, 0.0, out=np.empty(array.shape, "<f8"))
     return np.fmin(numbers, np.inf, out=numbers)

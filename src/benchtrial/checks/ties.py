@@ -26,12 +26,12 @@ class Ties:
 
     @cached_property
     def tally(self) -> tuple[np.ndarray, np.ndarray]:
-        """The ids in order, and how many rows have each."""
+        """Gives the ids in order, and how many rows have each."""
         return tally(without_gaps(self.ids))
 
     @cached_property
     def _rows(self) -> np.ndarray:
-        """In the order of their ids, and within an id at random."""
+        """They come in the order of their ids, and within an id at random."""
         values, sizes = self.tally
         last = values[sizes[:-1].cumsum().searchsorted(_MOST_ROWS_COMPARED, "right")]
         rows = np.random.RandomState(0).permutation(np.flatnonzero(self.ids <= last))
@@ -47,7 +47,7 @@ class Ties:
         return [j for j in first if j != self.feature][:_MOST_COLUMNS_COMPARED]
 
     def resemblance(self) -> tuple[float, float]:
-        """In their features and in their target: 1 if a subject's rows are equal, 0 if no more alike than others."""
+        """Rates the features and the target: 1 if a subject's rows are equal, 0 if no more alike than others."""
         features, same = self.sample.features, np.diff(self._subjects) == 0
 
         def alike(column: np.ndarray, categorical: bool) -> float:
@@ -60,7 +60,8 @@ class Ties:
         each = np.array([alike(features.values[:, j], features.levels[j] is not None) for j in self._others])
         each = each[~np.isnan(each)]
         of_features = float(np.median(each)) if len(each) >= 2 else 0.0
-        return of_features, alike(self.sample.target, bool(self.sample.n_classes))
+        target, classes = self.sample.target_columns[0]
+        return of_features, alike(target, classes is not None)
 
     @cached_property
     def are_repeated_measures(self) -> bool:
@@ -84,7 +85,7 @@ class Ties:
         return False
 
     def _has_fixed_trait(self) -> bool:
-        """Such as a treatment: a feature that differs between subjects, and never within one."""
+        """Such a feature, as a treatment is, differs between subjects, and never within one."""
         changes = np.diff(self.sample.features.values[self._rows[:, None], self._others], axis=0) != 0
         within = np.diff(self._subjects) == 0
         return bool((changes.any(axis=0) & ~changes[within].any(axis=0)).any())
@@ -100,9 +101,10 @@ class Ties:
         )
 
     def _own_levels(self, occasions: np.ndarray) -> bool:
-        """Whether subjects' mean targets, given the occasion, stray from their neighbours' beyond their noise."""
-        target, subjects = self.sample.target[self._rows], self._subjects
-        if self.sample.n_classes:
+        """Tells whether subjects' mean targets, given the occasion, stray from their neighbours' beyond their noise."""
+        target, classes = self.sample.target_columns[0]
+        target, subjects = target[self._rows], self._subjects
+        if classes:
             target = target == np.bincount(target).argmax()
         target = pd.Series(target).rank().to_numpy()
         target = target - (np.bincount(occasions, target) / np.bincount(occasions))[occasions]

@@ -10,21 +10,21 @@ from ..readers.cells.prose import FREE_TEXT
 from ..readers.grid import DATE, NO_INPUT
 from ..readers.table import IGNORED
 from .dataset import Dataset
+from .roles.columns import ColumnRoles
 
 
-def choices_of(dataset: Dataset, table: Table, entry: DatasetFile) -> Iterator[Choice]:
+def choices_of(dataset: Dataset, table: Table, entry: DatasetFile, roles: ColumnRoles) -> Iterator[Choice]:
     if entry.target:
         yield Choice("target", repr(dataset.target), "declared", "target")
     elif table.declares_target:
         yield Choice("target", f"{dataset.target!r}, the file's output", "layout", "target")
     else:
         yield Choice("target", f"{dataset.target!r}, the last column", "assumed", "target")
-
-    classes = dataset.task.classes
-    task = f"classification ({len(classes):,} classes)" if classes else "regression"
-    yield Choice("task", task, "declared" if entry.task else "assumed", "task")
-    if len(classes) == 2:
-        positive = f"{classes[1]!r} ({dataset.class_counts[1]:,} of {dataset.n_rows:,} rows)"
+    for key, name in roles.further.items():
+        yield Choice(key.replace("_", " "), repr(name), "declared", key)
+    yield Choice("task", dataset.task.title, "declared" if entry.task or roles.further else "assumed", "task")
+    if dataset.task.positive is not None and dataset.class_counts:
+        positive = f"{dataset.task.positive!r} ({dataset.class_counts[1]:,} of {dataset.n_rows:,} rows)"
         yield Choice("positive class", positive, "declared" if entry.positive else "assumed", "positive")
 
     units = count_of(*dataset.units)
@@ -32,7 +32,7 @@ def choices_of(dataset: Dataset, table: Table, entry: DatasetFile) -> Iterator[C
         yield Choice("independent", f"{units} by {dataset.group!r}", "declared", "group")
     elif dataset.n_groups and dataset.subject_ids and not entry.designs:
         yield Choice("independent", f"{units} by {dataset.subject_ids[-1]!r}", "assumed", "group")
-    else:
+    elif not (roles.time or roles.centre):  # with those, no test takes the rows as independent
         yield Choice("independent", units + " of equal rows" * bool(dataset.copies), "assumed", "group")
     if dataset.copies:
         copies = f"{count_of(dataset.copies, 'duplicated row')} (never parted from the original)"

@@ -4,16 +4,17 @@ import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Annotated, Any
+from functools import cache
+from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator, TypeAdapter
 
 from ..checks.tally import canonical
 from ..notices import Choice, Notice
 from ..readers.threads import each_in_table
 from ..tasks import TASKS, Task
-from ..tasks.sample import Sample
+from ..tasks.sample import Features, Sample
 from .design import Centres, SecondTable, Timing
 from .subgroups import Subgroups
 
@@ -22,16 +23,21 @@ RULES = 2
 """The version of the rules that make a dataset of a table. Raise it when they give the same table another checksum."""
 
 
-class Column(BaseModel):
+class FeatureSummary(BaseModel):
     name: str
     levels: int | None  # None for a number
     missing: int
 
 
-def _task(given: Any) -> Task:
+@cache
+def _task_reader(name: str) -> TypeAdapter[Task]:
+    return TypeAdapter(TASKS[name])
+
+
+def _task(given: Task | dict[str, object]) -> Task:
     if isinstance(given, Task):
         return given
-    return TASKS[given["name"]](**{key: tuple(value) for key, value in given.items() if key != "name"})
+    return _task_reader(str(given["name"])).validate_python(given)
 
 
 def _not_stored() -> Sample:
@@ -49,7 +55,7 @@ class Dataset(BaseModel):
     ]
     class_counts: list[int]
     meta: dict[str, float | None]
-    columns: list[Column] = []
+    columns: list[FeatureSummary] = []
     left_out: dict[str, str] = {}
     group: str | None = None
     n_groups: int | None = None  # by `group`, by copies, or by an id that seems to repeat
@@ -80,7 +86,7 @@ class Dataset(BaseModel):
 
     @property
     def units(self) -> tuple[int, str]:
-        """How many things are independent, and what they are."""
+        """Says how many things are independent, and what they are."""
         return (self.n_groups, "group") if self.n_groups else (self.n_rows, "row")
 
     @property
@@ -96,7 +102,7 @@ class Dataset(BaseModel):
         return self.n_rows + self.rows_without_target + self.rows_without_prediction
 
     def file_rows(self) -> np.ndarray:
-        """For each row, its number among its own file's data rows, from 1."""
+        """Numbers each row among its own file's data rows, from 1."""
         kept = np.ones(self.rows_in_file, bool)
         for start, end in [*self.gaps, *self.unpredicted]:
             kept[start:end] = False
@@ -107,7 +113,7 @@ class Dataset(BaseModel):
 
 
 def checksum(sample: Sample) -> str:
-    """Of the content as it was understood, so that saving a file in another dialect changes nothing."""
+    """It covers the content as it was understood, so that saving a file in another dialect changes nothing."""
     digest = hashlib.sha256(
         json.dumps([sample.features.names, sample.features.levels, sample.task.classes]).encode()
     )
@@ -119,6 +125,8 @@ def checksum(sample: Sample) -> str:
             len(array), np.array_split(array, array.size // _CELLS_AT_ONCE + 1), canonical
         ):
             digest.update(rows.data)
+    if settings := {key: own for key, own in asdict(sample.task).items() if key not in ("classes", "labels")}:
+        digest.update(json.dumps(settings).encode())
     for role in ("weights", "parts", "times"):
         if (array := getattr(sample, role)) is not None:
             digest.update(f"{role} {sample.gap:g}".encode() + canonical(array).tobytes())
@@ -128,11 +136,21 @@ def checksum(sample: Sample) -> str:
     return digest.hexdigest()
 
 
+def describe_features(features: Features) -> list[FeatureSummary]:
+    return [
+        FeatureSummary(
+            name=name, levels=len(levels) if levels else None, missing=int(np.count_nonzero(np.isnan(values)))
+        )
+        for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True)
+    ]
+
+
 def meta_features(sample: Sample) -> dict[str, float | None]:
-    """All but the forest's time. Neither the target nor a left-out column counts as a feature."""
+    """Gives all but the forest's time. Neither the target nor a left-out column counts as a feature."""
     n, p = sample.features.values.shape
     numeric = sum(levels is None for levels in sample.features.levels)
     d = numeric + sum(len(levels) - 1 for levels in sample.features.levels if levels)
+    counts = sample.task.class_counts(sample.target)
     return {
         "n": n,
         "p": p,
@@ -142,5 +160,5 @@ def meta_features(sample: Sample) -> dict[str, float | None]:
         "p_numeric": numeric,
         "p_categorical": p - numeric,
         "p_numeric_rate": numeric / p if p else None,
-        "c_max": np.bincount(sample.target).max() / n if sample.n_classes else None,
+        "c_max": max(counts) / n if counts else None,
     }

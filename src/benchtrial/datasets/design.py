@@ -4,12 +4,13 @@ from pydantic import BaseModel
 
 
 class Part(BaseModel):
-    """The test rows of one split: a centre, or a period."""
+    """It holds the test rows of one split: a centre, or a period."""
 
     name: str
     rows: int
     training_rows: int
     target_mean: float | None  # with two classes, the share of the positive one; None with more
+    start: str = ""  # a period's first time
 
 
 class Timing(BaseModel):
@@ -24,7 +25,7 @@ class Centres(BaseModel):
 
 
 class Summary(BaseModel):
-    """Of a number, or of whether a row has a level."""
+    """It describes a number, or whether a row has a level."""
 
     mean: float | None
     sd: float | None
@@ -39,7 +40,7 @@ class Contrast(BaseModel):
 
 
 class SecondTable(BaseModel):
-    """The test rows: those that a column marks, or those of a second file, which follow the first file's."""
+    """Its rows are tested: those that a column marks, or those of a second file, which follow the first file's."""
 
     column: str | None
     rows: int

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..protocol.sections import DatasetFile
-from ..tasks import classes_task
+from ..tasks import TwoClasses, classes_task
 from ..tasks.sample import Sample
 from .dataset import checksum
 
@@ -31,6 +31,10 @@ def former_checksums(
         for kept in dict.fromkeys([tuple(range(len(with_ids.names))), tuple(without)])
     ]
     classes = sample.task.classes
-    if len(classes) == 2 and entry.positive is None and str(classes[1]).casefold() not in _ALWAYS_POSITIVE:
+    if (
+        isinstance(sample.task, TwoClasses)
+        and entry.positive is None
+        and str(classes[1]).casefold() not in _ALWAYS_POSITIVE
+    ):
         forms += [replace(one, target=1 - one.target, task=classes_task(classes[::-1])) for one in forms]
     return [checksum(one) for one in forms if not (one is sample and present)]

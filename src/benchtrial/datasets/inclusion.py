@@ -5,21 +5,34 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from ..errors import suggest
 from ..notices import Notice, notice
 from ..protocol.sections import Inclusion
 from ..readers import dataset_name, is_table_file
 
-Figures = Mapping[str, Any]
-"""What is known of a dataset: its name, meta-features and so on. A check passes where its figure is unknown."""
+
+@dataclass(frozen=True)
+class Figures:
+    """This much is known of a dataset. A check passes where its figure is unknown."""
+
+    name: str
+    numbers: Mapping[str, float | None]
+    content: str | None = None  # equal for duplicates
+
+
+class Exclusion(NamedTuple):
+    step: str
+    reason: str
+    figure: float | None = None  # the one that broke a limit
 
 
 @dataclass(frozen=True)
 class Criterion:
     failing: str  # what those that fail it have in common, for the flow chart
     check: Callable[[Figures], str | None]  # the reason, where it fails
+    limits: str = ""  # the figure, if it sets a limit to one
 
 
 def criteria_of(inclusion: Inclusion) -> list[Criterion]:
@@ -40,31 +53,32 @@ def criteria_of(inclusion: Inclusion) -> list[Criterion]:
         elif key in ("max", "min"):
             for name, limit in getattr(inclusion, key).items():
                 criteria.append(
-                    Criterion(f"{name} {_SIDES[key]} {limit:,.10g}", partial(_beyond, key, name, limit))
+                    Criterion(f"{name} {_SIDES[key]} {limit:,.10g}", partial(_beyond, key, name, limit), name)
                 )
     return criteria
 
 
-def first_failure(criteria: list[Criterion], figures: Figures) -> tuple[str, str] | None:
-    return next(
-        ((criterion.failing, reason) for criterion in criteria if (reason := criterion.check(figures))), None
-    )
+def first_failure(criteria: list[Criterion], figures: Figures) -> Exclusion | None:
+    for criterion in criteria:
+        if reason := criterion.check(figures):
+            return Exclusion(criterion.failing, reason, figures.numbers.get(criterion.limits))
+    return None
 
 
 _SIDES = {"max": "above", "min": "below"}
 
 
 def _classes(wanted: int, figures: Figures) -> str | None:
-    found = figures.get("classes", wanted)
+    found = figures.numbers.get("classes", wanted)
     return None if found == wanted else f"{found:,.0f} classes, not {wanted}" if found else "a numeric target"
 
 
 def _missing_values(figures: Figures) -> str | None:
-    return f"missing values ({figures['missing_values']:,.0f})" if figures.get("missing_values") else None
+    return f"missing values ({count:,.0f})" if (count := figures.numbers.get("missing_values")) else None
 
 
 def _named(patterns: list[str], reason: str, figures: Figures) -> str | None:
-    return reason if any(_matches(figures["name"], pattern) for pattern in patterns) else None
+    return reason if any(_matches(figures.name, pattern) for pattern in patterns) else None
 
 
 def _matches(name: str, pattern: str) -> bool:
@@ -85,14 +99,14 @@ def idle_exclusions(inclusion: Inclusion, names: list[str]) -> list[Notice]:
 
 
 def _duplicate(first_by_content: dict[str, str], figures: Figures) -> str | None:
-    if "content" not in figures:
+    if figures.content is None:
         return None
-    first = first_by_content.setdefault(figures["content"], figures["name"])
-    return None if first == figures["name"] else f"duplicate of {first}"
+    first = first_by_content.setdefault(figures.content, figures.name)
+    return None if first == figures.name else f"duplicate of {first}"
 
 
 def _beyond(key: str, name: str, limit: float, figures: Figures) -> str | None:
-    value = figures.get(name)
+    value = figures.numbers.get(name)
     if value is None or (value <= limit if key == "max" else value >= limit):
         return None
     return f"{name} is {value:,.7g}, {_SIDES[key]} {limit:,.10g}"

@@ -11,7 +11,7 @@ from ..notices import Notice, notice, option
 from .candidate import Candidate
 from .dataset import Dataset
 from .disk_cache import DiskCache
-from .inclusion import Criterion, first_failure
+from .inclusion import Criterion, Exclusion, Figures, first_failure
 from .loading import Needs
 from .target import Unsuitable
 
@@ -32,6 +32,7 @@ class FlowEntry(BaseModel):
     dataset: str
     step: str | None = None  # at which it was left out
     reason: str | None = None
+    figure: float | None = None  # the one that broke a limit
     former_checksums: list[str] = []  # of one that earlier rules would have kept
 
 
@@ -44,7 +45,7 @@ class Screened:
     notices: list[Notice] = field(default_factory=list)
 
     def leave_out(self, name: str, reason: str) -> None:
-        """For what is known only once all have been seen."""
+        """It serves for what is known only once all have been seen."""
         self.flow = [
             FlowEntry(dataset=name, step=UNSUITABLE, reason=reason) if entry.dataset == name else entry
             for entry in self.flow
@@ -69,12 +70,12 @@ def screen(
     in_a_row: list[str] = []
     for candidate in candidates:
         former: list[str] = []
-        failure = first_failure(criteria, {"name": candidate.name, **candidate.figures})
+        failure = first_failure(criteria, Figures(candidate.name, candidate.figures))
         if failure is None and (download or not candidate.remote):
             try:
                 dataset = candidate.load(candidate.name, replace(needs, examine=alone))
             except Unavailable as error:
-                failure = UNAVAILABLE, f"{UNAVAILABLE}: {error.fault}"
+                failure = Exclusion(UNAVAILABLE, f"{UNAVAILABLE}: {error.fault}")
                 unavailable[candidate.name] = error
                 in_a_row.append(candidate.name)
                 if len(in_a_row) == _FAILURES_THAT_ARE_AN_OUTAGE:
@@ -92,10 +93,8 @@ def screen(
                     and needs.fitted
                     and not alone
                 ):
-                    failure, unsettled[candidate.name] = (
-                        (UNSUITABLE, _repeated_id(dataset)),
-                        dataset.subject_ids[-1],
-                    )
+                    failure = Exclusion(UNSUITABLE, _repeated_id(dataset))
+                    unsettled[candidate.name] = dataset.subject_ids[-1]
                     former = [dataset.checksum, *dataset.former_checksums]
                 if failure is None:
                     if not alone:
@@ -103,10 +102,8 @@ def screen(
                     screened.datasets[candidate.name], signatures[candidate.name] = dataset, signature
                 else:  # the wrong target may be why it fails
                     screened.notices += [one for one in dataset.notices if one.code == "target_elsewhere"]
-        step, reason = failure or (None, None)
-        screened.flow.append(
-            FlowEntry(dataset=candidate.name, step=step, reason=reason, former_checksums=former)
-        )
+        why = failure._asdict() if failure else {}
+        screened.flow.append(FlowEntry(dataset=candidate.name, former_checksums=former, **why))
     if unsettled:
         places = [f"{column!r} in {name}" for name, column in unsettled.items()]
         screened.notices.append(notice("unsettled_ids", count=len(places), places=places))
@@ -132,7 +129,7 @@ def _outage(names: list[str], last: Unavailable) -> IncompleteError:
     )
 
 
-def _as_reason(error: BenchtrialError, candidate: Candidate, alone: bool) -> tuple[str, str]:
+def _as_reason(error: BenchtrialError, candidate: Candidate, alone: bool) -> Exclusion:
     # An outage says nothing about a dataset, and a wrong column name is a slip in the protocol or the
     # manifest.
     if isinstance(error, IncompleteError) or (isinstance(error, UnknownColumn) and not candidate.figures):
@@ -143,18 +140,17 @@ def _as_reason(error: BenchtrialError, candidate: Candidate, alone: bool) -> tup
                 f"{candidate.name} cannot be used: {error}. Check the target, or merge or remove "
                 "rare classes."
             ) from error
-        return UNSUITABLE, str(error)
+        return Exclusion(UNSUITABLE, str(error))
     if alone:
         raise error
-    return UNREADABLE, f"unreadable: {error}"
+    return Exclusion(UNREADABLE, f"unreadable: {error}")
 
 
-def _figures(dataset: Dataset, signature: ContentSignature) -> dict[str, object]:
-    return {
+def _figures(dataset: Dataset, signature: ContentSignature) -> Figures:
+    numbers = {
         **dataset.meta,
-        "name": dataset.name,
         "classes": len(dataset.task.classes),
         "missing_values": dataset.rows_without_target + sum(column.missing for column in dataset.columns),
         "cells": dataset.rows().features.values.size,
-        "content": signature.content,
     }
+    return Figures(dataset.name, numbers, signature.content)

@@ -1,75 +1,123 @@
-"""What a target column asks for: the task, the classes, and which of two is the positive one."""
+"""Finds the task that a table asks for, and turns the target's cells into the numbers or classes that it reads."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from types import MappingProxyType
+from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from ..errors import BenchtrialError, count_of, suggest
+from ..errors import BenchtrialError, count_of, name_some, suggest
 from ..notices import Notice, notice, option
+from ..protocol.sections import DatasetFile
 from ..readers.cells.levels import listed, punctuation_variants
-from ..tasks import Family, Quantity, Task, classes_task
-from .positive_class import usual_positive
+from ..readers.formats.frames import own_values
+from ..tasks import TASKS, Family, Task, task_of
+from ..tasks.task import Label
+from .roles.columns import ColumnRoles, UsedRows
+from .roles.marked_rows import encode_like
+from .roles.positive_class import usual_positive
 
 _MOST_INFERRED_CLASSES = 10
 _MOST_CLASSES = 1000
 
 
 class Unsuitable(BenchtrialError):
-    """A readable dataset that no learner can be scored on. The message is a phrase, for the flow."""
-
-
-@dataclass(frozen=True)
-class Target:
-    values: np.ndarray  # class numbers, or values
-    task: Task
-    notes: list[Notice]
+    """The dataset is readable, but no learner can be scored on it. The message is a phrase, for the flow."""
 
 
 def read_target(
-    name: str,
-    column: np.ndarray | pd.Categorical,
-    task: Family | None,
-    positive: str | None,
-    value_codes: Mapping[str, str] = MappingProxyType({}),
-    own_values: Callable[[], Mapping[str, object]] = dict,
-) -> Target:
-    """`column` has no missing values. Its labels may stand for a package's codes, or for a frame's own values."""
-    notes = []
+    rows: UsedRows, roles: ColumnRoles, entry: DatasetFile, trains: np.ndarray
+) -> tuple[Task, np.ndarray, list[Notice]]:
+    """The training rows alone decide the task and the positive class."""
+    cells = _Cells(rows, {"target": roles.target, **roles.further}, entry.positive, trains)
+    for key, name in roles.further.items():
+        rows.refuse_blanks(option(key), name, pd.isna(rows[name]), "Fill them in, or remove those rows.")
+    if roles.further:
+        kind = _task_with_columns(set(roles.further), entry.task)
+    else:
+        kind = task_of(entry.task or cells.infer_family())
+    return *kind.read(cells), cells.notices
+
+
+def _task_with_columns(keys: set[str], family: Family | None) -> type[Task]:
+    for task in TASKS.values():
+        if set(task.further_columns) == keys and family in (None, task.family):
+            return task
+    named = [*map(option, sorted(keys)), *([option("task", family)] if family else [])]
+    raise BenchtrialError(f"No task goes with {name_some(named)}. Leave one out.")
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """It gives a task the target's columns in the form that the task asks for."""
+
+    rows: UsedRows
+    names: dict[str, str]  # by option
+    positive: str | None
+    trains: np.ndarray
+    notices: list[Notice] = field(default_factory=list)
+
+    def infer_family(self) -> Family:
+        name = self.names["target"]
+        column = self.rows[name]
+        if not isinstance(column, np.ndarray) or len(distinct := np.unique(column[self.trains])) <= 2:
+            return "classification"
+        if (distinct != np.round(distinct)).any():
+            return "regression"
+        few = len(distinct) <= _MOST_INFERRED_CLASSES
+        taken, other = ("classes", "regression") if few else ("a quantity", "classification")
+        self.notices.append(
+            notice("whole_numbers", column=name, values=len(distinct), taken=taken, other=other)
+        )
+        return "classification" if few else "regression"
+
+    def numbers(self, key: str) -> np.ndarray:
+        name = self.names[key]
+        if not isinstance(column := self.rows[name], np.ndarray):
+            column, value_codes = column.remove_unused_categories(), self.rows.table.codes.get(name, {})
+            labels = list(column.categories)
+            numbers = pd.to_numeric(pd.Series([value_codes.get(x, x) for x in labels]), errors="coerce")
+            if numbers.isna().any():
+                needer = "regression" if len(self.names) == 1 else option(key)
+                raise Unsuitable(
+                    f"{needer} needs numbers, but the target {name!r} holds "
+                    f"{labels[numbers.isna().argmax()]!r}"
+                )
+            column = numbers.to_numpy(float)[column.codes]
+        if key == "target" and (known := column[self.trains]).min() == known.max():
+            raise _one_value(name, f"{known[0]:.15g}", len(known))
+        return column
+
+    def classes(self, key: str) -> tuple[np.ndarray, Sequence[Label]]:
+        name, table = self.names[key], self.rows.table
+        known, positive = self.rows[name][self.trains], self.positive if key == "target" else None
+        codes, labels = read_classes(name, known, positive, table.codes.get(name, {}))
+        if variants := punctuation_variants(labels):
+            self.notices.append(notice("punctuated_classes", column=name, groups=listed(variants)))
+        if not self.trains.all():
+            codes = encode_like(known, codes, self.rows, name)
+        return codes, _as_owned(labels, {} if table.frame is None else own_values(table.frame, name))
+
+
+def _one_value(name: str, value: str, rows: int) -> Unsuitable:
+    return Unsuitable(f"the target {name!r} has one value, {value!r}, in all {count_of(rows, 'row')}")
+
+
+def read_classes(
+    name: str, column: np.ndarray | pd.Categorical, positive: str | None, value_codes: Mapping[str, str]
+) -> tuple[np.ndarray, list[str]]:
+    """`column` has no missing values. Its labels may stand for a package's codes."""
     if isinstance(column, np.ndarray):
         distinct, codes = np.unique(column, return_inverse=True)
         labels = [f"{value:.15g}" for value in distinct[: _MOST_CLASSES + 1]]
-        whole = bool((distinct == np.round(distinct)).all())
-        if task is None and len(distinct) > 2:
-            task = "classification" if whole and len(distinct) <= _MOST_INFERRED_CLASSES else "regression"
-            if whole:
-                other = "regression" if task == "classification" else "classification"
-                taken = "classes" if task == "classification" else "a quantity"
-                notes.append(
-                    notice("whole_numbers", column=name, values=len(distinct), taken=taken, other=other)
-                )
-        if task == "regression" and len(distinct) > 1:
-            return Target(column, Quantity(), notes)
     else:
         column = column.remove_unused_categories()
         codes, labels = np.asarray(column.codes, np.int64), list(column.categories)
-        if task == "regression":
-            numbers = pd.to_numeric(pd.Series([value_codes.get(x, x) for x in labels]), errors="coerce")
-            if numbers.isna().any():
-                raise Unsuitable(
-                    f"regression needs numbers, but the target {name!r} holds "
-                    f"{labels[numbers.isna().argmax()]!r}"
-                )
-            return read_target(name, numbers.to_numpy(float)[codes], task, positive)
-
     counts = np.bincount(codes)
     if len(counts) == 1:
-        raise Unsuitable(
-            f"the target {name!r} has one value, {labels[0]!r}, in all {count_of(len(codes), 'row')}"
-        )
+        raise _one_value(name, labels[0], len(codes))
     if len(counts) > _MOST_CLASSES:
         raise Unsuitable(
             f"the target {name!r} has {len(counts):,} classes, and the limit is {_MOST_CLASSES:,}"
@@ -85,24 +133,19 @@ def read_target(
         raise BenchtrialError(
             f"A positive class needs two classes, but {name!r} has {len(labels)}. Leave it out."
         )
-    if variants := punctuation_variants(labels):
-        notes.append(notice("punctuated_classes", column=name, groups=listed(variants)))
-    classes = _as_owned(labels, own_values())
     if len(labels) != 2:
-        return Target(codes, classes_task(classes), notes)
+        return codes, labels
     coded = [value_codes.get(label, label) for label in labels]
     if positive is None:
         event = usual_positive(labels, coded, codes)
     else:
         by_code = positive in coded and positive not in labels
         event = coded.index(positive) if by_code else find_class(name, labels, positive)
-    if event == 0:
-        codes, classes = 1 - codes, classes[::-1]
-    return Target(codes, classes_task(classes), notes)
+    return (codes, labels) if event else (1 - codes, labels[::-1])
 
 
-def _as_owned(labels: list[str], own: Mapping[str, object]) -> Sequence[object]:
-    """The classes as their owner's frame has them, or as pandas would read them. Each prints as its label."""
+def _as_owned(labels: list[str], own: Mapping[str, object]) -> Sequence[Label]:
+    """Gives the classes as their owner's frame has them, or as pandas would read them. Each prints as its label."""
     readings: list[Callable[[str], object]] = [
         own.__getitem__,
         int,
@@ -113,7 +156,7 @@ def _as_owned(labels: list[str], own: Mapping[str, object]) -> Sequence[object]:
         with suppress(KeyError, ValueError):
             values = list(map(read, labels))
             if all(isinstance(v, str | int | float) for v in values) and list(map(str, values)) == labels:
-                return values
+                return cast(list[Label], values)
     return labels
 
 

@@ -13,7 +13,7 @@ from . import formulas
 from .weighted import WEIGHTED
 
 Formula = Callable[..., float]
-"""Of the truth and the prediction; one that is not in WEIGHTED takes the rows' weights too, if there are any."""
+"""It takes the truth and the prediction; one that is not in WEIGHTED takes the rows' weights too, if there are any."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Measure:
 
     @property
     def perfect(self) -> float | None:
-        """The best possible score, where it is known."""
+        """No score can be better. It is None where that is unknown."""
         return 0.0 if not self.higher_is_better else 1.0 if self.name in ("r2", "mcc") else self.span
 
     @property
@@ -43,7 +43,7 @@ class Measure:
         return next((task.family for task in TASKS.values() if self.needs in task.outputs), None)
 
     def score(self, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None = None) -> float:
-        """NaN where the measure is undefined on these rows, or needs more than the learner gives."""
+        """Gives NaN where the measure is undefined on these rows, or needs more than the learner gives."""
         if self.formula is None or self.needs is None or not prediction.offers(self.needs):
             return np.nan
         formula, predicted = self.formula, prediction.as_output(self.needs)
@@ -59,7 +59,7 @@ class Measure:
 
 
 def _share(name: str, label: str, needs: Output, formula: Formula) -> Measure:
-    """A score from 0, the worst, to 1."""
+    """Its scores run from 0, the worst, to 1."""
     return Measure(name, label, True, 0.0, True, needs, formula, span=1.0)
 
 
@@ -101,5 +101,5 @@ _SPELLINGS = {name.replace("_", ""): name for name in MEASURES} | {
 
 
 def usual_name(name: str) -> str:
-    """A built-in measure's name for another spelling of it, such as 'RMSE' or 'roc_auc'. Any other stays."""
+    """Gives a built-in measure's name for another spelling of it, such as 'RMSE' or 'roc_auc'. Any other stays."""
     return _SPELLINGS.get(re.sub(r"[\s_-]", "", name.lower()), name)

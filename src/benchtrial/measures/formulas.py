@@ -21,7 +21,7 @@ def error(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = No
 
 
 def f1(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> float:
-    """Of the positive class; or the mean over the classes that occur or are predicted, where there are more."""
+    """Scores the positive class; or, with more than two, averages over those that occur or are predicted."""
     hits, actual, predicted = tallies(truth, labels, weights)
     if np.count_nonzero(actual) < 2:
         return np.nan
@@ -30,7 +30,7 @@ def f1(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None)
 
 
 def mcc(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> float:
-    """Matthews' correlation, in Gorodkin's form for any number of classes. Predicting one class earns 0."""
+    """Matthews' correlation is in Gorodkin's form for any number of classes. Predicting one class earns 0."""
     hits, actual, predicted = tallies(truth, labels, weights)
     if np.count_nonzero(actual) < 2:
         return np.nan
@@ -41,7 +41,7 @@ def mcc(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None
 
 
 def tallies(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray | None) -> list[np.ndarray]:
-    """By class, the shares of all rows that are rightly predicted as it, are of it, and are predicted as it."""
+    """Gives each class's shares of all rows that are rightly predicted as it, are of it, and are predicted as it."""
     weights = np.ones(len(truth)) if weights is None else weights
     classes = max(truth.max(), labels.max()) + 1
     counted = (truth, weights * (truth == labels)), (truth, weights), (labels, weights)
@@ -49,7 +49,7 @@ def tallies(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray | None) -
 
 
 def brier(truth: np.ndarray, probabilities: np.ndarray) -> float:
-    """Half the sum of squares over the classes, which for two is the usual (p - y)²."""
+    """It is half the sum of squares over the classes, which for two is the usual (p - y)²."""
     errors = probabilities - (truth[:, None] == np.arange(probabilities.shape[1]))
     return float((errors * errors).sum() / (2 * len(truth)))
 
@@ -79,7 +79,7 @@ def mae(truth: np.ndarray, values: np.ndarray) -> float:
 
 
 def margins(scores: np.ndarray) -> np.ndarray:
-    """Each of two classes' lead, which rounds alike whichever is called positive. Log odds keep tiny risks apart."""
+    """Gives each class's lead, which rounds alike whichever of two is positive. Log odds keep tiny risks apart."""
     if ((scores > 0) & (scores < 1e-12)).any() and scores.min() >= 0 and scores.max(axis=1).min() > 0:
         with np.errstate(divide="ignore"):
             scores = np.log(scores)

@@ -14,7 +14,7 @@ from . import MEASURES, Measure
 from .formulas import LOG_LOSS_CLIP, margins
 
 RowValues = Callable[..., np.ndarray]
-"""Of the truth, the prediction, and each row's share: they are above 0 and add up to 1."""
+"""It takes the truth, the prediction, and each row's share: they are above 0 and add up to 1."""
 
 
 def has_row_values(measure: Measure) -> bool:
@@ -80,7 +80,7 @@ def mcc(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray
 
 
 def _tallies(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> list[np.ndarray]:
-    """By class, the shares that are rightly predicted as it, are of it, and are predicted as it."""
+    """Gives each class's shares that are rightly predicted as it, are of it, and are predicted as it."""
     classes = max(truth.max(), labels.max()) + 1
     counted = (truth, shares * (truth == labels)), (truth, shares), (labels, shares)
     return [np.bincount(rows, own, classes) for rows, own in counted]

@@ -7,7 +7,7 @@ import numpy as np
 from .formulas import LOG_LOSS_CLIP, margins
 
 WeightedFormula = Callable[[np.ndarray, np.ndarray, np.ndarray], float]
-"""Of the truth, the prediction and the weights."""
+"""It takes the truth, the prediction and the weights."""
 
 
 def accuracy(truth: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:

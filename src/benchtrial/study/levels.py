@@ -19,7 +19,7 @@ def common_levels(dataset: Dataset, fewest: int, sample: Sample | None) -> Commo
         common.setdefault(column, []).extend(
             str(level) for level, count in zip(levels, counts, strict=True) if count >= fewest
         )
-    if len(dataset.task.classes) == 2:  # they are the question itself
+    if dataset.task.positive is not None and dataset.task.classes:  # they are the question itself
         common[dataset.target] = list(map(str, dataset.task.classes))
     return common
 
@@ -30,7 +30,8 @@ _Counts = Iterator[tuple[str, Sequence[str], Sequence[int] | np.ndarray]]
 def _counted(dataset: Dataset, sample: Sample) -> _Counts:
     features = sample.features
     coded = [*zip(features.names, features.levels, features.values.T, strict=True)]
-    coded.append((dataset.target, dataset.task.classes, sample.target))
+    target, classes = sample.target_columns[0]
+    coded.append((dataset.target, classes, target))
     coded += [(one.column, tuple(one.levels), one.level_of_rows()) for one in dataset.by]
     if dataset.centres and sample.parts is not None:
         names = tuple(part.name for part in dataset.centres.parts)

@@ -5,7 +5,17 @@ from .prediction import Output, Prediction
 from .quantity import Quantity
 from .task import Family, Task
 
-__all__ = ["TASKS", "Family", "Output", "Prediction", "Quantity", "Task", "classes_task", "task_of"]
+__all__ = [
+    "TASKS",
+    "Family",
+    "Output",
+    "Prediction",
+    "Quantity",
+    "Task",
+    "TwoClasses",
+    "classes_task",
+    "task_of",
+]
 
 TASKS: dict[str, type[Task]] = {task.name: task for task in (TwoClasses, ManyClasses, Quantity)}
 

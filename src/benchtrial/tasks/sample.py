@@ -48,7 +48,7 @@ class Features:
 
 @dataclass(frozen=True)
 class Sample:
-    """Rows to learn from."""
+    """A learner learns from these rows, or is tested on them."""
 
     features: Features
     target: np.ndarray  # as its task reads it
@@ -76,15 +76,18 @@ class Sample:
             times=taken(self.times),
         )
 
+    def among(self, marked: np.ndarray) -> "Sample":
+        return self if marked.all() else self.take(marked)
+
     def outside_groups_of(self, tested: np.ndarray) -> np.ndarray:
-        """A mask of the rows that are neither tested nor of a tested row's group."""
+        """Marks the rows that are neither tested nor of a tested row's group."""
         return ~tested if self.groups is None else ~np.isin(self.groups, self.groups[tested])
 
     def in_time_order(self) -> "Sample":
         return self if self.times is None else self.take(np.argsort(self.times, kind="stable"))
 
     def inner_splits(self, folds: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Masks of the training and the test rows for tuning. Where the rows have times, they roll forward."""
+        """Marks the training and the test rows for tuning. Where the rows have times, they roll forward."""
         if self.times is None:
             fold_of = deal_folds(self.strata, self.groups, seed, folds)
             return [(fold_of != fold, fold_of == fold) for fold in np.unique(fold_of)]

@@ -29,9 +29,9 @@ class TargetCells(Protocol):
 
 
 class TargetColumn(NamedTuple):
-    """One column of a target, in the form of a feature."""
+    """It gives one column of a target in the form of a feature."""
 
-    values: np.ndarray
+    values: np.ndarray  # integers, where they are positions among levels
     levels: tuple[str, ...] | None  # None for a number
 
 

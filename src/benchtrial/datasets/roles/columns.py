@@ -14,6 +14,7 @@ from ...notices import Choice, Notice, notice, option
 from ...protocol.sections import DatasetFile
 from ...readers import Table, find_column
 from ...stats.on_rows.risk_curves import clipping_bounds
+from ...tasks import TASKS, Task
 from ...tasks.sample import Sample
 
 _MOST_CENTRES = 1000
@@ -21,8 +22,9 @@ _COUNTS = {"freq", "frequency", "count", "counts", "n", "cases", "fweight"}
 
 
 @dataclass(frozen=True)
-class Roles:
+class ColumnRoles:
     target: str  # blank until the last column is known to be it
+    further: dict[str, str]  # the target's other columns, by the option that names each
     group: str | None
     time: str | None
     centre: str | None
@@ -33,10 +35,16 @@ class Roles:
     points: tuple[str, ...]  # the given columns that were said to be no risks
 
     @staticmethod
-    def named_in(entry: DatasetFile, given: Sequence[str]) -> "Roles":
+    def named_in(entry: DatasetFile, given: Sequence[str]) -> "ColumnRoles":
         split, _, mark = (entry.split_column or "").partition("=")
-        return Roles(
+        return ColumnRoles(
             target=entry.target or "",
+            further={
+                key: getattr(entry, key)
+                for task in TASKS.values()
+                for key in task.further_columns
+                if getattr(entry, key) is not None
+            },
             group=entry.group,
             time=entry.time,
             centre=entry.centre,
@@ -50,10 +58,10 @@ class Roles:
     @property
     def columns(self) -> list[str]:
         single = self.target, self.group, self.time, self.centre, self.split, self.weights
-        return [*filter(None, single), *self.given.values()]
+        return [*filter(None, single), *self.further.values(), *self.given.values()]
 
-    def found_in(self, table: Table) -> "Roles":
-        """Spelled as the table spells them."""
+    def found_in(self, table: Table) -> "ColumnRoles":
+        """Spells each as the table does."""
 
         def find(name: str) -> str:
             return find_column(table.names, name, table.origin)
@@ -61,6 +69,7 @@ class Roles:
         found = replace(
             self,
             target=find(self.target or table.last or ""),
+            further={key: find(name) for key, name in self.further.items()},
             group=self.group and find(self.group),
             time=self.time and find(self.time),
             centre=self.centre and find(self.centre),
@@ -83,8 +92,8 @@ class Roles:
 
 
 @dataclass(frozen=True)
-class Rows:
-    """The rows of a table that have a target."""
+class UsedRows:
+    """These rows of a table have a target, and any given predictions."""
 
     table: Table
     positions: np.ndarray
@@ -111,19 +120,21 @@ class Rows:
         return self.table.origin, position + 1
 
 
-def with_roles(sample: Sample, rows: Rows, roles: Roles, scored: np.ndarray) -> tuple[Sample, list[Notice]]:
-    """With its groups, weights and given predictions. Only the `scored` rows need the last two."""
-    given = {name: _given(rows, column, scored, sample.n_classes) for name, column in roles.given.items()}
+def with_roles(
+    sample: Sample, rows: UsedRows, roles: ColumnRoles, scored: np.ndarray
+) -> tuple[Sample, list[Notice]]:
+    """Adds the groups, weights and given predictions. Only the `scored` rows need the last two."""
+    given = {name: _given(rows, column, scored, sample.task) for name, column in roles.given.items()}
     points, notices = set(), []
-    for name, values in given.items() if sample.n_classes else ():
+    for name, values in given.items() if sample.task.positive is not None else ():
         low, high = float(values[scored].min()), float(values[scored].max())
         if roles.given[name] in roles.points:
             points.add(name)
         elif low < 0 or high > 1:
             points.add(name)
             notices.append(notice("points", column=roles.given[name], low=low, high=high))
-        else:
-            notices += _clipped(roles.given[name], values[scored], sample.target[scored].mean())
+        elif (rate := sample.task.mean(sample.target[scored])) is not None:
+            notices += _clipped(roles.given[name], values[scored], rate)
     if roles.weights:
         notices.append(notice("weights", column=roles.weights))
     groups = _groups(rows, roles.group) if roles.group else None
@@ -133,8 +144,8 @@ def with_roles(sample: Sample, rows: Rows, roles: Roles, scored: np.ndarray) -> 
     return replace(sample, groups=groups, given=given, points=frozenset(points), weights=weights), notices
 
 
-def lacking_predictions(rows: Rows, roles: Roles, scored: np.ndarray) -> np.ndarray:
-    """The scored rows in which a given column is blank. All learners must be judged on the same rows."""
+def lacking_predictions(rows: UsedRows, roles: ColumnRoles, scored: np.ndarray) -> np.ndarray:
+    """Marks the scored rows in which a given column is blank. All learners must be judged on the same rows."""
     blank = np.zeros(len(scored), bool)
     for column in roles.given.values():
         blank |= scored & pd.isna(rows[column])
@@ -150,9 +161,9 @@ def _clipped(column: str, risks: np.ndarray, rate: float) -> list[Notice]:
     return [notice("clipped_risks", column=column, rows=rows, of=len(risks), low=low, high=high)] * bool(rows)
 
 
-def role_choices(sample: Sample, roles: Roles) -> Iterator[Choice]:
+def role_choices(sample: Sample, roles: ColumnRoles) -> Iterator[Choice]:
     risks = [repr(column) for name, column in roles.given.items() if name not in sample.points]
-    if risks and sample.n_classes:
+    if risks and sample.task.positive is not None:
         yield Choice("risks", f"{name_some(risks)}, with values within 0 to 1", "assumed", "points")
     points = [column for name, column in roles.given.items() if name in sample.points]
     if declared := [repr(column) for column in points if column in roles.points]:
@@ -165,7 +176,7 @@ def role_choices(sample: Sample, roles: Roles) -> Iterator[Choice]:
         )
 
 
-def _groups(rows: Rows, name: str) -> np.ndarray:
+def _groups(rows: UsedRows, name: str) -> np.ndarray:
     groups = pd.factorize(rows[name])[0]
     rows.refuse_blanks(
         "group", name, groups < 0, "Fill it in or remove the row, which could be of any group."
@@ -173,8 +184,8 @@ def _groups(rows: Rows, name: str) -> np.ndarray:
     return groups
 
 
-def read_centres(rows: Rows, name: str) -> tuple[np.ndarray, list[str]]:
-    """Each row's position among the names, which are sorted with site 2 before site 10."""
+def read_centres(rows: UsedRows, name: str) -> tuple[np.ndarray, list[str]]:
+    """Gives each row's position among the names, which are sorted with site 2 before site 10."""
     codes, found = pd.factorize(rows[name])
     rows.refuse_blanks(
         "centre", name, codes < 0, "Fill it in or remove the row, which could be of any centre."
@@ -187,7 +198,7 @@ def read_centres(rows: Rows, name: str) -> tuple[np.ndarray, list[str]]:
     return np.argsort(order)[codes], [names[k] for k in order]
 
 
-def _weights(rows: Rows, name: str, scored: np.ndarray) -> np.ndarray:
+def _weights(rows: UsedRows, name: str, scored: np.ndarray) -> np.ndarray:
     weights = _numbers(rows, "weight", name, scored, "It needs numbers.")
     if weights.min() < 0:
         problem = f"holds {weights.min():g}. A weight cannot be below zero."
@@ -197,16 +208,14 @@ def _weights(rows: Rows, name: str, scored: np.ndarray) -> np.ndarray:
     return weights
 
 
-def _given(rows: Rows, name: str, scored: np.ndarray, n_classes: int) -> np.ndarray:
-    if n_classes > 2:
-        raise rows.fault(
-            "baseline", name, f"holds one risk per row, which cannot describe {n_classes} classes."
-        )
+def _given(rows: UsedRows, name: str, scored: np.ndarray, task: Task) -> np.ndarray:
+    if problem := task.why_not_given():
+        raise rows.fault("baseline", name, problem)
     return _numbers(rows, "baseline", name, scored, "It needs predicted risks or points, as numbers.")
 
 
-def _numbers(rows: Rows, role: str, name: str, scored: np.ndarray, need: str) -> np.ndarray:
-    """Zero in the rows that are never scored, which may be blank."""
+def _numbers(rows: UsedRows, role: str, name: str, scored: np.ndarray, need: str) -> np.ndarray:
+    """Puts zero in the rows that are never scored, which may be blank."""
     column = rows[name]
     if not isinstance(column, np.ndarray):
         raise rows.fault(role, name, f"holds labels such as {column.categories[0]!r}. {need}")

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ...checks.identifiers import words_of
-from ...checks.related_datasets import cell_hashes
+from ...checks.related_datasets import row_hashes
 from ...errors import name_some, suggest
 from ...notices import Notice, notice, option
 from ...readers.grid import cell_text
 from ...tasks.sample import Sample
 from ..design import Contrast, Summary
-from .columns import Rows
+from .columns import UsedRows
 
 _TRAINING = {"train", "training", "development", "dev", "derivation", "internal"}
 _TESTING = {"test", "testing", "validation", "validate", "valid", "val", "holdout", "external"}
@@ -28,7 +28,7 @@ class Marks:
     declared: bool
 
 
-def read_marks(rows: Rows, name: str, wanted: str | None) -> Marks:
+def read_marks(rows: UsedRows, name: str, wanted: str | None) -> Marks:
     codes, distinct = pd.factorize(rows[name])
     rows.refuse_blanks("split", name, codes < 0, "Say of each row whether it is for training or for testing.")
     values = [cell_text(value) for value in distinct]
@@ -53,7 +53,7 @@ def read_marks(rows: Rows, name: str, wanted: str | None) -> Marks:
 
 
 def _usual_mark(name: str, values: list[str]) -> int | None:
-    """'test' against 'train'; or 'yes' against 'no', unless the column is called `train`."""
+    """Picks 'test' against 'train'; or 'yes' against 'no', unless the column is called `train`."""
     words = set(words_of(name))
     meanings = [(_TESTING, _TRAINING)]
     if not words & _TRAINING:
@@ -67,8 +67,10 @@ def _usual_mark(name: str, values: list[str]) -> int | None:
     return None
 
 
-def encode_like(known: np.ndarray | pd.Categorical, codes: np.ndarray, rows: Rows, name: str) -> np.ndarray:
-    """Every row's class, numbered as the training rows' `known` values are by their `codes`."""
+def encode_like(
+    known: np.ndarray | pd.Categorical, codes: np.ndarray, rows: UsedRows, name: str
+) -> np.ndarray:
+    """Numbers every row's class as the training rows' `known` values are by their `codes`."""
     column = np.asarray(rows[name])
     first = ~pd.Index(codes).duplicated()
     labels = pd.Index(np.asarray(known)[first])
@@ -95,10 +97,8 @@ def overlaps(sample: Sample, tested: np.ndarray, ids: dict[str, np.ndarray]) -> 
 
 
 def rows_in_both(sample: Sample, tested: np.ndarray) -> np.ndarray:
-    """The rows, of either side, that are equal to one of the other side; or none if chance explains them."""
-    hashes = cell_hashes(sample.target.astype(float), -1)
-    for j, values in enumerate(sample.features.values.T):
-        hashes += cell_hashes(values, j)
+    """Marks the rows, of either side, that are equal to one of the other side; or none if chance explains them."""
+    hashes = row_hashes([*(column.values for column in sample.target_columns), *sample.features.values.T])
     in_both = np.isin(hashes, np.intersect1d(hashes[tested], hashes[~tested]))
     # Few features make rows equal by chance, and then as often within the training rows.
     by_chance = pd.Index(hashes[~tested]).duplicated(keep=False).mean()
@@ -116,9 +116,10 @@ def beyond_training(sample: Sample, tested: np.ndarray) -> Iterator[Notice]:
         yield notice("beyond_training", columns=columns)
 
 
-def contrasts(sample: Sample, tested: np.ndarray, target: str) -> Iterator[Contrast]:
-    features, classes = sample.features, sample.task.classes
-    yield from _contrasts(target, tuple(map(str, classes)), sample.target.astype(float), tested)
+def contrasts(sample: Sample, tested: np.ndarray, targets: list[str]) -> Iterator[Contrast]:
+    features = sample.features
+    for name, (values, levels) in zip(targets, sample.target_columns, strict=True):
+        yield from _contrasts(name, levels, values.astype(float), tested)
     for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
         yield from _contrasts(name, levels, values, tested)
 
@@ -126,7 +127,7 @@ def contrasts(sample: Sample, tested: np.ndarray, target: str) -> Iterator[Contr
 def _contrasts(
     name: str, levels: tuple[str, ...] | None, values: np.ndarray, tested: np.ndarray
 ) -> Iterator[Contrast]:
-    """Of two levels, only the second, which for a target is the positive class."""
+    """Of two levels it shows only the second, which for a target is the positive class."""
     shown: dict[str | None, np.ndarray] = {None: values}
     if levels:
         blank = np.isnan(values)

@@ -30,7 +30,7 @@ def refuse_subgroups_of_test_rows_alone(first: Table, entry: DatasetFile) -> Non
 def take_subgroup_columns(
     table: Table, entry: DatasetFile, alone: list[str], target: str
 ) -> tuple[Table, dict[str, Column]]:
-    """The table without those that were read for this `alone`, and the columns."""
+    """Gives the table without those that were read for this `alone`, and the columns."""
     names = [find_column(table.names, name, table.origin) for name in entry.by]
     for name in names:
         if name == target:

@@ -12,7 +12,7 @@ from ...readers import Table
 from ...readers.cells.prose import are_digits_of_dates, is_named_as_date, why_not_levels
 from ...readers.grid import DATE
 from ...tasks.sample import Features
-from .columns import Rows
+from .columns import UsedRows
 
 _EPOCH, _DAY = pd.Timestamp(0, unit="s", tz="UTC"), pd.Timedelta(days=1)
 _HAS_YEAR = re.compile(r"\d{4}|\d[-/. ]*\w+[-/., ]+\d\d")
@@ -26,20 +26,20 @@ class Times:
     dates: bool  # then the values are days since 1970
 
     def span(self, rows: np.ndarray) -> str:
-        """The first and the last time of some rows."""
+        """Names the first and the last time of some rows."""
         ends = self.values[rows].min(), self.values[rows].max()
-        return " to ".join(dict.fromkeys(map(self._shown, ends)))
+        return " to ".join(dict.fromkeys(map(self.shown, ends)))
 
     def length(self, gap: float) -> str:
         return f"{gap:g} day{'' if gap == 1 else 's'}" if self.dates else f"{gap:g}"
 
-    def _shown(self, value: float) -> str:
+    def shown(self, value: float) -> str:
         if not self.dates:
             return f"{value:.12g}"
         return str(np.datetime64(round(value * 86_400), "s")).removesuffix("T00:00:00").replace("T", " ")
 
 
-def read_times(rows: Rows, name: str) -> Times:
+def read_times(rows: UsedRows, name: str) -> Times:
     column = rows[name]
     rows.refuse_blanks(
         "time", name, pd.isna(column), "Fill it in or remove the row, which could be of any time."
@@ -60,7 +60,7 @@ def _days(dates: pd.Series) -> np.ndarray:
     return ((dates - _EPOCH) / _DAY).to_numpy(float)
 
 
-def _dates(rows: Rows, name: str, texts: pd.Series) -> pd.Series:
+def _dates(rows: UsedRows, name: str, texts: pd.Series) -> pd.Series:
     texts = texts.str.replace(r"(?<=\d{4}-\d\d-\d\d)/.*", "", regex=True)  # a week, as pandas writes it
     dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
     others = texts[dates.isna()]
@@ -76,7 +76,7 @@ def _dates(rows: Rows, name: str, texts: pd.Series) -> pd.Series:
     return pd.concat([part.dt.as_unit("us") for part in (dates.dropna(), parsed)]).sort_index()
 
 
-def _refuse_half_swapped(rows: Rows, name: str, dates: pd.Series, texts: pd.Series) -> None:
+def _refuse_half_swapped(rows: UsedRows, name: str, dates: pd.Series, texts: pd.Series) -> None:
     """A spreadsheet that expects the other order makes a date of 02/01, and leaves 13/01 as text."""
     found = filter(None, map(_YEAR_LAST.match, texts))
     left = next((one.string for one in found if max(int(one[1]), int(one[3])) > 12), None)
@@ -89,7 +89,7 @@ def _refuse_half_swapped(rows: Rows, name: str, dates: pd.Series, texts: pd.Seri
         raise rows.fault("time", name, f"{problem} Check them against their source. {_REMEDY}")
 
 
-def _day_comes_first(rows: Rows, name: str, texts: pd.Series) -> bool:
+def _day_comes_first(rows: UsedRows, name: str, texts: pd.Series) -> bool:
     found = list(filter(None, map(_YEAR_LAST.match, texts)))
     day_first = next((one.string for one in found if int(one[1]) > 12), None)
     month_first = next((one.string for one in found if int(one[3]) > 12), None)
@@ -116,7 +116,7 @@ def _may_begin_with_the_year(found: list[re.Match[str]]) -> bool:
 
 
 def date_columns(table: Table, features: Features) -> list[str]:
-    """Those that seem to say when a row was recorded, whether they are features or were left out."""
+    """Lists those that seem to say when a row was recorded, whether they are features or were left out."""
     names = [name for name, why in table.left_out.items() if why == DATE] + list(_dated_features(features))
     return [
         name for name in names if not {"birth", "born", "dob", "birthdate", "birthday"} & {*words_of(name)}

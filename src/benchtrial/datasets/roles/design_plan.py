@@ -13,7 +13,7 @@ from ...protocol.sections import DatasetFile
 from ...stats.on_rows.serial import rolling_splits
 from ...tasks.sample import Features, Sample
 from ..design import Centres, Part, SecondTable, Timing
-from .columns import Roles, Rows, read_centres
+from .columns import ColumnRoles, UsedRows, read_centres
 from .marked_rows import Marks, beyond_training, contrasts, overlaps, read_marks, rows_in_both
 from .times import Times, read_times
 
@@ -35,10 +35,10 @@ class Design:
     centres: Centres | None = None
 
 
-class Plan:
-    """What must be known of the design before the target and the features are read."""
+class DesignPlan:
+    """It holds what must be known of the design before the target and the features are read."""
 
-    def __init__(self, rows: Rows, roles: Roles, entry: DatasetFile) -> None:
+    def __init__(self, rows: UsedRows, roles: ColumnRoles, entry: DatasetFile) -> None:
         self._rows, self._roles, self._entry = rows, roles, entry
         self.times = read_times(rows, roles.time) if roles.time else None
         self._marks = read_marks(rows, roles.split, roles.test_mark) if roles.split else None
@@ -63,7 +63,7 @@ class Plan:
 
     @property
     def sides(self) -> list[np.ndarray]:
-        """The columns that part the rows whatever their groups. Rows that differ in one are not tied as copies."""
+        """These columns part the rows whatever their groups. UsedRows that differ in one are not tied as copies."""
         return (
             [self._marks.tested.astype(float)] if self._marks else [self.times.values] if self.times else []
         )
@@ -101,7 +101,7 @@ class Plan:
             column=roles.split,
             rows=tested.sum(),
             first_file_rows=self._rows.second_from,
-            contrasts=list(contrasts(sample, tested, roles.target)),
+            contrasts=list(contrasts(sample, tested, [roles.target, *roles.further.values()])),
         )
         value = f"the {count_of(second.rows, 'row')} {marks.described}; {int((parts == 0).sum()):,} train"
         key = "split_column" if roles.split else "test_data"
@@ -133,6 +133,7 @@ class Plan:
                 raise self._rows.fault("time", column, f"{problem} Give a smaller {option('gap')}.")
             periods[tested] = origin
             parts.append(_part(sample, times.span(tested), earlier, tested))
+            parts[-1].start = times.shown(times.values[tested].min())
             lost.append(1 - parts[-1].training_rows / earlier.sum())
         use = "a feature too" if column in sample.features.names else "not a feature"
         tested_span = f"{count_of(len(parts), 'period')}, {times.span(periods >= 0)}"
@@ -180,7 +181,7 @@ def _part(sample: Sample, name: str, may_train: np.ndarray, tested: np.ndarray) 
             f"{count_of(tested.sum(), 'test row')}. If the model is meant for groups that it has seen, name their "
             f"column with {option('ignore')} or {option('keep')}, in place of {option('group')}."
         )
-    mean = sample.target[tested].mean() if sample.n_classes <= 2 else None
+    mean = sample.task.mean(sample.target[tested])
     return Part(name=name, rows=tested.sum(), training_rows=training, target_mean=mean)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..readers.cells.numerals import decimal_marks, parse_number
-from ..readers.names import loose
+from ...readers.cells.numerals import decimal_marks, parse_number
+from ...readers.names import loose
 
 _YES = {"1", "+1", "yes", "true", "positive", "pos", "present", "ja", "oui", "sí", "是", "有", "阳性"}
 _NO = {"0", "false", "none", "never", "absent", "absence", "nein", "não", "否", "无", "阴性"}

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..errors import BenchtrialError, UnknownColumn
-from ..notices import notice, option
-from ..readers import ReadOptions, Table, find_column, read_table
-from ..readers.cells.columns import Column
-from ..readers.cells.levels import categorical, merge_punctuation
-from ..readers.cells.numerals import is_number
-from ..readers.names import UNNAMED
-from ..readers.sources import Source, read_grid
+from ...errors import BenchtrialError, UnknownColumn
+from ...notices import notice, option
+from ...readers import ReadOptions, Table, find_column, read_table
+from ...readers.cells.columns import Column
+from ...readers.cells.levels import categorical, merge_punctuation
+from ...readers.cells.numerals import is_number
+from ...readers.names import UNNAMED
+from ...readers.sources import Source, read_grid
 
 
 @dataclass(frozen=True)
