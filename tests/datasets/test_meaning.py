@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from saved_tables import found, load
 
-from benchtrial.datasets import target
 from benchtrial.datasets.loading import Needs
 from benchtrial.errors import BenchtrialError
 from benchtrial.protocol.sections import Datasets
@@ -59,10 +58,8 @@ def test_many_whole_numbers_show_the_task_that_was_assumed(write):
         (["no", "yes"], ["no", "yes"]),
     ],
 )
-def test_the_task_gets_the_classes_as_their_owner_has_them(monkeypatch, column, classes):
-    given, make = [], target.classes_task
-    monkeypatch.setattr(target, "classes_task", lambda values: given.extend(values) or make(values))
-    load(noise(20).assign(y=column * 10))
+def test_the_task_gets_the_classes_as_their_owner_has_them(column, classes):
+    given = load(noise(20).assign(y=column * 10)).task.labels
     assert list(map(repr, given)) == list(map(repr, classes))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import suggest
+from ..facts import Limit
 from ..notices import Notice, notice
 from ..protocol.sections import Inclusion
 from ..readers import dataset_name, is_table_file
@@ -51,10 +52,9 @@ def criteria_of(inclusion: Inclusion) -> list[Criterion]:
         elif key == "duplicates" and not inclusion.duplicates:
             criteria.append(Criterion("duplicate", partial(_duplicate, {})))
         elif key in ("max", "min"):
-            for name, limit in getattr(inclusion, key).items():
-                criteria.append(
-                    Criterion(f"{name} {_SIDES[key]} {limit:,.10g}", partial(_beyond, key, name, limit), name)
-                )
+            for name, bound in getattr(inclusion, key).items():
+                limit = Limit(name, "above" if key == "max" else "below", bound)
+                criteria.append(Criterion(limit.step, partial(_beyond, limit), name))
     return criteria
 
 
@@ -63,9 +63,6 @@ def first_failure(criteria: list[Criterion], figures: Figures) -> Exclusion | No
         if reason := criterion.check(figures):
             return Exclusion(criterion.failing, reason, figures.numbers.get(criterion.limits))
     return None
-
-
-_SIDES = {"max": "above", "min": "below"}
 
 
 def _classes(wanted: int, figures: Figures) -> str | None:
@@ -105,8 +102,8 @@ def _duplicate(first_by_content: dict[str, str], figures: Figures) -> str | None
     return None if first == figures.name else f"duplicate of {first}"
 
 
-def _beyond(key: str, name: str, limit: float, figures: Figures) -> str | None:
-    value = figures.numbers.get(name)
-    if value is None or (value <= limit if key == "max" else value >= limit):
+def _beyond(limit: Limit, figures: Figures) -> str | None:
+    value = figures.numbers.get(limit.meta_feature)
+    if value is None or (value <= limit.bound if limit.side == "above" else value >= limit.bound):
         return None
-    return f"{name} is {value:,.7g}, {_SIDES[key]} {limit:,.10g}"
+    return f"{limit.meta_feature} is {value:,.7g}, {limit.beyond}"

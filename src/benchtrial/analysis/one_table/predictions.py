@@ -50,7 +50,7 @@ def _yardstick(
     """Centres and periods differ in their outcomes, so there it is scored in each, as the learners are."""
     guess = dataset.task.guess(every.truth, every.weights).learnt_from(every.truth)
     parts = [replace(every, prediction=guess)]
-    if dataset.centres or dataset.timing:
+    if evidence.resamplings[dataset.name].sampled != "rows":
         parts = [parts[0].take(np.flatnonzero(np.isin(every.rows, fold.rows))) for fold in folds]
     return [
         (
