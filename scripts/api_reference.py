@@ -1,19 +1,41 @@
-"""Write docs/api.md from the docstrings: python scripts/api_reference.py"""
+"""Write what follows from the docstrings and the options' declarations: python scripts/api_reference.py
+
+That is docs/api.md, the tables of keys in docs/protocol.md, and the stub that type checkers and editors read.
+"""
 
 import inspect
+import json
 import re
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
 import benchtrial
+from benchtrial.options import DECLARATIONS
+from benchtrial.options.declaration import declared_in, spell_names
+from benchtrial.protocol.analysis import Analysis
+from benchtrial.protocol.sections import DatasetFile, Datasets, Inclusion, Limits, Reading, ResamplingKeys
 from benchtrial.study.fitted_model import FittedModel
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "api.md"
+ROOT = Path(__file__).resolve().parent.parent
+KEY_TABLES = {
+    own.__name__: own
+    for own in (
+        benchtrial.Protocol,
+        Datasets,
+        DatasetFile,
+        Reading,
+        Inclusion,
+        ResamplingKeys,
+        Analysis,
+        Limits,
+    )
+}
 OPENING = """\
-<!-- scripts/api_reference.py writes this page. Edit the docstrings, and run it. -->
+<!-- scripts/api_reference.py writes this page. Edit the docstrings or src/benchtrial/options, and run it. -->
 
 # Python API
 
@@ -28,10 +50,23 @@ The examples run from a clone, after:
 >>> import pandas as pd
 ```"""
 
+STUB_OPENING = """\
+# scripts/api_reference.py writes this file. Edit the docstrings or the options' declarations, and run it.
+# fmt: off
+# ruff: noqa
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal
+
+from pandas import DataFrame
+"""
+
 _EXPORTS = [getattr(benchtrial, name) for name in benchtrial.__all__]
 RETURNED = [benchtrial.Result, FittedModel]  # users never construct these
 _INTERNAL = ("given",)
-_FUNCTIONS = sorted(filter(inspect.isfunction, _EXPORTS), key=lambda own: inspect.getsourcelines(own)[1])
+_FUNCTIONS = sorted(
+    filter(inspect.isfunction, _EXPORTS), key=lambda own: (own.__module__, inspect.getsourcelines(own)[1])
+)
 DOCUMENTED = list(dict.fromkeys([*_FUNCTIONS, *RETURNED, benchtrial.Protocol, *_EXPORTS]))
 
 
@@ -97,5 +132,75 @@ def page() -> str:
     return "\n\n".join([OPENING, f"On this page: {contents}.", *map(_entry, DOCUMENTED)]) + "\n"
 
 
+def _title(link: str) -> str:
+    name, _, anchor = link.partition("#")
+    text = (ROOT / "docs" / (name or "protocol.md")).read_text("utf-8")
+    titles = re.findall(r"^#+ (.*)", text, re.M)
+    return next(
+        own for own in titles if anchor in ("", re.sub(r"[^\w -]", "", own).lower().replace(" ", "-"))
+    )
+
+
+def _keys_table(model: type[BaseModel]) -> str:
+    """The reading keys stand once, in a table of their own."""
+
+    def code(value: object) -> str:
+        return f"`{json.dumps(value)}`"
+
+    declared = [one for one in DECLARATIONS if issubclass(model, one.group)]
+    declared += [replace(one, default=model.model_fields[one.name].default) for one in declared_in(model)]
+    lines = ["| Key | Default | Meaning |", "|---|---|---|"]
+    for one in declared:
+        if model is Reading or not issubclass(Reading, one.group):
+            default = one.default_text(None, code) or (code(False) if one.default is False else "")
+            link = f" See [{_title(one.option.page)}]({one.option.page})." if one.option.page else ""
+            lines.append(spell_names(f"| `{one.name}` | {default} | {one.meaning(code)}{link} |"))
+    return "\n".join(lines)
+
+
+def protocol_page(text: str) -> str:
+    return re.sub(
+        r"^(<!-- scripts/api_reference.py writes the keys of (\w+) -->\n\n)(?:\|.*\n)*",
+        lambda found: f"{found[1]}{_keys_table(KEY_TABLES[found[2]])}\n",
+        text,
+        flags=re.M,
+    )
+
+
+def _stub_of(function: Any) -> str:
+    signature, lines = inspect.signature(function), []
+    for one in signature.parameters.values():
+        if one.kind is one.KEYWORD_ONLY and "*" not in lines:
+            lines.append("*")
+        lines.append(
+            f"{one.name}: {one.annotation}" + ("" if one.default is one.empty else f" = {one.default!r}")
+        )
+    returned = getattr(signature.return_annotation, "__name__", signature.return_annotation)
+    described = inspect.getdoc(function).partition("\n\nExample:")[0]
+    inner = textwrap.indent(",\n".join(lines), " " * 4), textwrap.indent(f'"""{described}\n"""', " " * 4)
+    return f"def {function.__name__}(\n{inner[0]},\n) -> {returned}:\n{inner[1]}"
+
+
+def stub() -> str:
+    commands = [own for own in _FUNCTIONS if hasattr(own, "__signature__")]
+    imports = [f"from {FittedModel.__module__} import FittedModel"] + [
+        f"from {own.__module__} import {own.__name__} as {own.__name__}"
+        for own in _EXPORTS
+        if own not in commands
+    ]
+    blocks = [STUB_OPENING.rstrip(), "\n".join(imports), "__version__: str", *map(_stub_of, commands)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def files() -> dict[Path, str]:
+    protocol = ROOT / "docs" / "protocol.md"
+    return {
+        ROOT / "docs" / "api.md": page(),
+        protocol: protocol_page(protocol.read_text("utf-8")),
+        ROOT / "src" / "benchtrial" / "__init__.pyi": stub(),
+    }
+
+
 if __name__ == "__main__":
-    PAGE.write_text(page(), "utf-8")
+    for path, text in files().items():
+        path.write_text(text, "utf-8")

@@ -13,7 +13,7 @@ import pytest
 from helpers import ROOT, write_datasets, write_protocol
 
 import benchtrial
-from benchtrial.cli.flags import FLAGS
+from benchtrial.options import DECLARATIONS
 from benchtrial.protocol.protocol import BUILT_IN, BUILT_IN_FOLDER
 
 tutorials, reference = (
@@ -87,8 +87,9 @@ def test_the_tutorial_shows_the_examples_own_code():
     assert re.search(r"```py\n(.*?)```", page, re.S)[1] in (ROOT / "examples" / "pipelines.py").read_text()
 
 
-def test_the_api_reference_is_current():
-    assert PAGES[reference.PAGE] == reference.page(), "Run: python scripts/api_reference.py"
+def test_the_references_and_the_stub_are_current():
+    for path, text in reference.files().items():
+        assert path.read_text("utf-8") == text, "Run: python scripts/api_reference.py"
 
 
 @pytest.mark.usefixtures("clone")
@@ -119,7 +120,8 @@ def test_the_tuned_forest_example():
 
 def test_links_scripts_and_flags_exist():
     flags = {
-        *(name.replace("_", "-") for name in FLAGS),
+        *(one.flag.replace("_", "-") for one in DECLARATIONS if one.flag and one.commands),
+        "json",
         "help",
         "host",
         "nthreads",

@@ -1,33 +1,9 @@
 """Compare machine-learning methods to the standard of a clinical trial."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from .api import analyze, compare, explain, fit, load, power, run, subsample
-    from .errors import BenchtrialError
-    from .learners.builtin.estimators import ForestClassifier, ForestRegressor, LogisticClassifier
-    from .protocol.protocol import Protocol
-    from .report.result import Result
-
-__all__ = [
-    "BenchtrialError",
-    "ForestClassifier",
-    "ForestRegressor",
-    "LogisticClassifier",
-    "Protocol",
-    "Result",
-    "analyze",
-    "compare",
-    "explain",
-    "fit",
-    "load",
-    "power",
-    "run",
-    "subsample",
-]
-
-# Each is imported when it is first used, so that the command starts at once.
+# Each is imported when it is first used, so that the command starts at once. Type checkers and editors read
+# __init__.pyi, which scripts/api_reference.py writes.
 _HOMES = {
     "Result": "report.result",
     "Protocol": "protocol.protocol",
@@ -37,9 +13,10 @@ _HOMES = {
         ["ForestClassifier", "ForestRegressor", "LogisticClassifier"], "learners.builtin.estimators"
     ),
 }
+__all__ = sorted(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
     if name not in _HOMES:

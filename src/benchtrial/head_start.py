@@ -10,10 +10,10 @@ _DRAWING = "benchtrial.report.rendering:prepare"
 _MOST = 2  # the study may turn out small, or finished
 
 
-def head_start(command: str, jobs: int | None = None, scheduler: object = None) -> None:
+def head_start(command: str, jobs: int | None = None, scheduler: object = None, writes: bool = True) -> None:
     if command in ("run", "compare", "explain", "subsample") and scheduler is None:
         start_idle(min(jobs or cpu_count(), _MOST), _FITTING, *_DEFAULT_LEARNERS)
-    elif command in ("analyze", "report"):
+    elif command in ("analyze", "report") and writes:
         expect_figures()
 
 

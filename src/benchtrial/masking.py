@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+
+from .user_objects import UserObject
 
 MASK = "***"
 _ENDINGS = re.compile(
@@ -28,7 +29,7 @@ def is_secret(name: object, value: object = "") -> bool:
     return bool(_ENDINGS.search(words)) and not _WORDS_OF_TEXT.search(words)
 
 
-def masked(plain: Any) -> Any:
+def masked(plain: UserObject) -> UserObject:
     """Data as JSON holds it, without secrets at any depth. In a list, a flag names the word after it."""
     if isinstance(plain, dict):
         return {key: MASK if is_secret(key, value) else masked(value) for key, value in plain.items()}
@@ -58,7 +59,7 @@ def masked_text(text: str, known: Iterable[str] = ()) -> str:
     return "".join([*kept, text[end:]])
 
 
-def secrets_in(plain: Any, within_one: bool = False) -> set[str]:
+def secrets_in(plain: UserObject, within_one: bool = False) -> set[str]:
     """The texts that `masked` replaces whole."""
     if isinstance(plain, dict):
         parts = [(value, is_secret(key, value)) for key, value in plain.items()]

@@ -6,10 +6,9 @@ from typer.testing import CliRunner
 
 from benchtrial import BenchtrialError
 from benchtrial.cli.commands import app
-from benchtrial.cli.flags import FLAGS
 from benchtrial.notices import Spelling, notice, option, spelled
 from benchtrial.notices.notice import catalogue
-from benchtrial.protocol.analysis import Analysis
+from benchtrial.options import DECLARATIONS
 
 SOURCE = ROOT / "src" / "benchtrial"
 
@@ -69,7 +68,7 @@ def test_the_catalogue_and_the_code_agree():
     assert set(re.findall(r'\bnotice\(\s*"(\w+)"', code)) <= set(catalogue())
     templates = "\n".join(entry.template for entry in catalogue().values())
     named = re.findall(r"""\boption\(['"](\w+)""", code) + re.findall(r"[{:]--(\w+)", templates)
-    assert set(named) - {*FLAGS, *Analysis.model_fields, "folder", "splits"} == set()
+    assert set(named) - {one.name for one in DECLARATIONS} == set()
 
 
 def test_only_the_command_line_spells_a_flag():

@@ -2,9 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable
 from contextlib import redirect_stdout
-from inspect import Signature
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,18 +14,29 @@ import benchtrial
 
 from ..errors import BenchtrialError, IncompleteError
 from ..notices import Spelling, spelled
+from ..options import options_of
 from ..study.call import UsualDirectory, calling
 from . import stop_for
-from .flags import numbers, parameter
+from .flags import argument, flag, parameter, value_of
 from .output import Answer
 
 if TYPE_CHECKING:
     from ..report.result import Result
 
-Flags = dict[str, Any]
-_READING = "ignore encoding sheet separator decimal header_row no_header missing"
-_COLUMNS = "categorical keep keep_case merge_case merge_punctuation keep_na split_copies"
-_TABLE = f"positive task seed {_COLUMNS} {_READING} min_subjects out jobs retry_failed refit"
+_STUDY = argument(
+    "study", str, "STUDY", "A protocol file, or starter, forest-vs-logistic or forest-vs-bagging."
+)
+_FILE = argument("file", str, "FILE", "A CSV, TSV, ARFF, Excel, Parquet, Stata, SPSS, SAS or .rds file.")
+_SCORES = argument(
+    "scores",
+    list[str],
+    "SCORES...",
+    "Study directories, or tables of scores: long or wide, per fold or per dataset.",
+)
+_DIRECTORY = argument("directory", Path, "DIR", "A study directory.")
+_JSON = parameter(
+    "json", bool, Option("--json", help="Print the tables as one JSON object, and nothing else."), False
+)
 
 app = Typer(
     add_completion=False,
@@ -50,14 +60,15 @@ class _OnceEach(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def _command(name: str, summary: str, flags: str, prepare: Callable[[Flags], None] | None = None) -> None:
+def _command(name: str, summary: str, *arguments: Parameter) -> None:
     """It calls the function of the same name in `api`, with the flags that were given, and shows the result."""
+    flags = {one.flag: one for one in options_of(name).values() if one.flag}
 
     def call(json: bool, **every: Any) -> None:
         given = {flag: value for flag, value in every.items() if value is not None}
         called = calling(name, dict(given), shell=True)
-        source = [given.pop(flag) for flag in ("study", "file", "scores") if flag in given]
-        if source:
+        source = [given.pop(one.name) for one in arguments]
+        if "out" in flags:
             first = source[0][0] if isinstance(source[0], list) else source[0]
             stem = Path(Path(first).name.removesuffix(".gz")).stem
             given.setdefault(
@@ -67,9 +78,8 @@ def _command(name: str, summary: str, flags: str, prepare: Callable[[Flags], Non
         try:
             # Whatever a user's own code prints is no result.
             with spelled(Spelling(command_line=True)), redirect_stdout(sys.stderr), called:
-                if prepare:
-                    prepare(given)
-                result = _carry_out(name, source, given, answer)
+                keywords = {flags[flag].name: value_of(flags[flag], text) for flag, text in given.items()}
+                result = _call_api(name, source, keywords, answer)
             answer.conclude(result)
             if result._report and result._report.design.unfinished:
                 raise IncompleteError("The study is unfinished. Run its command again to resume.")
@@ -78,21 +88,21 @@ def _command(name: str, summary: str, flags: str, prepare: Callable[[Flags], Non
         except (BenchtrialError, KeyboardInterrupt, OSError, MemoryError) as error:
             stop_for(error)
 
-    parameters = [parameter(flag, name) for flag in [*flags.split(), "json"]]
+    parameters = [*arguments, *(flag(one, name) for one in flags.values()), _JSON]
     call.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     call.__annotations__ = {one.name: one.annotation for one in parameters}
     app.command(name, help=summary, cls=_OnceEach)(call)
 
 
-def _carry_out(name: str, source: list[Any], flags: Flags, answer: Answer) -> "Result":
+def _call_api(name: str, source: list[Any], keywords: dict[str, Any], answer: Answer) -> "Result":
     from ..head_start import head_start
 
-    head_start(name, flags.get("jobs"), flags.get("scheduler"))
+    head_start(name, keywords.get("jobs"), keywords.get("scheduler"))
     from .. import api
 
     told = api.on_answer.set(answer.show)
     try:
-        return getattr(api, name)(*source, **flags)
+        return getattr(api, name)(*source, **keywords)
     finally:
         api.on_answer.reset(told)
 
@@ -112,64 +122,17 @@ def _overall(
     """Is this machine-learning method better than that one? Start with: benchtrial run starter"""
 
 
-def _cuts_and_looks(flags: Flags) -> None:
-    cuts = (cut.partition("=") for cut in flags.get("cuts", []))
-    flags["cuts"] = {name.strip(): numbers(listed or "?", "cuts", float) for name, _, listed in cuts}
-    if "looks" in flags:
-        sizes = numbers(flags["looks"], "looks")
-        flags["looks"] = sizes[0] if len(sizes) == 1 else sizes
-
-
-def _features(flags: Flags) -> None:
-    flags["features"] = flags.pop("feature", None)
-
-
-def _sizes(flags: Flags) -> None:
-    flags |= {name: numbers(flags[name], name) for name in ("rows", "features") if name in flags}
-
-
-_command("run", "Run a study, or resume it.", "study data out jobs scheduler wait retry_failed refit")
-_command(
-    "compare",
-    "Compare learners on one table.",
-    f"file target group learners baseline_column measure margin dataset_test folds repeats holdout "
-    "higher_is_better lower_is_better takes "
-    f"points added threshold by test_data split_column time origins gap centre weights {_TABLE}",
-)
-_command(
-    "analyze",
-    "Analyse scores that were computed elsewhere.",
-    "scores baseline claim meta measure margin higher_is_better lower_is_better on_failure test "
-    "dataset_test independent_datasets alpha cuts looks "
-    "holdout folds seed learners dataset_column learner_column fold_column repeat_column columns_are "
-    "files_are common_learners blanks_are "
-    f"keep {_READING} out",
-    _cuts_and_looks,
-)
-_command(
-    "explain",
-    "Show importance and partial dependence on one table.",
-    f"file target feature group learners {_TABLE}",
-    _features,
-)
-_command(
-    "subsample",
-    "Score learners on random subsets of one table's rows and features.",
-    f"file target rows features feature_rows draws group learners measure higher_is_better lower_is_better "
-    "takes "
-    f"folds repeats {_TABLE}",
-    _sizes,
-)
-_command("power", "Find how many datasets a study needs.", "difference datasets sd pilot power alpha")
-_command(
-    "plan",
-    "Screen the datasets, and show the power and the expected time.",
-    "study data out jobs sd download",
-)
-_command("register", "Freeze the protocol and the dataset list before the run.", "study data out")
-_command("splits", "Write a study's splits, for other tools.", "directory to predictions")
-_command("status", "Show how far a study is.", "directory")
-_command("report", "Analyse and render a study again from its store.", "directory")
+_command("run", "Run a study, or resume it.", _STUDY)
+_command("compare", "Compare learners on one table.", _FILE)
+_command("analyze", "Analyse scores that were computed elsewhere.", _SCORES)
+_command("explain", "Show importance and partial dependence on one table.", _FILE)
+_command("subsample", "Score learners on random subsets of one table's rows and features.", _FILE)
+_command("power", "Find how many datasets a study needs.")
+_command("plan", "Screen the datasets, and show the power and the expected time.", _STUDY)
+_command("register", "Freeze the protocol and the dataset list before the run.", _STUDY)
+_command("splits", "Write a study's splits, for other tools.", _DIRECTORY)
+_command("status", "Show how far a study is.", _DIRECTORY)
+_command("report", "Analyse and render a study again from its store.", _DIRECTORY)
 
 
 @app.command()

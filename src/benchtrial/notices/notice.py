@@ -19,6 +19,7 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from ..errors import count_of, name_some
+from ..user_objects import UserObject
 from . import numbers
 from .options import option
 
@@ -35,7 +36,7 @@ class Notice:
     dataset: str | None = None
     learner: str | None = None
     column: str | None = None
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, UserObject] = field(default_factory=dict)
 
     def about(self, dataset: str) -> "Notice":
         return replace(self, dataset=dataset)
@@ -76,7 +77,7 @@ class _Sentence(Formatter):
         return format(value, format_spec)
 
 
-def notice(code: str, /, **values: Any) -> Notice:
+def notice(code: str, /, **values: UserObject) -> Notice:
     """The values are plain data. Those called dataset, learner and column are also the subject."""
     level, template, _ = catalogue()[code]
     text = _Sentence().format(template, **values)

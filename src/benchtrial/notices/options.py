@@ -7,28 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-_NEVER_KEYS = ("data", "out", "jobs", "scheduler", "wait", "retry_failed", "refit", "sd", "download")
-_TABLES = {
-    "analysis": (
-        *("baseline", "claim", "measures", "higher_is_better", "lower_is_better", "margin"),
-        *(
-            "on_failure",
-            "stand_in_test",
-            "independent_datasets",
-            "test",
-            "dataset_test",
-            "alpha",
-            "looks",
-            "cuts",
-            "threshold",
-            "takes",
-            "task_measures",
-        ),
-    ),
-    "resampling": ("folds", "repeats", "holdout", "splits"),
-    "datasets": ("folder",),
-}
-_KEYWORDS, _KEYS = {"feature": "features"}, {"measure": "measures"}
+from ..options import DECLARATIONS
 
 
 @dataclass(frozen=True)
@@ -54,15 +33,15 @@ def spelled(how: Spelling) -> Iterator[None]:
 
 
 def option(name: str, value: object = None) -> str:
-    """As this user would write it: `--task regression`, `task="regression"` or `task = "regression"`."""
+    """Spell it as this user would: `--task regression`, `task="regression"` or `task = "regression"`."""
     how, literal = spelling(), json.dumps(value, ensure_ascii=False)
-    if how.protocol and name not in _NEVER_KEYS:
-        name = _KEYS.get(name, name)
-        key = "".join(f"{table}." for table, keys in _TABLES.items() if name in keys) + name
+    if how.protocol and (
+        key := next((one.key for one in DECLARATIONS if one.name == name and one.key), None)
+    ):
         return f"the key {key}" if value is None else f"{key} = {literal}"
     if not how.command_line:
         literal = "True" if value is True else literal
-        return f"{_KEYWORDS.get(name, name)}={'' if value is None else literal}"
+        return f"{name}={'' if value is None else literal}"
     flag = f"--{name.replace('_', '-')}"
     return (
         flag

@@ -2,39 +2,15 @@
 
 from collections.abc import Sized
 from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
-from .sections import Names, Section
-
-Policy = Literal["drop", "worst-possible", "worst-learner"]
-TestName = Literal["guarded-t", "t-and-bootstrap", "t", "wilcoxon", "sign"]
+from ..options.analysis import AnalysisOptions, DirectionOptions, Policy, TestName
+from .sections import CheckedKeys
 
 
-class Analysis(Section):
-    baseline: str | None = None
-    claim: str | None = None
-    measures: Names = []
-    task_measures: dict[Literal["binary", "multiclass", "regression"], str] = {}
-    higher_is_better: Names = []
-    lower_is_better: Names = []
-    takes: dict[
-        str, Literal["classes", "probabilities", "scores", "values"]
-    ] = {}  # by the user's own measure
-    margin: Annotated[float, Field(gt=0)] | None = None
-    on_failure: Policy = "drop"
-    test: TestName = "guarded-t"
-    stand_in_test: TestName = "sign"  # in place of `test`, where a failure is given a score
-    independent_datasets: bool = False
-    dataset_test: Literal["corrected-t", "folds-and-rows"] = "folds-and-rows"
-    claim_rule: Literal["each", "adjusted"] = "each"
-    alpha: Annotated[float, Field(ge=0.001, le=0.25)] = 0.05
-    looks: Annotated[int, Field(ge=2, le=20)] | list[int] | None = None
-    cuts: dict[str, list[float]] = {}
-    dependence: bool = False
-    threshold: Annotated[float, Field(gt=0, lt=1)] | None = None
-
+class Analysis(DirectionOptions, AnalysisOptions, CheckedKeys):
     @field_validator("threshold", mode="before")
     @classmethod
     def _is_one_risk(cls, given: object) -> object:

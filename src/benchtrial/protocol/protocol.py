@@ -3,24 +3,26 @@
 import tomllib
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, model_validator
 
 from ..errors import BenchtrialError, suggest
 from ..measures import TASK_ERROR
+from ..options.declaration import declared_in
+from ..options.keywords import documented
+from ..options.study import StudyOptions
+from ..user_objects import UserObject
 from .analysis import Analysis
 from .sections import (
     META_FEATURES,
-    Count,
+    CheckedKeys,
     Datasets,
     Inclusion,
     LearnerKeys,
     Limits,
     ResamplingKeys,
     S,
-    Section,
-    TaskName,
     Tuning,
     refusal,
     refuse_unknown,
@@ -33,7 +35,7 @@ BUILT_IN = ("starter", "forest-vs-logistic", "forest-vs-bagging")
 _KEPT_DEFAULTS = ("resampling", "analysis")
 
 
-class Protocol(Section):
+class Protocol(StudyOptions, CheckedKeys):
     """The validated description of a study. Its arguments are the keys and tables of a protocol file.
 
     Paths are relative to the working directory.
@@ -41,10 +43,6 @@ class Protocol(Section):
     Args:
         datasets: Where the datasets are, or a list of files. Here a `file` may also be a DataFrame.
         learners: By name, each one's keys or just its method. Here a method may also be an estimator.
-        title: The report's title.
-        seed: Decides every random choice; by default 1.
-        task: "classification", "regression" or "mixed"; by default inferred.
-        min_subjects: A level that fewer subjects hold is not named in a shared file; by default 5.
         inclusion, resampling, analysis, limits, tuning: The tables of those names, as dicts.
 
     Example:
@@ -59,10 +57,6 @@ class Protocol(Section):
 
     _folder: Path = PrivateAttr(default_factory=Path.cwd)
 
-    title: str | None = None
-    seed: Annotated[int, Field(strict=True)] = 1
-    task: Literal["mixed"] | TaskName | None = None
-    min_subjects: Count | None = None
     datasets: Annotated[
         Datasets, BeforeValidator(lambda given: {"files": given} if isinstance(given, list) else given)
     ]
@@ -104,7 +98,7 @@ class Protocol(Section):
         refuse_unknown(self.analysis.cuts, META_FEATURES, "meta-feature to cut")
         return self
 
-    def __init__(self, **keys: Any) -> None:
+    def __init__(self, **keys: UserObject) -> None:
         self._validate(keys, "The protocol")
 
     def _validate(self, keys: dict[str, Any], origin: str | None) -> Self:
@@ -141,7 +135,10 @@ class Protocol(Section):
         return f"Protocol({', '.join(f'{key}={value!r}' for key, value in as_plain(self).items())})"
 
 
-def of_options(**keys: Any) -> Protocol:
+Protocol.__doc__ = documented(Protocol.__doc__, declared_in(StudyOptions))
+
+
+def of_options(**keys: object) -> Protocol:
     """The protocol that a command's options amount to."""
     return Protocol.__new__(Protocol)._validate(keys, None)
 
@@ -196,7 +193,7 @@ def with_defaults(keys: S, defaults: dict[str, Any]) -> S:
 
 def as_plain(thing: Any) -> Any:
     """A protocol with its defaults resolved, as JSON and TOML can hold it. An object becomes a placeholder."""
-    if isinstance(thing, Section):
+    if isinstance(thing, CheckedKeys):
         unused = thing.unused if isinstance(thing, ResamplingKeys) else ()
         return {
             key: as_plain(value)

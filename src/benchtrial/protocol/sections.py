@@ -1,7 +1,6 @@
 """The tables of a protocol file."""
 
-from collections.abc import Mapping
-from os import PathLike, fspath
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Final, Literal, Self, TypeVar
 
 from pydantic import (
@@ -16,6 +15,13 @@ from pydantic import (
 
 from ..errors import BenchtrialError, suggest
 from ..notices import option
+from ..options.columns import ColumnOptions, ValidationOptions
+from ..options.declaration import Option
+from ..options.kinds import Count, Names
+from ..options.reading import ReadingOptions
+from ..options.resampling import ResamplingOptions
+from ..options.study import SourceOptions
+from ..user_objects import UserObject
 
 META_FEATURES = (
     *("n", "p", "p_over_n", "d", "d_over_n", "p_numeric", "p_categorical", "p_numeric_rate"),
@@ -26,17 +32,10 @@ OPENML_SPLITS = "openml"
 AUTO: Final = "auto"
 SCREENABLE = (*META_FEATURES[:-1], "cells", "classes")
 
-TaskName = Annotated[
-    Literal["classification", "regression"],
-    BeforeValidator(lambda task: "classification" if task in ("binary", "multiclass") else task),
-]
-Names = Annotated[list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
-Label = Annotated[str, BeforeValidator(lambda label: str(label) if isinstance(label, int | float) else label)]
-Count = Annotated[int, Field(ge=1, strict=True)]
-Folder = Annotated[str, BeforeValidator(lambda path: fspath(path) if isinstance(path, PathLike) else path)]
 
+class CheckedKeys(BaseModel):
+    """A table of a protocol, or a group of a command's options, is one of these once it has been checked."""
 
-class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -53,7 +52,8 @@ class Section(BaseModel):
         return validated(cls, {key: value for key, value in options.items() if value is not None})
 
 
-S = TypeVar("S", bound=Section)
+Section = CheckedKeys
+S = TypeVar("S", bound=CheckedKeys)
 
 
 def validated(model: type[S], keys: Mapping[str, object], origin: str | None = None) -> S:
@@ -82,50 +82,14 @@ def refusal(error: ValidationError, origin: str | None) -> BenchtrialError:
 
 def short_for(key: str) -> BeforeValidator:
     """Lets one value stand for a table that holds only it."""
-    return BeforeValidator(lambda given: given if isinstance(given, dict | Section) else {key: given})
+    return BeforeValidator(lambda given: given if isinstance(given, dict | CheckedKeys) else {key: given})
 
 
-class Reading(Section):
-    """How files are written, where that cannot be told from the files."""
-
-    encoding: str | None = None
-    sheet: Label | None = None
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    header_row: Count | None = None
-    no_header: bool = False
-    missing: Annotated[
-        list[Label], BeforeValidator(lambda given: [given] if isinstance(given, str | int) else given)
-    ] = []
+class Reading(ReadingOptions, CheckedKeys):
+    pass
 
 
-class DatasetFile(Reading):
-    file: Any  # a path or a URL; in Python, a DataFrame or an Arrow table too
-    name: str | None = None
-    target: Label | None = None
-    ignore: Names = []
-    categorical: Names = []
-    keep: Names = []
-    keep_case: Names = []
-    merge_case: Names = []
-    merge_punctuation: Names = []
-    keep_na: Names = []
-    by: Names = []
-    group: str | None = None
-    positive: Label | None = None
-    task: TaskName | None = None
-    family: str | None = None
-    openml_id: int | None = None
-    test_data: Any = None  # a second file, of test rows
-    split_column: str | None = None
-    time: str | None = None
-    origins: Annotated[int, Field(ge=1, le=1000, strict=True)] | None = None
-    gap: Annotated[float, Field(ge=0)] | None = None
-    centre: str | None = None
-    weights: str | None = None
-    points: Names = []  # columns of given predictions that are no risks, though they lie within 0 to 1
-    split_copies: bool = False  # whether duplicated rows may fall into different folds
-
+class DatasetFile(ValidationOptions, ColumnOptions, Reading):
     @property
     def designs(self) -> list[str]:
         """The keys that are given, of those that replace random splits."""
@@ -146,16 +110,11 @@ class DatasetFile(Reading):
         return self
 
 
-class Datasets(Reading):
-    folder: Folder | None = None
-    openml: list[Count] | Label | None = None
-    files: list[Annotated[DatasetFile, short_for("file")]] = []
-    starter: bool = False  # the datasets that come with benchtrial
-    target: Label | None = None  # of every file that names none
-    group: str | None = None  # likewise
-    ignore: Names = []  # likewise
-    leave_out_ids: bool = True  # and, among several datasets, one with a repeated id that nothing settles
-    split_copies: bool = False
+class Datasets(SourceOptions, Reading):
+    files: Annotated[
+        list[Annotated[DatasetFile, short_for("file")]],
+        Option("Paths, URLs, or tables with a file's keys.", page="#a-files-keys"),
+    ] = []
 
     @model_validator(mode="after")
     def _needs_a_source(self) -> Self:
@@ -164,19 +123,31 @@ class Datasets(Reading):
         return self
 
 
-class Inclusion(Section):
-    classes: Annotated[int, Field(ge=2)] | None = None
-    missing_values: bool = True
+class Inclusion(CheckedKeys):
+    classes: Annotated[
+        Annotated[int, Field(ge=2)] | None, Option("Keep the datasets with that many classes.")
+    ] = None
+    missing_values: Annotated[bool, Option("`false` keeps only those without a missing value.")] = True
     exclude: Annotated[
         dict[str, str],
         BeforeValidator(
             lambda given: dict.fromkeys(given, "excluded by name") if isinstance(given, list) else given
         ),
+        Option('As in `{ "pattern" = "reason" }`: leave out those whose name matches, in any letter case.'),
     ] = {}
-    duplicates: bool = True
-    max: dict[str, float] = {}
-    min: dict[str, float] = {}
-    quoted: Names = []  # criteria that were applied before the list of datasets was written
+    duplicates: Annotated[
+        bool,
+        Option(
+            "`false` keeps only the first of those with the same content, whatever its names, labels and order of "
+            "rows and columns."
+        ),
+    ] = True
+    max: Annotated[
+        dict[str, float],
+        Option("Upper limits on `cells`, `classes` or a meta-feature other than `forest_seconds`."),
+    ] = {}
+    min: Annotated[dict[str, float], Option("Likewise, lower limits.")] = {}
+    quoted: Annotated[Names, Option("Criteria that were applied beforehand. The report quotes them.")] = []
     order: list[str] = []  # of the keys above, as written
 
     @model_validator(mode="before")
@@ -194,16 +165,18 @@ class Inclusion(Section):
         return limits
 
 
-class SearchKeys(Section):
+class SearchKeys(CheckedKeys):
     budget: Count | None = None
     folds: Annotated[int, Field(ge=2, le=1000)] = 3
     measure: str | None = None
 
 
-class LearnerKeys(Section):
-    method: Any = None  # a built-in or an import path; in Python, an estimator, its class or a factory too
-    params: dict[str, Any] = {}
-    tune: dict[str, Any] = {}
+class LearnerKeys(CheckedKeys):
+    method: UserObject = (
+        None  # a built-in or an import path; in Python, an estimator, its class or a factory too
+    )
+    params: dict[str, UserObject] = {}
+    tune: dict[str, UserObject] = {}
     search: SearchKeys = SearchKeys()
     trees: list[Count] = []
     features: Names = Field(default=[], min_length=1)  # those that it may see; by default all
@@ -250,34 +223,28 @@ Form = Annotated[LearnerKeys, short_for("method")] | None
 LearnerKeys.model_rebuild()
 
 
-class Tuning(Section):
+class Tuning(CheckedKeys):
     """One search for every learner that is tuned."""
 
     budget: Count
     folds: Annotated[int, Field(ge=2, le=1000)] = 3
 
-    def given_to(self, name: str, learner: Any) -> Any:
-        if isinstance(learner, Section):
+    def given_to(self, name: str, learner: object) -> object:
+        if isinstance(learner, CheckedKeys):
             return learner
-        learner = learner if isinstance(learner, dict) else {"method": learner}
-        learner = learner | {key: self.given_to(name, learner[key]) for key in FORMS if key in learner}
-        if not isinstance(own := learner.get("search", {}), dict):
-            return learner
+        keys = learner if isinstance(learner, dict) else {"method": learner}
+        keys = keys | {form: self.given_to(name, keys[form]) for form in FORMS if form in keys}
+        if not isinstance(own := keys.get("search", {}), dict):
+            return keys
         for key, value in self:
             if own.get(key, value) != value:
                 raise ValueError(
                     f"learners.{name}.search.{key} is {own[key]}, but tuning.{key} is {value}. Keep one."
                 )
-        return learner | {"search": own | dict(self)}
+        return keys | {"search": own | dict(self)}
 
 
-class ResamplingKeys(Section):
-    folds: Annotated[int, Field(ge=2, le=10_000, strict=True)] = 5
-    repeats: Annotated[int, Field(ge=1, le=10_000, strict=True)] | Literal["auto"] = 10
-    holdout: Annotated[float, Field(gt=0, lt=1)] | None = None
-    splits: Folder | None = None  # or OPENML_SPLITS
-    all_rows: bool | None = True  # whether given predictions are scored without splits, if nothing is fitted
-
+class ResamplingKeys(ResamplingOptions, CheckedKeys):
     @model_validator(mode="before")
     @classmethod
     def _splits_that_are_asked_for_are_made(cls, given: Any) -> Any:
@@ -313,12 +280,12 @@ class ResamplingKeys(Section):
         return {"repeats": 1} | given
 
 
-class Limits(Section):
-    seconds: Annotated[float, Field(gt=0)] | None = None  # per fit
-    memory_mb: Annotated[float, Field(gt=0)] | None = None  # per worker
+class Limits(CheckedKeys):
+    seconds: Annotated[Annotated[float, Field(gt=0)] | None, Option("Per fit.", page="faults.md")] = None
+    memory_mb: Annotated[Annotated[float, Field(gt=0)] | None, Option("Per worker.")] = None
 
 
-def refuse_unknown(given: dict[str, Any], known: tuple[str, ...], kind: str) -> None:
+def refuse_unknown(given: Iterable[str], known: tuple[str, ...], kind: str) -> None:
     for name in given:
         if name not in known:
             raise ValueError(f"{name!r} is not a {kind}. {suggest(name, known)}")

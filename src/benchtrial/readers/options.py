@@ -1,17 +1,22 @@
 """What a user can say about a file."""
 
-from benchtrial.protocol.sections import DatasetFile
+from typing import TYPE_CHECKING
+
+from ..protocol.sections import DatasetFile, Reading
+from ..user_objects import UserObject
 
 
 class ReadOptions(DatasetFile):
-    file: object = None
-    encoding: str = "utf-8"
     lenient_bytes: bool = False  # For downloads, whose encoding nobody can be asked for.
+    if TYPE_CHECKING:
+        encoding: str = "utf-8"
+
+    def __init__(self, **keys: UserObject) -> None:
+        super().__init__(**{"file": None, **keys, "encoding": keys.get("encoding") or "utf-8"})
 
     @staticmethod
-    def of(entry: DatasetFile, downloaded: bool = False) -> "ReadOptions":
-        own = {"encoding": entry.encoding or "utf-8", "lenient_bytes": downloaded}
-        return ReadOptions.model_validate(dict(entry) | own)
+    def of(entry: Reading, downloaded: bool = False) -> "ReadOptions":
+        return ReadOptions(**dict(entry) | {"lenient_bytes": downloaded})
 
 
 DEFAULTS = ReadOptions()

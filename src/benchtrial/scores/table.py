@@ -1,17 +1,17 @@
 """What the user says about a table of scores, and what reading it gives."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
-from pydantic import BeforeValidator, Field
 
 from benchtrial.errors import UnknownColumn
 from benchtrial.notices import Choice, Notice
-from benchtrial.protocol.sections import Names, Section
+from benchtrial.options.analysis import DirectionOptions
+from benchtrial.options.scores import ScoreOptions
+from benchtrial.protocol.sections import CheckedKeys
 
 from ..readers.names import find_column
 
@@ -26,31 +26,8 @@ Source = Literal["declared", "layout", "assumed"]
 Scheme = Literal["folds", "repeated folds", "bootstrap", "ordered", "unknown"]
 
 
-def _listed(names: object) -> object:
-    """A comma within brackets, as in 'SVC(C=1, gamma=2)', separates no names."""
-    if not isinstance(names, str):
-        return names
-    return [name.strip() for name in re.split(r",(?![^(\[]*[)\]])", names) if name.strip()]
-
-
-class Declared(Section):
-    dataset_column: str | None = None
-    learner_column: Names = Field(default=[])  # several are joined, as a model and its setting
-    fold_column: str | None = None
-    repeat_column: str | None = None
-    columns_are: Literal["learners", "measures", "datasets", "repeats", "folds"] | None = None
-    files_are: Literal["learners", "datasets"] | None = None
-    common_learners: Literal["first", "apart"] | None = None  # those that two sources score differently
-    blanks_are: Literal["failures", "unreported"] | None = None
-    learners: Annotated[list[str], BeforeValidator(_listed)] = Field(default=[])
+class Declared(DirectionOptions, ScoreOptions, CheckedKeys):
     compared_with: str | None = None  # the baseline or the claim, which is therefore a learner
-    measure: str | None = None
-    higher_is_better: Names = Field(default=[])
-    lower_is_better: Names = Field(default=[])
-    ignore: Names = Field(default=[])  # columns, or the labels of rows
-    keep: Names = Field(default=[])
-    folds: Annotated[int, Field(ge=2)] | None = None
-    holdout: Annotated[float, Field(gt=0, lt=1)] | None = None
 
     @property
     def directions(self) -> dict[str, bool]:

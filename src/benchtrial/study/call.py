@@ -2,23 +2,22 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import wraps
-from inspect import signature
 from pathlib import Path
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple
 
 from ..masking import masked
+from ..options import DECLARATIONS
+from ..options.kinds import PATH, written
+from ..options.running import RunOptions
+from ..user_objects import UserObject
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
-_SOURCES = ("study", "data", "file", "scores")
-_PATHS = (*_SOURCES, "meta", "test_data")
-_OF_ONE_RUN = ("out", "jobs", "scheduler", "wait", "retry_failed", "refit", "quiet")
+_SOURCES = ("study", "file", "scores")  # the commands' own arguments
+_PATHS = {*_SOURCES, *(one.name for one in DECLARATIONS if PATH in written(one.kind))}
+_OF_ONE_RUN = {one.name for one in DECLARATIONS if one.group is RunOptions}
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,9 @@ class Call:
 
     command: str
     shell: bool
-    arguments: dict[str, Any]  # as JSON can hold them, with each path, dict and tuple in a dict that says so
+    arguments: dict[
+        str, UserObject
+    ]  # as JSON can hold them, with each path, dict and tuple in a dict that says so
     objects: list[str]  # the arguments that have no such form, as a DataFrame has none
     folder: str  # the working directory, in which a user's own modules are found
     back: str  # from there to the study directory
@@ -53,23 +54,13 @@ _CALL: ContextVar[_Given | None] = ContextVar("call", default=None)
 
 
 @contextmanager
-def calling(command: str, arguments: Mapping[str, Any], shell: bool) -> Iterator[None]:
+def calling(command: str, arguments: Mapping[str, object], shell: bool) -> Iterator[None]:
     """The outermost counts, so a command's flags stand for the call that they become."""
     token = _CALL.set(_CALL.get() or _Given(command, dict(arguments), shell))
     try:
         yield
     finally:
         _CALL.reset(token)
-
-
-def recorded(function: Callable[P, R]) -> Callable[P, R]:
-    @wraps(function)
-    def call(*positional: P.args, **keywords: P.kwargs) -> R:
-        named = dict(zip(signature(function).parameters, positional, strict=False))
-        with calling(function.__name__, named | keywords, shell=False):
-            return function(*positional, **keywords)
-
-    return call
 
 
 def record_of_call(directory: Path) -> Call | None:

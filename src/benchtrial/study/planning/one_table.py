@@ -1,13 +1,11 @@
 """The studies of one table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ...datasets.dataset import Dataset
 from ...datasets.loading import NoFeature
-from ...datasets.screening import Screened
 from ...datasets.target import find_class
 from ...errors import BenchtrialError
 from ...execution.progress import Progress
@@ -15,35 +13,41 @@ from ...learners.inspection.inspection import Inspection
 from ...learners.methods import COLUMN_PREFIX
 from ...measures import usual_name
 from ...notices import notice, option
+from ...options.analysis import PrimaryMeasureOptions
+from ...options.one_table import ExplanationOptions, FitOptions, LearnerOptions
+from ...options.running import RunOptions
+from ...options.study import StudyOptions
 from ...protocol.analysis import Analysis
+from ...protocol.given_options import GivenOptions
 from ...protocol.protocol import Protocol, of_options
 from ...protocol.sections import DatasetFile, ResamplingKeys
 from ...readers import find_column
+from ...user_objects import UserObject
 from ..study import Question, Study
 from .plan import defaults_in, plan_study, screen_datasets
 from .table_questions import with_and_without
 
-Learners = str | Sequence[Any] | Mapping[str, Any] | None
+Learners = str | Sequence[UserObject] | Mapping[str, UserObject] | None
 _GRID_POINTS = 20
 
 
-@dataclass
 class OneTable:
-    """A command's options, and the table once it has been read."""
+    """It holds a command's options, and the table that it has read by them."""
 
-    file: DatasetFile
-    learners: Learners
-    seed: int
-    resampling: ResamplingKeys
-    analysis: Analysis  # its measures are only the primary one, if that was named
-    progress: Progress
-    directory: Path | None
-    baseline_column: str | None = None
-    added: Sequence[str] = ()
-    screened: Screened = field(init=False)
-    dataset: Dataset = field(init=False)
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self, data: UserObject, options: GivenOptions, directory: Path | None, **resampling: int
+    ) -> None:
+        self.file, self.directory = options.read(DatasetFile, file=data), directory
+        self.resampling = options.read(ResamplingKeys, **resampling)
+        self.progress = Progress(options.read(RunOptions).quiet)
+        self._common, asked = options.read(StudyOptions), options.read(LearnerOptions)
+        self.seed, self.baseline_column, self.added = self._common.seed, asked.baseline_column, asked.added
+        self.learners: Learners = asked.learners
+        if (alone := options.read(FitOptions).learner) is not None:
+            self.learners = {alone if isinstance(alone, str) else "model": alone}
+        primary = options.read(PrimaryMeasureOptions)
+        takes = primary.takes and {str(primary.measure): primary.takes}
+        self.analysis = options.read(Analysis, measures=primary.measure, takes=takes)
         try:
             self.screened = screen_datasets(self._protocol(["forest"], []), self.progress)
         except BenchtrialError as error:
@@ -74,8 +78,7 @@ class OneTable:
             learners = with_and_without(learners, self.dataset, added)
         measures = list(dict.fromkeys([*map(usual_name, self.analysis.measures), *more_measures]))
         return of_options(
-            title=title,
-            seed=self.seed,
+            **vars(self._common) | {"title": title},
             datasets={"files": [self.file]},
             learners=learners,
             resampling=self.resampling,
@@ -92,9 +95,6 @@ class OneTable:
         inspection: Inspection | None = None,
         alone: bool = False,  # whether one learner is usual
     ) -> Study:
-        keys = self.file.designs + (["weights"] if self.file.weights else [])
-        if question != "study" and keys:
-            raise BenchtrialError(f"{option(keys[0])} goes with compare alone. Leave it out.")
         usual = self.dataset.task.learners[: 1 if self.added or alone else None]
         protocol = self._protocol(
             usual, measures, title, [_feature(self.dataset, name) for name in self.added]
@@ -119,14 +119,12 @@ def comparison(table: OneTable) -> Study:
     return study
 
 
-def explanation(table: OneTable, features: str | Sequence[str] | None, positive: object) -> Study:
-    dataset, names = table.dataset, [features] if isinstance(features, str) else features
+def explanation(table: OneTable, asked: ExplanationOptions) -> Study:
+    dataset = table.dataset
     label = dataset.task.shown_class(dataset.class_counts)
-    if positive is not None:
-        label = find_class(dataset.target, dataset.task.classes, str(positive))
-    inspection = Inspection(
-        _GRID_POINTS, [_feature(dataset, name) for name in names] if names else None, label
-    )
+    if asked.positive is not None:
+        label = find_class(dataset.target, dataset.task.classes, asked.positive)
+    inspection = Inspection(_GRID_POINTS, [_feature(dataset, name) for name in asked.features] or None, label)
     return table.study(
         "explanation", f"What predicts {dataset.target} in {dataset.name}", inspection=inspection
     )

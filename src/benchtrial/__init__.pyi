@@ -1,0 +1,515 @@
+# scripts/api_reference.py writes this file. Edit the docstrings or the options' declarations, and run it.
+# fmt: off
+# ruff: noqa
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal
+
+from pandas import DataFrame
+
+from benchtrial.study.fitted_model import FittedModel
+from benchtrial.errors import BenchtrialError as BenchtrialError
+from benchtrial.learners.builtin.estimators import ForestClassifier as ForestClassifier
+from benchtrial.learners.builtin.estimators import ForestRegressor as ForestRegressor
+from benchtrial.learners.builtin.estimators import LogisticClassifier as LogisticClassifier
+from benchtrial.protocol.protocol import Protocol as Protocol
+from benchtrial.report.result import Result as Result
+from benchtrial.api import load as load
+
+__version__: str
+
+def run(
+    study: Protocol | str | PathLike[str],
+    *,
+    data: str | PathLike[str] | None = None,
+    out: str | PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: Any | None = None,
+    wait: float | None = None,
+    retry_failed: bool = False,
+    refit: str | Sequence[str] = (),
+    quiet: bool = False,
+) -> Result:
+    """Run a study, or resume the one in `out`.
+
+    Args:
+        study: A `Protocol`, a protocol file, or the name of a built-in study, such as "starter".
+        data: A folder that replaces the protocol's datasets.
+        out: The study directory. By default NAME-results for a command; a function leaves no file
+            behind.
+        jobs: Worker processes. By default one per core.
+        scheduler: Run the jobs on this dask cluster; in Python, its `Client` will do.
+        wait: Seconds to wait while the cluster has no worker. By default 600.
+        retry_failed: Try the failed fits again.
+        refit: Fit a learner or a dataset again.
+        quiet: Print no progress.
+    """
+
+def compare(
+    data: DataFrame | str | PathLike[str],
+    target: str | float,
+    *,
+    name: str | None = None,
+    ignore: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    keep_case: str | Sequence[str] = (),
+    merge_case: str | Sequence[str] = (),
+    merge_punctuation: str | Sequence[str] = (),
+    keep_na: str | Sequence[str] = (),
+    by: str | Sequence[str] = (),
+    group: str | None = None,
+    positive: str | float | None = None,
+    task: str | None = None,
+    family: str | None = None,
+    openml_id: int | None = None,
+    test_data: DataFrame | str | PathLike[str] | None = None,
+    split_column: str | None = None,
+    time: str | None = None,
+    origins: int | None = None,
+    gap: float | None = None,
+    centre: str | None = None,
+    weights: str | None = None,
+    points: str | Sequence[str] = (),
+    split_copies: bool = False,
+    learners: str | Sequence[Any] | Mapping[str, Any] | None = None,
+    baseline_column: str | None = None,
+    added: str | Sequence[str] = (),
+    measure: str | None = None,
+    takes: Literal['classes', 'probabilities', 'scores', 'values'] | None = None,
+    higher_is_better: str | Sequence[str] = (),
+    lower_is_better: str | Sequence[str] = (),
+    margin: float | None = None,
+    dataset_test: Literal['corrected-t', 'folds-and-rows'] | None = 'folds-and-rows',
+    threshold: float | None = None,
+    folds: int | None = 5,
+    repeats: int | Literal['auto'] | None = 10,
+    holdout: float | None = None,
+    encoding: str | None = None,
+    sheet: str | float | None = None,
+    separator: str | None = None,
+    decimal: Literal['.', ','] | None = None,
+    header_row: int | None = None,
+    no_header: bool = False,
+    missing: str | int | Sequence[str | float] = (),
+    seed: int | None = 1,
+    min_subjects: int | None = None,
+    out: str | PathLike[str] | None = None,
+    jobs: int | None = None,
+    retry_failed: bool = False,
+    refit: str | Sequence[str] = (),
+    quiet: bool = False,
+) -> Result:
+    """Compare learners on one table.
+
+    Args:
+        data: A file or a DataFrame.
+        name: The dataset's name. By default the file's.
+        target: The column to predict.
+        ignore: Leave a column out.
+        categorical: Read a column as categories.
+        keep: Keep a feature that looks like an id, a date or free text.
+        keep_case: Keep levels apart that differ only in letter case.
+        merge_case: Merge levels that differ only in letter case.
+        merge_punctuation: Merge levels that differ only in punctuation.
+        keep_na: Read NA as a level, not as a missing value.
+        by: Give the scores within this column's subgroups.
+        group: Keep the rows of one patient, or other subject, in one fold.
+        positive: The positive class. By default the larger number, a word such as yes, or else the
+            rarer.
+        task: What is predicted. One of "classification", "regression". By default the target decides.
+        family: The datasets of one family count as one.
+        openml_id: The dataset's id on OpenML.
+        test_data: Fit once, and test on this second table.
+        split_column: Fit once, and test on the rows that this column marks.
+        time: Test successive periods, each by a fit on earlier rows.
+        origins: The periods to test, with `time`. By default 5.
+        gap: Time to leave between training and test rows, with `time`; for dates, in days.
+        centre: Leave out each centre once.
+        weights: Weight the rows in the scores, and not in the fits.
+        points: This given column is a marker or a score, and no risk.
+        split_copies: Let duplicated rows fall into different folds.
+        learners: logistic, linear, ridge, lasso, forest, bagging, boosting or import paths; in Python,
+            estimators too, in a list or by name in a dict. The first is the baseline. By default
+            logistic, or linear for a number, and forest.
+        baseline_column: An existing model's predicted risks or points, to be the baseline.
+        added: Compare one learner without and with this column.
+        measure: The primary measure. By default AUC for two classes, accuracy for more, and R² for a
+            number.
+        takes: What a measure of your own is given. One of "classes", "probabilities", "scores",
+            "values".
+        higher_is_better: A measure of your own that is better when higher.
+        lower_is_better: A measure of your own that is better when lower.
+        margin: The smallest difference that matters, in the primary measure's units. Half its range or
+            more is refused.
+        dataset_test: The test within a dataset, on random splits. One of "corrected-t",
+            "folds-and-rows". By default "folds-and-rows".
+        threshold: On one table, the risk at which one would act: give sensitivity, specificity and the
+            predictive values.
+        folds: Folds of the cross-validation: stratified by class, each group in one, and the same for
+            every learner. By default 5.
+        repeats: A count, or "auto", which gives a large table fewer. Changing it keeps the repeats that
+            are done. By default 10, or 1 with `holdout`.
+        holdout: In place of `folds`: the share of the rows in each test set.
+        encoding: The text encoding. By default UTF-8.
+        sheet: The sheet of a workbook.
+        separator: What separates the columns, where that is unclear.
+        decimal: The decimal mark, where that is unclear. One of ".", ",".
+        header_row: The row of column names, where that is unclear.
+        no_header: The file has no column names; call them V1, V2 and so on.
+        missing: Another spelling of a missing value.
+        seed: Decides the splits, the fits, the order of a sequential study and the bootstrap. By
+            default 1.
+        min_subjects: A level that fewer subjects hold is not named in a shared file. By default 5.
+        out: The study directory. By default NAME-results for a command; a function leaves no file
+            behind.
+        jobs: Worker processes. By default one per core.
+        retry_failed: Try the failed fits again.
+        refit: Fit a learner or a dataset again.
+        quiet: Print no progress.
+    """
+
+def fit(
+    data: DataFrame | str | PathLike[str],
+    target: str | float,
+    learner: Any | None = None,
+    *,
+    name: str | None = None,
+    ignore: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    keep_case: str | Sequence[str] = (),
+    merge_case: str | Sequence[str] = (),
+    merge_punctuation: str | Sequence[str] = (),
+    keep_na: str | Sequence[str] = (),
+    group: str | None = None,
+    positive: str | float | None = None,
+    task: str | None = None,
+    encoding: str | None = None,
+    sheet: str | float | None = None,
+    separator: str | None = None,
+    decimal: Literal['.', ','] | None = None,
+    header_row: int | None = None,
+    no_header: bool = False,
+    missing: str | int | Sequence[str | float] = (),
+    seed: int | None = 1,
+    quiet: bool = False,
+) -> FittedModel:
+    """Fit one learner to all rows, tuned as a study would tune it.
+
+    Args:
+        data: A file or a DataFrame.
+        name: The dataset's name. By default the file's.
+        target: The column to predict.
+        ignore: Leave a column out.
+        categorical: Read a column as categories.
+        keep: Keep a feature that looks like an id, a date or free text.
+        keep_case: Keep levels apart that differ only in letter case.
+        merge_case: Merge levels that differ only in letter case.
+        merge_punctuation: Merge levels that differ only in punctuation.
+        keep_na: Read NA as a level, not as a missing value.
+        group: Keep the rows of one patient, or other subject, in one fold.
+        positive: The positive class. By default the larger number, a word such as yes, or else the
+            rarer.
+        task: What is predicted. One of "classification", "regression". By default the target decides.
+        learner: A built-in name, an import path, an estimator or a dict of a learner's keys. By default
+            logistic, or linear for a number.
+        encoding: The text encoding. By default UTF-8.
+        sheet: The sheet of a workbook.
+        separator: What separates the columns, where that is unclear.
+        decimal: The decimal mark, where that is unclear. One of ".", ",".
+        header_row: The row of column names, where that is unclear.
+        no_header: The file has no column names; call them V1, V2 and so on.
+        missing: Another spelling of a missing value.
+        seed: Decides the splits, the fits, the order of a sequential study and the bootstrap. By
+            default 1.
+        quiet: Print no progress.
+    """
+
+def explain(
+    data: DataFrame | str | PathLike[str],
+    target: str | float,
+    *,
+    name: str | None = None,
+    ignore: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    keep_case: str | Sequence[str] = (),
+    merge_case: str | Sequence[str] = (),
+    merge_punctuation: str | Sequence[str] = (),
+    keep_na: str | Sequence[str] = (),
+    group: str | None = None,
+    task: str | None = None,
+    family: str | None = None,
+    openml_id: int | None = None,
+    split_copies: bool = False,
+    learners: str | Sequence[Any] | Mapping[str, Any] | None = None,
+    features: str | Sequence[str] = (),
+    positive: str | float | None = None,
+    encoding: str | None = None,
+    sheet: str | float | None = None,
+    separator: str | None = None,
+    decimal: Literal['.', ','] | None = None,
+    header_row: int | None = None,
+    no_header: bool = False,
+    missing: str | int | Sequence[str | float] = (),
+    seed: int | None = 1,
+    min_subjects: int | None = None,
+    out: str | PathLike[str] | None = None,
+    jobs: int | None = None,
+    retry_failed: bool = False,
+    refit: str | Sequence[str] = (),
+    quiet: bool = False,
+) -> Result:
+    """Find each learner's importances and partial dependence.
+
+    Args:
+        data: A file or a DataFrame.
+        name: The dataset's name. By default the file's.
+        target: The column to predict.
+        ignore: Leave a column out.
+        categorical: Read a column as categories.
+        keep: Keep a feature that looks like an id, a date or free text.
+        keep_case: Keep levels apart that differ only in letter case.
+        merge_case: Merge levels that differ only in letter case.
+        merge_punctuation: Merge levels that differ only in punctuation.
+        keep_na: Read NA as a level, not as a missing value.
+        group: Keep the rows of one patient, or other subject, in one fold.
+        task: What is predicted. One of "classification", "regression". By default the target decides.
+        family: The datasets of one family count as one.
+        openml_id: The dataset's id on OpenML.
+        split_copies: Let duplicated rows fall into different folds.
+        learners: logistic, linear, ridge, lasso, forest, bagging, boosting or import paths; in Python,
+            estimators too, in a list or by name in a dict. The first is the baseline. By default
+            logistic, or linear for a number, and forest.
+        features: Draw this feature's partial dependence. By default all.
+        positive: The class whose probability the curves show.
+        encoding: The text encoding. By default UTF-8.
+        sheet: The sheet of a workbook.
+        separator: What separates the columns, where that is unclear.
+        decimal: The decimal mark, where that is unclear. One of ".", ",".
+        header_row: The row of column names, where that is unclear.
+        no_header: The file has no column names; call them V1, V2 and so on.
+        missing: Another spelling of a missing value.
+        seed: Decides the splits, the fits, the order of a sequential study and the bootstrap. By
+            default 1.
+        min_subjects: A level that fewer subjects hold is not named in a shared file. By default 5.
+        out: The study directory. By default NAME-results for a command; a function leaves no file
+            behind.
+        jobs: Worker processes. By default one per core.
+        retry_failed: Try the failed fits again.
+        refit: Fit a learner or a dataset again.
+        quiet: Print no progress.
+    """
+
+def subsample(
+    data: DataFrame | str | PathLike[str],
+    target: str | float,
+    *,
+    name: str | None = None,
+    ignore: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    keep_case: str | Sequence[str] = (),
+    merge_case: str | Sequence[str] = (),
+    merge_punctuation: str | Sequence[str] = (),
+    keep_na: str | Sequence[str] = (),
+    group: str | None = None,
+    positive: str | float | None = None,
+    task: str | None = None,
+    family: str | None = None,
+    openml_id: int | None = None,
+    split_copies: bool = False,
+    learners: str | Sequence[Any] | Mapping[str, Any] | None = None,
+    rows: Sequence[int] | None = None,
+    features: Sequence[int] | None = None,
+    feature_rows: int | None = None,
+    draws: int | None = 50,
+    measure: str | None = None,
+    takes: Literal['classes', 'probabilities', 'scores', 'values'] | None = None,
+    higher_is_better: str | Sequence[str] = (),
+    lower_is_better: str | Sequence[str] = (),
+    folds: int | None = 5,
+    repeats: int | Literal['auto'] | None = 2,
+    encoding: str | None = None,
+    sheet: str | float | None = None,
+    separator: str | None = None,
+    decimal: Literal['.', ','] | None = None,
+    header_row: int | None = None,
+    no_header: bool = False,
+    missing: str | int | Sequence[str | float] = (),
+    seed: int | None = 1,
+    min_subjects: int | None = None,
+    out: str | PathLike[str] | None = None,
+    jobs: int | None = None,
+    retry_failed: bool = False,
+    refit: str | Sequence[str] = (),
+    quiet: bool = False,
+) -> Result:
+    """Score learners on random subsets of one table's rows and features.
+
+    Args:
+        data: A file or a DataFrame.
+        name: The dataset's name. By default the file's.
+        target: The column to predict.
+        ignore: Leave a column out.
+        categorical: Read a column as categories.
+        keep: Keep a feature that looks like an id, a date or free text.
+        keep_case: Keep levels apart that differ only in letter case.
+        merge_case: Merge levels that differ only in letter case.
+        merge_punctuation: Merge levels that differ only in punctuation.
+        keep_na: Read NA as a level, not as a missing value.
+        group: Keep the rows of one patient, or other subject, in one fold.
+        positive: The positive class. By default the larger number, a word such as yes, or else the
+            rarer.
+        task: What is predicted. One of "classification", "regression". By default the target decides.
+        family: The datasets of one family count as one.
+        openml_id: The dataset's id on OpenML.
+        split_copies: Let duplicated rows fall into different folds.
+        learners: logistic, linear, ridge, lasso, forest, bagging, boosting or import paths; in Python,
+            estimators too, in a list or by name in a dict. The first is the baseline. By default
+            logistic, or linear for a number, and forest.
+        rows: Numbers of rows. An empty list leaves that part out. By default six, from 20% to 90%.
+        features: Likewise, numbers of features. By default six, from 20% to 80%.
+        feature_rows: The rows of the one fixed draw on which the features vary. By default up to 1,000.
+        draws: Subsets of each size. By default 50.
+        measure: The primary measure. By default AUC for two classes, accuracy for more, and R² for a
+            number.
+        takes: What a measure of your own is given. One of "classes", "probabilities", "scores",
+            "values".
+        higher_is_better: A measure of your own that is better when higher.
+        lower_is_better: A measure of your own that is better when lower.
+        folds: Folds of the cross-validation: stratified by class, each group in one, and the same for
+            every learner. By default 5.
+        repeats: A count, or "auto", which gives a large table fewer. Changing it keeps the repeats that
+            are done. By default 2.
+        encoding: The text encoding. By default UTF-8.
+        sheet: The sheet of a workbook.
+        separator: What separates the columns, where that is unclear.
+        decimal: The decimal mark, where that is unclear. One of ".", ",".
+        header_row: The row of column names, where that is unclear.
+        no_header: The file has no column names; call them V1, V2 and so on.
+        missing: Another spelling of a missing value.
+        seed: Decides the splits, the fits, the order of a sequential study and the bootstrap. By
+            default 1.
+        min_subjects: A level that fewer subjects hold is not named in a shared file. By default 5.
+        out: The study directory. By default NAME-results for a command; a function leaves no file
+            behind.
+        jobs: Worker processes. By default one per core.
+        retry_failed: Try the failed fits again.
+        refit: Fit a learner or a dataset again.
+        quiet: Print no progress.
+    """
+
+def analyze(
+    scores: DataFrame | str | PathLike[str] | Sequence[DataFrame | str | PathLike[str]],
+    *,
+    higher_is_better: str | Sequence[str] = (),
+    lower_is_better: str | Sequence[str] = (),
+    baseline: str | None = None,
+    claim: str | None = None,
+    margin: float | None = None,
+    on_failure: Literal['drop', 'worst-possible', 'worst-learner'] | None = 'drop',
+    test: Literal['guarded-t', 't-and-bootstrap', 't', 'wilcoxon', 'sign'] | None = 'guarded-t',
+    independent_datasets: bool = False,
+    dataset_test: Literal['corrected-t', 'folds-and-rows'] | None = 'folds-and-rows',
+    alpha: float | None = 0.05,
+    looks: int | Sequence[int] | None = None,
+    cuts: Mapping[str, Sequence[float]] | None = None,
+    measure: str | None = None,
+    meta: DataFrame | str | PathLike[str] | None = None,
+    learners: str | Sequence[str] = (),
+    holdout: float | None = None,
+    folds: int | None = None,
+    dataset_column: str | None = None,
+    learner_column: str | Sequence[str] = (),
+    fold_column: str | None = None,
+    repeat_column: str | None = None,
+    columns_are: Literal['learners', 'measures', 'datasets', 'repeats', 'folds'] | None = None,
+    files_are: Literal['learners', 'datasets'] | None = None,
+    common_learners: Literal['first', 'apart'] | None = None,
+    blanks_are: Literal['failures', 'unreported'] | None = None,
+    ignore: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    encoding: str | None = None,
+    sheet: str | float | None = None,
+    separator: str | None = None,
+    decimal: Literal['.', ','] | None = None,
+    header_row: int | None = None,
+    no_header: bool = False,
+    missing: str | int | Sequence[str | float] = (),
+    seed: int | None = 1,
+    out: str | PathLike[str] | None = None,
+) -> Result:
+    """Analyse scores that were computed elsewhere: long or wide, per fold or per dataset.
+
+    Args:
+        scores: A file, a folder, a DataFrame, a study directory, or a list of those to merge.
+        higher_is_better: A measure of your own that is better when higher.
+        lower_is_better: A measure of your own that is better when lower.
+        baseline: Compare every other learner with this one. By default the first of two learners.
+        claim: In place of `baseline`: test that this learner is better than every other.
+        margin: The smallest difference that matters, in the primary measure's units. Half its range or
+            more is refused.
+        on_failure: What a failed fit counts as. One of "drop", "worst-possible", "worst-learner". By
+            default "drop".
+        test: The test over datasets. One of "guarded-t", "t-and-bootstrap", "t", "wilcoxon", "sign". By
+            default "guarded-t".
+        independent_datasets: Count each dataset on its own, even those of one family and
+            near-duplicates.
+        dataset_test: The test within a dataset, on random splits. One of "corrected-t",
+            "folds-and-rows". By default "folds-and-rows".
+        alpha: The two-sided error rate. By default 0.05.
+        looks: The looks of a sequential design: how many, evenly spaced, or the datasets at each.
+        cuts: Per meta-feature, the cuts of the subgroups. By default the quartiles of n, p, p_over_n
+            and c_max.
+        measure: The primary measure. A wide table names none, so it needs this.
+        meta: Meta-features, and perhaps a family, per dataset.
+        learners: Only these learners, in this order. Of two, the first is the baseline.
+        holdout: The share of the rows that each test set had.
+        folds: The folds in each repeat, where one column counts through all the repeats.
+        dataset_column: The column that names the datasets.
+        learner_column: The column that names the learners; several are joined.
+        fold_column: The column that names the folds.
+        repeat_column: The column that names the repeats.
+        columns_are: What the columns of scores are. One of "learners", "measures", "datasets",
+            "repeats", "folds".
+        files_are: What the files are named for. One of "learners", "datasets".
+        common_learners: Of a learner that two sources score differently, keep the first, or keep them
+            apart. One of "first", "apart".
+        blanks_are: What empty cells, dashes and absent rows are. One of "failures", "unreported".
+        ignore: Leave out a column, or the rows with this label.
+        keep: Keep a row or a column that looks like no score, or the scores that a column marks as
+            imputed or failed.
+        encoding: The text encoding. By default UTF-8.
+        sheet: The sheet of a workbook.
+        separator: What separates the columns, where that is unclear.
+        decimal: The decimal mark, where that is unclear. One of ".", ",".
+        header_row: The row of column names, where that is unclear.
+        no_header: The file has no column names; call them V1, V2 and so on.
+        missing: Another spelling of a missing value.
+        seed: Decides the splits, the fits, the order of a sequential study and the bootstrap. By
+            default 1.
+        out: The study directory. By default NAME-results for a command; a function leaves no file
+            behind.
+    """
+
+def power(
+    difference: float | None = None,
+    sd: float | None = None,
+    *,
+    datasets: int | None = None,
+    pilot: Result | str | PathLike[str] | None = None,
+    power: float | None = 0.8,
+    alpha: float | None = 0.05,
+) -> Result:
+    """Find how many datasets a two-sided paired t-test needs, or the smallest difference that it detects.
+
+    Args:
+        difference: The mean difference to detect.
+        datasets: In place of `difference`: find what this many datasets detect.
+        sd: The standard deviation of the differences over datasets.
+        pilot: In place of `sd`: take it from this study.
+        power: The chance of detecting the difference. By default 0.8.
+        alpha: The two-sided error rate. By default 0.05.
+    """

@@ -1,0 +1,127 @@
+"""What is measured, and how it is tested."""
+
+from typing import Annotated, Literal
+
+from .declaration import Option, group
+from .kinds import Names, Share, Within
+
+Policy = Literal["drop", "worst-possible", "worst-learner"]
+TestName = Literal["guarded-t", "t-and-bootstrap", "t", "wilcoxon", "sign"]
+MeasureInput = Literal["classes", "probabilities", "scores", "values"]
+
+
+@group("compare subsample")
+class PrimaryMeasureOptions:
+    """A command names one measure, where a protocol has a list."""
+
+    measure: Annotated[
+        str | None,
+        Option(
+            "The primary measure.",
+            "NAME",
+            usually="AUC for two classes, accuracy for more, and R² for a number",
+            key="analysis.measures",
+        ),
+    ] = None
+    takes: Annotated[MeasureInput | None, Option("What a measure of your own is given.", "WHAT")] = None
+
+
+@group("compare subsample analyze", table="analysis")
+class DirectionOptions:
+    higher_is_better: Annotated[
+        Names, Option("A measure of your own that is better when higher.", "NAME")
+    ] = []
+    lower_is_better: Annotated[Names, Option("A measure of your own that is better when lower.", "NAME")] = []
+
+
+@group("analyze", table="analysis")
+class AnalysisOptions:
+    baseline: Annotated[
+        str | None,
+        Option("Compare every other learner with this one.", "NAME", usually="the first of two learners"),
+    ] = None
+    claim: Annotated[
+        str | None,
+        Option("In place of {baseline}: test that this learner is better than every other.", "NAME"),
+    ] = None
+    measures: Annotated[
+        Names,
+        Option(
+            "The first is primary. `seconds` is always added.",
+            commands="",
+            usually="`accuracy`, `auc`, `brier`; or `r2`, `rmse`, `mae`",
+        ),
+    ] = []
+    task_measures: Annotated[
+        dict[Literal["binary", "multiclass", "regression"], str],
+        Option("In a mixed study, each task's measure.", commands="", page="leaderboards.md#several-tasks"),
+    ] = {}
+    takes: Annotated[
+        dict[str, MeasureInput],
+        Option(
+            'What each of your own measures is given, as in `{ "mine.cost" = "probabilities" }`: '
+            "`classes`, `probabilities`, `scores` or `values`.",
+            commands="",
+        ),
+    ] = {}
+    margin: Annotated[
+        Annotated[float, Within(gt=0)] | None,
+        Option(
+            "The smallest difference that matters, in the primary measure's units. Half its range or more is refused.",
+            "M",
+            "compare analyze",
+        ),
+    ] = None
+    on_failure: Annotated[Policy, Option("What a failed fit counts as.", "POLICY")] = "drop"
+    test: Annotated[TestName, Option("The test over datasets.", "NAME", page="verdicts.md")] = "guarded-t"
+    stand_in_test: Annotated[
+        TestName,
+        Option(
+            "The test in place of {test}, where {on_failure} gives a failure a score.",
+            commands="",
+            usually='`"sign"`, or {test} if you name one',
+        ),
+    ] = "sign"
+    independent_datasets: Annotated[
+        bool,
+        Option(
+            "Count each dataset on its own, even those of one family and near-duplicates.", page="verdicts.md"
+        ),
+    ] = False
+    dataset_test: Annotated[
+        Literal["corrected-t", "folds-and-rows"],
+        Option("The test within a dataset, on random splits.", "NAME", "compare analyze"),
+    ] = "folds-and-rows"
+    claim_rule: Annotated[
+        Literal["each", "adjusted"],
+        Option("Whether a claim's comparisons must each hold at α, or hold after adjustment.", commands=""),
+    ] = "each"
+    alpha: Annotated[float, Within(ge=0.001, le=0.25), Option("The two-sided error rate.", "A")] = 0.05
+    looks: Annotated[
+        Annotated[int, Within(ge=2, le=20)] | list[int] | None,
+        Option(
+            "The looks of a sequential design: how many, evenly spaced, or the datasets at each.",
+            "K | N,N",
+            page="trials.md",
+        ),
+    ] = None
+    cuts: Annotated[
+        dict[str, list[float]],
+        Option(
+            "Per meta-feature, the cuts of the subgroups.",
+            "NAME=A,B",
+            usually="the quartiles of n, p, p_over_n and c_max",
+        ),
+    ] = {}
+    dependence: Annotated[
+        bool, Option("Also compute importance and partial dependence on every dataset.", commands="")
+    ] = False
+    threshold: Annotated[
+        Share | None,
+        Option(
+            "On one table, the risk at which one would act: give sensitivity, specificity and the predictive values.",
+            "RISK",
+            "compare",
+            page="clinical-questions.md",
+        ),
+    ] = None

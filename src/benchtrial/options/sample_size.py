@@ -1,0 +1,23 @@
+"""How many datasets a study needs."""
+
+from typing import Annotated
+
+from ..user_objects import UserObject
+from .declaration import Option, group
+from .kinds import PATH, Accepts
+
+
+@group("power")
+class PowerOptions:
+    difference: Annotated[float | None, Option("The mean difference to detect.", "D")] = None
+    datasets: Annotated[
+        int | None, Option("In place of {difference}: find what this many datasets detect.", "M")
+    ] = None
+    sd: Annotated[
+        float | None, Option("The standard deviation of the differences over datasets.", "S", "power plan")
+    ] = None
+    pilot: Annotated[
+        UserObject, Accepts(f"Result | {PATH}"), Option("In place of {sd}: take it from this study.", "DIR")
+    ] = None
+    power: Annotated[float, Option("The chance of detecting the difference.", "P")] = 0.8
+    alpha: Annotated[float, Option("The two-sided error rate.", "A")] = 0.05

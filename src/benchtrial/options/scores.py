@@ -1,0 +1,63 @@
+"""What a table of scores that were computed elsewhere holds."""
+
+import re
+from typing import Annotated, Literal
+
+from .declaration import Option, group
+from .kinds import Accepts, Names, Share, TableSource, Within
+
+
+def _listed(names: object) -> object:
+    """A comma within brackets, as in 'SVC(C=1, gamma=2)', separates no names."""
+    if not isinstance(names, str):
+        return names
+    return [name.strip() for name in re.split(r",(?![^(\[]*[)\]])", names) if name.strip()]
+
+
+@group("analyze")
+class ScoreOptions:
+    measure: Annotated[
+        str | None, Option("The primary measure. A wide table names none, so it needs this.", "NAME")
+    ] = None
+    meta: Annotated[
+        TableSource | None, Option("Meta-features, and perhaps a family, per dataset.", "FILE")
+    ] = None
+    learners: Annotated[
+        list[str],
+        Accepts("str | Sequence[str]", _listed),
+        Option("Only these learners, in this order. Of two, the first is the baseline.", "A,B"),
+    ] = []
+    holdout: Annotated[Share | None, Option("The share of the rows that each test set had.", "SHARE")] = None
+    folds: Annotated[
+        Annotated[int, Within(ge=2)] | None,
+        Option("The folds in each repeat, where one column counts through all the repeats.", "K"),
+    ] = None
+    dataset_column: Annotated[str | None, Option("The column that names the datasets.", "COLUMN")] = None
+    learner_column: Annotated[
+        Names, Option("The column that names the learners; several are joined.", "COLUMN")
+    ] = []
+    fold_column: Annotated[str | None, Option("The column that names the folds.", "COLUMN")] = None
+    repeat_column: Annotated[str | None, Option("The column that names the repeats.", "COLUMN")] = None
+    columns_are: Annotated[
+        Literal["learners", "measures", "datasets", "repeats", "folds"] | None,
+        Option("What the columns of scores are.", "WHAT"),
+    ] = None
+    files_are: Annotated[
+        Literal["learners", "datasets"] | None, Option("What the files are named for.", "WHAT")
+    ] = None
+    common_learners: Annotated[
+        Literal["first", "apart"] | None,
+        Option("Of a learner that two sources score differently, keep the first, or keep them apart.", "HOW"),
+    ] = None
+    blanks_are: Annotated[
+        Literal["failures", "unreported"] | None,
+        Option("What empty cells, dashes and absent rows are.", "WHAT"),
+    ] = None
+    ignore: Annotated[Names, Option("Leave out a column, or the rows with this label.", "COLUMN")] = []
+    keep: Annotated[
+        Names,
+        Option(
+            "Keep a row or a column that looks like no score, or the scores that a column marks as imputed or failed.",
+            "COLUMN",
+        ),
+    ] = []

@@ -1,0 +1,48 @@
+"""The options that a command was given, sorted into their groups and checked."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import TypeVar
+
+from ..errors import BenchtrialError, name_some, suggest
+from ..notices import option
+from ..options import DECLARATIONS, options_of
+from .sections import CheckedKeys, validated
+
+G = TypeVar("G")
+
+
+class GivenOptions:
+    def __init__(self, command: str, values: Mapping[str, object]) -> None:
+        self.command = command
+        self._declared = declared = options_of(command)
+        for name in values:
+            if name not in declared:
+                raise BenchtrialError(self._not_taken(name))
+        self._values = {name: one.option.default_in.get(command) for name, one in declared.items()}
+        self._values |= {
+            name: value
+            for name, value in values.items()
+            # A switch that is left off counts as not given, so that an older study keeps its own default.
+            if value is not None and not (value is False and declared[name].default is False)
+        }
+
+    def _not_taken(self, name: str) -> str:
+        if others := [other for one in DECLARATIONS if one.name == name for other in one.commands]:
+            return f"{self.command} takes no {option(name)}, which goes with {name_some(others, 9)} alone."
+        return f"{self.command} has no option {name!r}. {suggest(name, self._declared)}"
+
+    def read(self, group: type[G], **more: object) -> G:
+        """Make a group of options, or a model that inherits some, from those that belong to it and from `more`."""
+        own = {
+            name: value
+            for name, value in self._values.items()
+            if issubclass(group, self._declared[name].group)
+        }
+        keys = {name: value for name, value in (own | more).items() if value is not None}
+        return validated(_checked(group), keys)  # type: ignore[arg-type, return-value]
+
+
+@cache
+def _checked(group: type) -> type[CheckedKeys]:
+    return group if issubclass(group, CheckedKeys) else type(group.__name__, (group, CheckedKeys), {})
