@@ -81,7 +81,7 @@ def _command(name: str, summary: str, *arguments: Parameter) -> None:
                 keywords = {flags[flag].name: value_of(flags[flag], text) for flag, text in given.items()}
                 result = _call_api(name, source, keywords, answer)
             answer.conclude(result)
-            if result._report and result._report.design.unfinished:
+            if result._report and result._report.facts.unfinished:
                 raise IncompleteError("The study is unfinished. Run its command again to resume.")
         except BrokenPipeError:
             raise

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import printable
 
 if TYPE_CHECKING:
-    from ..report.report import Table
+    from ..report.report import TextTable
     from ..report.result import Result
 
 _MOST_ROWS = 40
@@ -61,7 +61,7 @@ def _wrapped(line: str) -> str:
     )
 
 
-def _grid(table: "Table") -> str:
+def _grid(table: "TextTable") -> str:
     rows = [[" ".join(cell.split()) for cell in row] for row in [table.header, *table.rows[:_MOST_ROWS]]]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
