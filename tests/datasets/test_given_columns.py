@@ -32,7 +32,7 @@ def told(result, code):
 
 def test_a_marker_under_1_is_a_risk_until_it_is_called_points(tmp_path):
     assumed = compare(risks(), **GIVEN, out=tmp_path)
-    assert "Risks: 'old' and 'new', with values within 0 to 1 [assumed; points= changes it]" in str(assumed)
+    assert "Risks: 'old' and 'new', with values within 0 to 1 [assumed; --points changes it]" in str(assumed)
     declared = compare(risks(), **GIVEN, points="NEW", out=tmp_path)
     assert row(declared, "reading", choice="points, not risks").source == "declared"
     assert set(declared.tables["calibration_lines"]["learner"]) == {"old"}
