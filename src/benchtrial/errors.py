@@ -39,7 +39,7 @@ class IncompleteError(BenchtrialError):
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or else lists some."""
+    """Offer the nearest known name, or else list some."""
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     if nearest := get_close_matches(name.lower(), by_lower_case, n=1):
         return f"Did you mean {by_lower_case[nearest[0]]!r}?"
@@ -48,7 +48,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 
 def name_some(names: Iterable[str], most: int = 5) -> str:
-    """'a, b and c', or 'a, b and 7 more'."""
+    """Write 'a, b and c', or 'a, b and 7 more'."""
     shown = list(names)
     if len(shown) > most:
         shown[most:] = [f"{len(shown) - most} more"]
@@ -56,12 +56,12 @@ def name_some(names: Iterable[str], most: int = 5) -> str:
 
 
 def count_of(number: SupportsInt, noun: str) -> str:
-    """'1 row', '2 rows'."""
+    """Write '1 row' or '2 rows'."""
     return f"{int(number):,} {noun}" + ("" if number == 1 else "s")
 
 
 def printable(text: str) -> str:
-    """Users' text without the control characters that a terminal would obey, or that XML forbids."""
+    """Replace the control characters that a terminal would obey, or that XML forbids."""
     return re.sub(
         r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]", "\ufffd", text
     )

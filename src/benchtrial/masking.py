@@ -22,7 +22,7 @@ _SHORTEST_SOUGHT = 4  # a shorter secret would be found inside ordinary words
 
 
 def is_secret(name: object, value: object = "") -> bool:
-    """Whether a parameter of this name, with this value, is a credential."""
+    """Say whether a parameter of this name, with this value, is a credential."""
     if not isinstance(name, str) or value is None or isinstance(value, bool) or hasattr(value, "fit"):
         return False
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
@@ -30,7 +30,7 @@ def is_secret(name: object, value: object = "") -> bool:
 
 
 def masked(plain: UserObject) -> UserObject:
-    """Data as JSON holds it, without secrets at any depth. In a list, a flag names the word after it."""
+    """Take the secrets out of plain data, at any depth. In a list, a flag names the word after it."""
     if isinstance(plain, dict):
         return {key: MASK if is_secret(key, value) else masked(value) for key, value in plain.items()}
     if isinstance(plain, list):
@@ -44,7 +44,7 @@ def _is_secret_flag(word: object) -> bool:
 
 
 def masked_text(text: str, known: Iterable[str] = ()) -> str:
-    """Without a URL's credentials, the value after a name such as `token=`, and the secrets that are known."""
+    """Take out a URL's credentials, the value after a name such as `token=`, and the secrets that are known."""
     text = _WRAPPED.sub(" ", text)
     for secret in sorted(known, key=len, reverse=True):
         text = text.replace(secret, MASK) if len(secret) >= _SHORTEST_SOUGHT else text
@@ -60,7 +60,7 @@ def masked_text(text: str, known: Iterable[str] = ()) -> str:
 
 
 def secrets_in(plain: UserObject, within_one: bool = False) -> set[str]:
-    """The texts that `masked` replaces whole."""
+    """Find the texts that `masked` replaces whole."""
     if isinstance(plain, dict):
         parts = [(value, is_secret(key, value)) for key, value in plain.items()]
     elif isinstance(plain, list | tuple):

@@ -37,7 +37,7 @@ def main() -> None:
 
 
 def stop_for(error: BaseException) -> NoReturn:
-    """One message and no traceback."""
+    """Print one message, and no traceback."""
     if isinstance(error, KeyboardInterrupt):
         message, status = (
             f"Interrupted. {_RESUME}",

@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Choice:
-    """One that changes the question: a row of the table `reading`."""
+    """It changes the question, and is a row of the table `reading`."""
 
     choice: str  # such as "target", "positive class", "column left out" or "learner column"
     value: str  # as a reader wants it, with its count: "'1' (92 of 328 rows)"

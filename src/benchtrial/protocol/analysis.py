@@ -33,7 +33,7 @@ class Analysis(DirectionOptions, AnalysisOptions, CheckedKeys):
 
     @property
     def deciding_column(self) -> str:
-        """The verdicts on which the answer rests. A claim needs every comparison, and so no adjustment."""
+        """The answer rests on these verdicts. A claim needs every comparison, and so no adjustment."""
         return "unadjusted_verdict" if self.claim and self.claim_rule == "each" else "verdict"
 
     @model_validator(mode="after")

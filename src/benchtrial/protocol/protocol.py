@@ -1,11 +1,12 @@
 """A whole protocol: reading, checking and writing it. Nothing that it names is imported here."""
 
 import tomllib
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, PrivateAttr, ValidationError, model_validator
 
 from ..errors import BenchtrialError, suggest
 from ..measures import TASK_ERROR
@@ -139,7 +140,7 @@ Protocol.__doc__ = documented(Protocol.__doc__, declared_in(StudyOptions))
 
 
 def of_options(**keys: object) -> Protocol:
-    """The protocol that a command's options amount to."""
+    """Make the protocol that a command's options amount to."""
     return Protocol.__new__(Protocol)._validate(keys, None)
 
 
@@ -174,44 +175,55 @@ def write_template(study: str | None) -> Path:
 
 
 def folder_of(protocol: Protocol) -> Path:
-    """Where its paths start from."""
+    """Its paths start from there."""
     return protocol._folder
 
 
-Defaults = dict[str, dict[str, Any]]
-"""By table and key."""
+Defaults = dict[str, dict[str, JsonValue]]
+"""It holds them by table and key."""
 
 
 def present_defaults() -> Defaults:
     return {table: as_plain(Protocol.model_fields[table].default) for table in _KEPT_DEFAULTS}
 
 
-def with_defaults(keys: S, defaults: dict[str, Any]) -> S:
-    """A table whose unset keys take the defaults with which its study began."""
+def with_defaults(keys: S, defaults: Mapping[str, JsonValue]) -> S:
+    """Give a table's unset keys the defaults with which its study began."""
     return keys.model_copy(update={key: defaults[key] for key in defaults.keys() - keys.model_fields_set})
 
 
-def as_plain(thing: Any) -> Any:
-    """A protocol with its defaults resolved, as JSON and TOML can hold it. An object becomes a placeholder."""
+def as_plain(keys: CheckedKeys) -> dict[str, JsonValue]:
+    """Write a protocol or a table with its defaults, as JSON and TOML can hold it. An object becomes a placeholder."""
+    return _plain(keys, [])
+
+
+def holds_objects(protocol: Protocol) -> bool:
+    """Say whether it has a value that no protocol file can hold, such as an estimator, a DataFrame or None."""
+    _plain(protocol, objects := list[object]())
+    return bool(objects)
+
+
+def _plain(thing: object, objects: list[object]) -> Any:
     if isinstance(thing, CheckedKeys):
         unused = thing.unused if isinstance(thing, ResamplingKeys) else ()
         return {
-            key: as_plain(value)
+            key: _plain(value, objects)
             for key, value in thing
             if key not in unused and value is not None and not (isinstance(value, list | dict) and not value)
         }
     if isinstance(thing, dict):
-        return {str(key): as_plain(value) for key, value in thing.items()}
+        return {str(key): _plain(value, objects) for key, value in thing.items()}
     if isinstance(thing, list | tuple):
-        return [as_plain(item) for item in thing]
+        return [_plain(item, objects) for item in thing]
     if isinstance(thing, bool | int | float | str):
         return thing
-    if thing is None or isinstance(thing, PathLike):
+    if isinstance(thing, PathLike):
         return str(thing)
-    return f"<{getattr(thing, '__name__', type(thing).__name__)} object>"
+    objects.append(thing)
+    return "None" if thing is None else f"<{getattr(thing, '__name__', type(thing).__name__)} object>"
 
 
-def has_placeholder(plain: Any) -> bool:
+def has_placeholder(plain: object) -> bool:
     """Whether `as_plain` met something that it could not keep."""
     if isinstance(plain, dict | list):
         return any(map(has_placeholder, plain.values() if isinstance(plain, dict) else plain))

@@ -48,7 +48,7 @@ class CheckedKeys(BaseModel):
 
     @classmethod
     def given(cls, **options: object) -> Self:
-        """From the options of a command, where None is one that was not given."""
+        """Check a command's options, where None is one that was not given."""
         return validated(cls, {key: value for key, value in options.items() if value is not None})
 
 
@@ -81,7 +81,7 @@ def refusal(error: ValidationError, origin: str | None) -> BenchtrialError:
 
 
 def short_for(key: str) -> BeforeValidator:
-    """Lets one value stand for a table that holds only it."""
+    """Let one value stand for a table that holds only it."""
     return BeforeValidator(lambda given: given if isinstance(given, dict | CheckedKeys) else {key: given})
 
 
@@ -92,7 +92,7 @@ class Reading(ReadingOptions, CheckedKeys):
 class DatasetFile(ValidationOptions, ColumnOptions, Reading):
     @property
     def designs(self) -> list[str]:
-        """The keys that are given, of those that replace random splits."""
+        """These keys are given, of those that replace random splits."""
         return [
             key for key in ("test_data", "split_column", "time", "centre") if getattr(self, key) is not None
         ]
@@ -224,7 +224,7 @@ LearnerKeys.model_rebuild()
 
 
 class Tuning(CheckedKeys):
-    """One search for every learner that is tuned."""
+    """Every learner that is tuned gets this one search."""
 
     budget: Count
     folds: Annotated[int, Field(ge=2, le=1000)] = 3
@@ -261,7 +261,7 @@ class ResamplingKeys(ResamplingOptions, CheckedKeys):
 
     @property
     def unused(self) -> tuple[str, ...]:
-        """The keys whose place another has taken."""
+        """Another key has taken the place of these."""
         return ("folds", "repeats") if self.splits is not None else ("folds",) if self.holdout else ()
 
     @model_validator(mode="after")
