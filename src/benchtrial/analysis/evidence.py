@@ -15,13 +15,13 @@ from ..protocol.analysis import Analysis, Policy
 from ..resampling.base import Resampling, Tested, pooled_scores
 from ..stats.paired import differences
 from ..verdict import Pair
-from .pairs import Variant, by_learner, families_of, variants_named
+from .pairs import Variant, by_learner, families_of
 from .scoreboard import Scoreboard
 from .units import Link, by_unit, declared_links, units_of
 
 T = TypeVar("T")
 Draw = tuple[str, int, int]
-"""Of a subsample: what varies, its size and its number."""
+"""A subsample is known by what varies, its size and its number."""
 
 FEWEST_DATASETS = 3
 MOST_PAIRS_EXPLORED = 5
@@ -48,6 +48,7 @@ class Evidence:
     """It is filled in first, and never changed once an analysis has seen it."""
 
     learners: list[str]
+    variants: list[Variant]
     measures: list[Measure]  # the first is primary
     analysis: Analysis
     seed: int
@@ -60,10 +61,7 @@ class Evidence:
     screened_on: list[str]  # the meta-features of the inclusion criteria
     draws: dict[str, Draw]
 
-    variants: list[Variant] = field(default_factory=list)
-    scores: pd.DataFrame = field(
-        default_factory=pd.DataFrame
-    )  # dataset, learner, any repeat and fold; measures
+    scores: pd.DataFrame = field(default_factory=pd.DataFrame)  # a row per dataset, learner and split
     datasets: list[str] = field(default_factory=list)  # those with scores, in the order in which they ran
     not_run: dict[str, str] = field(default_factory=dict)  # included, and why it has no scores
     failures: list[tuple[str, str, str]] | None = None  # None where only blank scores tell
@@ -79,9 +77,6 @@ class Evidence:
     looks: Looks | None = None
     replay: bool = False  # whether `analysis.looks` is only tried out, on a finished table
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.variants = self.variants or variants_named(self.learners)
 
     def get(self, analysis: Callable[["Evidence"], T]) -> T:
         """An analysis is made when it is first asked for, and once."""

@@ -50,11 +50,3 @@ def families_of(variants: Sequence[Variant], analysis: Analysis) -> list[list[Pa
             pair = Pair(one.name, by_trees.get(one.trees, against[-1]).name)
             families.setdefault(None if one == own[-1] else one.trees, []).append(pair)
     return list(families.values())
-
-
-def variants_of(learners: list[str]) -> dict[str, list[str]]:
-    return {name: [one.name for one in own] for name, own in by_learner(variants_named(learners)).items()}
-
-
-def families_of_pairs(learners: list[str], analysis: Analysis) -> list[list[Pair]]:
-    return families_of(variants_named(learners), analysis)

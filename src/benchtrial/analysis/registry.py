@@ -27,7 +27,7 @@ from .one_table.predictions import PREDICTION_TABLES
 from .one_table.subsamples import subsample_differences, subsample_scores, subsamples
 from .verdicts.bayes import bayes
 from .verdicts.comparisons import comparisons
-from .verdicts.per_dataset import new_dataset, per_dataset, relative_gaps, verdicts_shown
+from .verdicts.per_dataset import new_dataset, per_dataset, relative_gaps
 from .verdicts.power import power
 from .verdicts.robustness import robustness
 from .verdicts.sequential import boundaries, looks
@@ -42,7 +42,7 @@ _PUBLIC = [
     leaderboard,
 ]
 _FOR_THE_REPORT = [
-    *(steps, verdicts_shown, values, cliques, boundaries, subgroup_gaps),
+    *(steps, values, cliques, boundaries, subgroup_gaps),
     *(score_grid, first_places, relative_gaps, subsample_scores),
 ]
 

@@ -172,7 +172,7 @@ class Resampling(ABC):
 
 
 def _by_scores(scores: np.ndarray, test_to_train: float, analysis: Analysis) -> Estimate:
-    named = analysis.dataset_test == "corrected-t"
-    return (paired.corrected_t_test if named else folds_and_rows.widened_t_test)(
-        scores, test_to_train, analysis.alpha
+    test = (
+        paired.corrected_t_test if analysis.dataset_test == "corrected-t" else folds_and_rows.widened_t_test
     )
+    return test(scores, test_to_train, analysis.alpha)

@@ -21,7 +21,7 @@ class Estimate:
     low: float
     high: float
     tails: Callable[[float], tuple[float, float]] = field(repr=False)
-    """For a supposed true difference: the one-sided p-values of "it is lower" and of "it is higher"."""
+    """A supposed true difference gets the one-sided p-values of "it is lower" and of "it is higher"."""
 
     @cached_property
     def _tails_at_zero(self) -> tuple[float, float]:
@@ -71,7 +71,7 @@ def without_rounding_noise(values: np.ndarray) -> np.ndarray:
     return cleaned
 
 
-def _from_t(test: str, mean: float, error: float, freedom: float, alpha: float) -> Estimate:
+def t_estimate(test: str, mean: float, error: float, freedom: float, alpha: float) -> Estimate:
     def tails(supposed: float) -> tuple[float, float]:
         if error == 0:
             return float(mean >= supposed), float(mean <= supposed)
@@ -80,6 +80,16 @@ def _from_t(test: str, mean: float, error: float, freedom: float, alpha: float) 
 
     reach = float(-stdtrit(freedom, alpha / 2)) * error
     return Estimate(test, mean, mean - reach, mean + reach, tails)
+
+
+def agreeing(test: str, first: Estimate, second: Estimate) -> Estimate:
+    """Two tests of the second's difference must agree: the interval spans both, and p is the larger."""
+
+    def tails(supposed: float) -> tuple[float, float]:
+        lower, higher = np.maximum(first.tails(supposed), second.tails(supposed))
+        return float(lower), float(higher)
+
+    return Estimate(test, second.difference, min(first.low, second.low), max(first.high, second.high), tails)
 
 
 @dataclass(frozen=True)
@@ -117,7 +127,7 @@ def t_test(values: np.ndarray, alpha: float) -> Estimate:
     clusters = Clusters.of(values, None)
     if not clusters.error:
         return without_variance("t", clusters, alpha)
-    return _from_t("t", clusters.mean, clusters.error, clusters.freedom, alpha)
+    return t_estimate("t", clusters.mean, clusters.error, clusters.freedom, alpha)
 
 
 def t_and_bootstrap_test(
@@ -131,7 +141,7 @@ def agreeing_with_bootstrap(test: str, clusters: Clusters, alpha: float, seed: i
     mean, error, present = clusters.mean, clusters.error, clusters.sizes > 0
     if not error:
         return without_variance(test, clusters, alpha)
-    plain = _from_t(test, mean, error, clusters.freedom, alpha)
+    plain = t_estimate(test, mean, error, clusters.freedom, alpha)
     replicates = studentised_replicates(clusters.sums[present], clusters.sizes[present], seed)
     if not len(replicates):
         return plain
@@ -149,7 +159,7 @@ def agreeing_with_bootstrap(test: str, clusters: Clusters, alpha: float, seed: i
 def corrected_t_test(values: np.ndarray, test_to_train: float, alpha: float) -> Estimate:
     """Nadeau and Bengio's test takes scores from overlapping splits of one dataset."""
     variance = (1 / len(values) + test_to_train) * values.var(ddof=1) if has_variance(values) else 0.0
-    return _from_t("corrected-t", float(values.mean()), float(np.sqrt(variance)), len(values) - 1, alpha)
+    return t_estimate("corrected-t", float(values.mean()), float(np.sqrt(variance)), len(values) - 1, alpha)
 
 
 def sign_test(values: np.ndarray, alpha: float) -> Estimate:

@@ -16,7 +16,6 @@ from ...tables import table, where
 from ...verdict import EQUIVALENT, Pair, Verdict
 from ..evidence import Evidence
 from ..mixed import with_own_tests
-from .comparisons import comparisons
 from .deciding import COLUMNS, MORE_COLUMNS, NO_VARIANCE, doubt_equivalence, judge, withdraw
 
 _FEWEST_FOR_A_RANGE = 9
@@ -130,17 +129,6 @@ def _why_unscored(evidence: Evidence, position: int, pair: Pair, measure: Measur
     return (
         f"{' and '.join(failed)} failed" if failed else f"they do not both have a score for {measure.label}"
     )
-
-
-def verdicts_shown(evidence: Evidence) -> pd.DataFrame:
-    """The comparisons that give the answer, on every measure: over datasets, or within the only one."""
-    every = evidence.get(per_dataset).assign(datasets=1) if evidence.alone else evidence.get(comparisons)
-    pairs = zip(every["learner"], every["baseline"], strict=True)
-    return every.loc[[pair in evidence.headline for pair in pairs]]
-
-
-def headline(evidence: Evidence) -> pd.DataFrame:
-    return where(evidence.get(verdicts_shown), measure=evidence.primary.name)
 
 
 def relative_gaps(evidence: Evidence) -> pd.DataFrame:

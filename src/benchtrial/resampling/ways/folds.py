@@ -23,19 +23,24 @@ from .repeats import repeats_for
 
 _FEWEST_ROWS_IN_A_FOLD = 10
 _BIASED_ON_FEW_ROWS = ("r2", "rmse", "average_precision", "f1", "mcc")
-INTERNAL_VALIDATION = Validation(
-    scope="This is internal validation: it shows how the learners do on more rows from the same source, "
-    "and not in another place or period. The folds ignore time."
-)
+
+
+class RandomSplits(Repeated):
+    at_random = True
+
+    def validation(self, dataset: Dataset) -> Validation:
+        return Validation(
+            scope="This is internal validation: it shows how the learners do on more rows from the same source, "
+            "and not in another place or period. The folds ignore time."
+        )
 
 
 @dataclass(frozen=True)
-class Folds(Repeated):
+class Folds(RandomSplits):
     folds: int
     repeats: int
 
     name, version = "folds", 1
-    at_random = True
 
     @classmethod
     def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self:
@@ -74,9 +79,6 @@ class Folds(Repeated):
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return random_splits(f"{self.folds}-fold cross-validation", self.repeats, datasets)
-
-    def validation(self, dataset: Dataset) -> Validation:
-        return INTERNAL_VALIDATION
 
 
 def random_splits(design: str, repeats: int, datasets: list[Dataset]) -> Notice:

@@ -61,9 +61,7 @@ class GivenSplits(Repeated):
         read = _reader(keys.splits, dataset)
         splits, source = read(), "its OpenML task" if keys.splits == OPENML_SPLITS else "a file"
         way = cls(source, splits.checksum, _shape(splits, dataset), tuple(splits.ids.tolist()))
-        object.__setattr__(
-            way, "_read", read
-        )  # where they lie is not stored, and they are not kept in memory
+        vars(way)["_read"] = read  # where they lie is not stored, and they are not kept in memory
         return way
 
     def ids(self) -> list[SplitId]:

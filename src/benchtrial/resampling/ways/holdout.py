@@ -15,22 +15,19 @@ from ...stats.on_rows.mcnemar import mcnemar
 from ...stats.paired import Estimate, mcnemar_test
 from ...stats.seeds import derive_seed
 from ...tasks.sample import Sample
-from ...verdict import Validation
 from ..base import Scored
 from ..one_test_set import OneTestSet
 from ..splits import SplitId
-from .folds import INTERNAL_VALIDATION, random_splits
-from .repeated import Repeated
+from .folds import RandomSplits, random_splits
 from .repeats import repeats_for
 
 
 @dataclass(frozen=True)
-class Holdout(Repeated):
+class Holdout(RandomSplits):
     share: float
     repeats: int
 
     name, version = "holdout", 1
-    at_random = True
 
     @classmethod
     def asked_for(cls, keys: ResamplingKeys, dataset: Dataset) -> Self | None:
@@ -56,9 +53,6 @@ class Holdout(Repeated):
 
     def methods(self, datasets: list[Dataset]) -> Notice:
         return random_splits(f"a holdout of {100 * self.share:g}% of the rows", self.repeats, datasets)
-
-    def validation(self, dataset: Dataset) -> Validation:
-        return INTERNAL_VALIDATION
 
     def training_share(self) -> float:
         return 1 - self.share

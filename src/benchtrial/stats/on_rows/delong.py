@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..paired import Estimate, _from_t, has_variance
+from ..paired import Estimate, has_variance, t_estimate
 
 FEWEST_FOR_NORMAL = 30  # rows of each class; with fewer, the normal approximation is too bold
 _NORMAL = 1e12  # degrees of freedom
@@ -34,7 +34,7 @@ class Placements:
     def test(self, alpha: float) -> Estimate:
         rarer = min(len(self.of_events), len(self.of_others))
         freedom = _NORMAL if rarer >= FEWEST_FOR_NORMAL else rarer - 1
-        return _from_t("delong", float(self.of_events.mean()), self.error, freedom, alpha)
+        return t_estimate("delong", float(self.of_events.mean()), self.error, freedom, alpha)
 
 
 def _share_below(scores: np.ndarray, others: np.ndarray) -> np.ndarray:

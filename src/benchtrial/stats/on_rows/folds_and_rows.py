@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..paired import TIE, Estimate, _from_t, corrected_t_test, has_variance
+from ..paired import TIE, Estimate, agreeing, corrected_t_test, has_variance, t_estimate
 
 NAME, WIDENED = "folds-and-rows", "widened-t"
 # Both were set by simulation. A training effect that is a fixed share f of the test effect multiplies the variance by
@@ -42,26 +42,16 @@ class Spread(NamedTuple):
 
 
 def folds_and_rows_test(scores: np.ndarray, test_to_train: float, rows: Spread, alpha: float) -> Estimate:
-    """The corrected t-test of the splits' scores and a t-test over rows must agree.
-
-    The interval spans both, and p is the larger.
-    """
+    """The corrected t-test of the splits' scores and a t-test over rows must agree."""
     by_folds = corrected_t_test(scores, test_to_train, alpha)
-    by_rows = _from_t(NAME, by_folds.difference, rows.error, rows.freedom, alpha)
-
-    def tails(supposed: float) -> tuple[float, float]:
-        lower, higher = np.maximum(by_folds.tails(supposed), by_rows.tails(supposed))
-        return float(lower), float(higher)
-
-    low, high = min(by_folds.low, by_rows.low), max(by_folds.high, by_rows.high)
-    return Estimate(NAME, by_folds.difference, low, high, tails)
+    return agreeing(NAME, by_folds, t_estimate(NAME, by_folds.difference, rows.error, rows.freedom, alpha))
 
 
 def widened_t_test(scores: np.ndarray, test_to_train: float, alpha: float) -> Estimate:
     """Scores alone do not show the feedback, so the corrected t-test's term for the overlap gets the most."""
     share = max(1 / len(scores) + test_to_train, MOST_INFLATION * test_to_train)
     variance = share * scores.var(ddof=1) if has_variance(scores) else 0.0
-    return _from_t(WIDENED, float(scores.mean()), float(np.sqrt(variance)), len(scores) - 1, alpha)
+    return t_estimate(WIDENED, float(scores.mean()), float(np.sqrt(variance)), len(scores) - 1, alpha)
 
 
 def spread_over_rows(

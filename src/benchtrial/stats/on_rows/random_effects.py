@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc, stdtrit
 
-from ..paired import Estimate, _from_t, has_variance
+from ..paired import Estimate, has_variance, t_estimate
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class RandomEffects:
     p_heterogeneity: float  # of Cochran's Q
 
     def test(self, alpha: float) -> Estimate:
-        return _from_t("hartung-knapp", self.mean, self.error, len(self.weights) - 1, alpha)
+        return t_estimate("hartung-knapp", self.mean, self.error, len(self.weights) - 1, alpha)
 
     def range_for_another(self, alpha: float) -> tuple[float, float]:
         """Higgins, Thompson and Spiegelhalter's formula says where the true value of one more is likely to lie."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..paired import Estimate, _from_t, has_variance, t_and_bootstrap_test
+from ..paired import Estimate, agreeing, has_variance, t_and_bootstrap_test, t_estimate
 
 Statistic = Callable[[np.ndarray], float]
-"""Of the rows at some positions, which may repeat."""
+"""It scores the rows at some positions, which may repeat."""
 
 _SEED = 0
 _ROWS_SCORED = 20_000_000  # in all, which bounds the time
@@ -62,14 +62,7 @@ class Jackknife:
         # Where a few units carry the variance, as rare events or large weights do, it has few degrees of freedom.
         squares = self.influence**2
         freedom = max(3 * squares.sum() ** 2 / (squares @ squares) - 2, 1)
-        wary = _from_t("t", self.value, self.error, freedom, alpha)
-
-        def tails(supposed: float) -> tuple[float, float]:
-            lower, higher = np.maximum(resampled.tails(supposed), wary.tails(supposed))
-            return float(lower), float(higher)
-
-        low, high = min(resampled.low, wary.low), max(resampled.high, wary.high)
-        return Estimate("bootstrap", self.value, float(low), float(high), tails)
+        return agreeing("bootstrap", resampled, t_estimate("t", self.value, self.error, freedom, alpha))
 
 
 def resampled(statistic: Statistic, groups: np.ndarray, resamples: int) -> list[float]:
@@ -93,4 +86,4 @@ def spread_error(replicates: np.ndarray, units: int) -> float:
 def spread_test(value: float, replicates: np.ndarray, units: int, alpha: float) -> Estimate:
     """It uses the spread over resamples alone, and holds for a statistic that is not smooth, such as a median."""
     freedom = 1 / (1 / (units - 1) + 1 / len(replicates))
-    return _from_t("bootstrap", float(value), spread_error(replicates, units), freedom, alpha)
+    return t_estimate("bootstrap", float(value), spread_error(replicates, units), freedom, alpha)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..paired import Estimate, _from_t, has_variance
+from ..paired import Estimate, has_variance, t_estimate
 
 FIRST_TRAINING_SHARE = 0.5
 SLOWEST_WAVES = 4
@@ -47,4 +47,4 @@ def serial_t_test(values: np.ndarray, test_to_train: float, alpha: float) -> Est
     cosines = np.cos(np.pi * np.outer(np.arange(1, waves + 1), np.arange(count) + 0.5) / count)
     long_run = 2 / count * np.mean((cosines @ values) ** 2) if has_variance(values) else 0.0
     error = np.sqrt(long_run * (1 / count + test_to_train))
-    return _from_t("serial-t", float(values.mean()), float(error), waves, alpha)
+    return t_estimate("serial-t", float(values.mean()), float(error), waves, alpha)
