@@ -67,7 +67,6 @@ class Report:
     def __init__(self, tables: Mapping[str, pd.DataFrame], facts: Facts, by_key: bool = False) -> None:
         self.tables, self.facts, self._by_key = tables, facts, by_key
         self._indexes: dict[tuple[str, ...], dict[tuple[object, ...], list[Any]]] = {}
-        self.design = facts
         self.measures = {measure.name: measure for measure in facts.measures}
         self.primary = facts.measures[0]
         self.scoring_measures = [own for own in facts.measures if own is self.primary or not own.is_time]

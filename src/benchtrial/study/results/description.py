@@ -174,9 +174,9 @@ def _inclusion(study: Study) -> InclusionFacts:
         quoted=tuple(keys.quoted),
         limits=limits,
         broken={
-            entry.dataset: (figure, limits[entry.step])
+            entry.dataset: (entry.figure, limits[entry.step])
             for entry in study.flow
-            if (figure := getattr(entry, "figure", None)) is not None and entry.step in limits
+            if entry.figure is not None and entry.step in limits
         },
     )
 

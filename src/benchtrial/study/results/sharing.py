@@ -12,10 +12,8 @@ from ...datasets.screening import UNREADABLE, UNSUITABLE
 from ...facts import Facts, Findings
 from ...notices import Notice, notice
 from ...notices.withheld import error_kind, withheld
-from ...protocol.sections import Count, Section
 from ...tables import Source, Tables, notices_table, table
 from ..levels import CommonLevels, common_levels
-from ..stored_protocol import StoredProtocol
 from ..study import Study
 from .description import dataset_facts
 from .hidden_paths import HiddenPaths
@@ -36,16 +34,6 @@ _BY_CLASS = {
 
 Notices = Callable[[Callable[[Notice], Notice]], Iterable[Notice]]
 """It lists the study's notices, each passed through the function that it is given."""
-
-
-class _Keys(Section):
-    min_subjects: Count | None = None
-
-
-def with_min_subjects(study: Study, fewest: int | None) -> Study:
-    keys = _Keys.given(min_subjects=fewest).model_dump(exclude_none=True)
-    study.protocol = StoredProtocol(study.protocol.plain | keys)
-    return study
 
 
 def count_levels(study: Study) -> None:
