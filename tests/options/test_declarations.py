@@ -43,8 +43,8 @@ assert benchtrial.Protocol(**keys).analysis.shade == 0.5
 
 assert "--shade S A toy, beside --margin. By default 0.5." in shell("compare --help")
 assert "--shade" not in shell("explain --help")
-assert inspect.signature(benchtrial.compare).parameters["shade"].default == 0.5
-assert "shade: A toy, beside `margin`." in benchtrial.compare.__doc__
+assert "shade" in inspect.signature(benchtrial.compare).parameters
+assert "shade: A toy, beside `margin`. By default 0.5." in benchtrial.compare.__doc__
 assert "--shade: it should be less than 1" in shell("analyze s.csv --shade 2")
 with pytest.raises(benchtrial.BenchtrialError, match="shade=: it should be less than 1"):
     benchtrial.compare("s.csv", "y", shade=2)
@@ -53,7 +53,7 @@ with spelled(Spelling(protocol=True)):
 written = {path.name: text for path, text in runpy.run_path(sys.argv[1])["files"]().items()}
 assert "| `shade` | `0.5` | A toy, beside `margin`. |" in written["protocol.md"]
 assert "| `shade` |" in written["api.md"]
-assert "    shade: float | None = 0.5," in written["__init__.pyi"]
+assert "    shade: float | None = None," in written["__init__.pyi"]
 """
 
 

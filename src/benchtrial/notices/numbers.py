@@ -3,31 +3,33 @@
 from collections.abc import Iterable
 from math import floor, inf, isinf, log10
 from statistics import median_low
-from typing import Any
+from typing import TypeGuard
 
 BLANK = "–"
 _MOST_PLACES = 6
 
 
-def _is_blank(value: Any) -> bool:
-    return value is None or value != value
+def _is_known(value: float | None) -> TypeGuard[float]:
+    return value is not None and value == value
 
 
-def places_for(widths: Iterable[Any]) -> int | None:
-    """The decimals that give two digits of the typical width, of an interval or a standard error."""
-    if not (known := [width for width in widths if not _is_blank(width) and 0 < width < inf]):
+def places_for(widths: Iterable[float | None]) -> int | None:
+    """Find the decimals that give two digits of the typical width, of an interval or a standard error."""
+    if not (known := [width for width in widths if _is_known(width) and 0 < width < inf]):
         return None
     places = max(1 - floor(log10(float(f"{median_low(known):.1e}"))), 0)
     return places if places <= _MOST_PLACES else None
 
 
-def places_of(*intervals: tuple[Any, Any]) -> int | None:
-    return places_for(float(high) - float(low) for low, high in intervals if not _is_blank(low))
+def places_of(*intervals: tuple[float | None, float | None]) -> int | None:
+    return places_for(
+        float(high) - float(low) for low, high in intervals if _is_known(low) and _is_known(high)
+    )
 
 
-def number(value: Any, signed: bool = False, places: int | None = None) -> str:
-    """Without `places`, four decimals for a score between 0 and 1, and about four digits for any other."""
-    if _is_blank(value):
+def number(value: float | None, signed: bool = False, places: int | None = None) -> str:
+    """Without `places`, it writes four decimals for a score between 0 and 1, and about four digits for any other."""
+    if not _is_known(value):
         return BLANK
     size = abs(value)
     if isinf(size):
@@ -41,44 +43,46 @@ def number(value: Any, signed: bool = False, places: int | None = None) -> str:
     return ("−" if value < 0 else "+" if signed and value else "") + digits
 
 
-def rounded(value: Any, digits: int = 3) -> str:
-    """For a cut, a correlation or a time, whose last digits say nothing."""
-    if _is_blank(value):
+def rounded(value: float | None, digits: int = 3) -> str:
+    """It suits a cut, a correlation or a time, whose last digits say nothing."""
+    if not _is_known(value):
         return BLANK
     return (f"{value:,.0f}" if abs(value) >= 10**digits else f"{value:.{digits}g}").replace("-", "−")
 
 
-def significant(value: Any, digits: int = 3) -> str:
-    """For a score that has no interval. Unlike `rounded`, it keeps its last zeros."""
-    return BLANK if _is_blank(value) else number(value, places=places_for([abs(value) / 10 ** (digits - 2)]))
+def significant(value: float | None, digits: int = 3) -> str:
+    """It suits a score that has no interval. Unlike `rounded`, it keeps its last zeros."""
+    return (
+        BLANK if not _is_known(value) else number(value, places=places_for([abs(value) / 10 ** (digits - 2)]))
+    )
 
 
-def interval(low: Any, high: Any, signed: bool = True, places: int | None = None) -> str:
-    return BLANK if _is_blank(low) else f"{_end(low, signed, places)} to {_end(high, signed, places)}"
+def interval(low: float | None, high: float | None, signed: bool = True, places: int | None = None) -> str:
+    return BLANK if not _is_known(low) else f"{_end(low, signed, places)} to {_end(high, signed, places)}"
 
 
-def _end(value: Any, signed: bool, places: int | None) -> str:
+def _end(value: float | None, signed: bool, places: int | None) -> str:
     """One that would round to zero keeps a digit, since its side of zero may be the verdict."""
-    if signed and places is not None and not _is_blank(value) and value and not round(value, places):
+    if signed and places is not None and _is_known(value) and value and not round(value, places):
         places = -floor(log10(float(f"{abs(value):.0e}")))
     return number(value, signed, places if places is None or places <= _MOST_PLACES else None)
 
 
-def within(value: Any, low: Any, high: Any, signed: bool = True) -> str:
-    """An estimate, with the digits that its interval supports."""
+def within(value: float | None, low: float | None, high: float | None, signed: bool = True) -> str:
+    """Write an estimate with the digits that its interval supports."""
     return number(value, signed, places_of((low, high)))
 
 
-def ends(low: Any, high: Any, signed: bool = True) -> str:
-    """An interval, with the digits that its width supports."""
+def ends(low: float | None, high: float | None, signed: bool = True) -> str:
+    """Write an interval with the digits that its width supports."""
     return interval(low, high, signed, places_of((low, high)))
 
 
-def p_value(value: Any) -> str:
-    return BLANK if _is_blank(value) else "< 0.0001" if value < 1e-4 else f"{value:.2g}"
+def p_value(value: float | None) -> str:
+    return BLANK if not _is_known(value) else "< 0.0001" if value < 1e-4 else f"{value:.2g}"
 
 
-def percent(share: Any) -> str:
-    if _is_blank(share):
+def percent(share: float | None) -> str:
+    if not _is_known(share):
         return BLANK
     return "> 99%" if 0.995 <= share < 1 else "< 1%" if 0 < share < 0.005 else f"{share:.0%}"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from ..errors import count_of
 from .notice import Notice, notice
@@ -39,18 +38,19 @@ def error_kind(cause: str) -> str:
     return f"{raised[1]} (its text is in tables/)" if raised else cause
 
 
-def withheld(told: Notice, is_common: Callable[[Any], bool]) -> Notice:
+def withheld(told: Notice, is_common: Callable[[object], bool]) -> Notice:
     """`is_common` says whether a level of the notice's column may be named."""
     if not (key := (_LEVELS | _CELLS | _ERRORS).get(told.code)):
         return told
     value = told.values.get(key)
     if told.code in _ERRORS:
-        shown: Any = error_kind(str(value))
+        shown: object = error_kind(str(value))
     elif told.code in _CELLS:
         shown = [_Phrase("…")]
     elif isinstance(value, list):
-        shown = list(filter(is_common, value))
-        shown += [_Phrase(count_of(len(value) - len(shown), "unnamed level"))] * (len(shown) < len(value))
+        named = list(filter(is_common, value))
+        rest = len(value) - len(named)
+        shown = named + [_Phrase(count_of(rest, "unnamed level"))] * bool(rest)
     else:
         shown = value if is_common(value) else _Phrase("an unnamed level")
     if shown == value and value is not None:

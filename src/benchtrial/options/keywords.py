@@ -19,14 +19,15 @@ def parameters_of(command: str, positional: Sequence[str]) -> list[Parameter]:
 
 
 def _parameter(declared: Declaration, command: str) -> Parameter:
+    """None stands for an option that is not given."""
     default, annotation = declared.default_in(command), written(declared.kind).removesuffix(" | None")
     if declared.option.required:
         default = Parameter.empty
-    elif isinstance(default, list):
-        default = ()
     elif not isinstance(default, bool):
-        annotation += " | None"  # which stands for the default
-        default = None if default == {} else default
+        annotation += " | None"
+        # To name a table's key is a choice, even at its default: `folds` then rules out `holdout`.
+        if not default or ("." in (declared.key or "") and default is declared.default):
+            default = None
     return Parameter(declared.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
