@@ -1,1 +1,1 @@
-"""Splits, jobs, seeds, the executors, and the store that only the coordinator writes."""
+"""Run batches of jobs in worker processes, here or on a cluster."""

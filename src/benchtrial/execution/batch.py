@@ -1,4 +1,4 @@
-"""What a worker is asked to do."""
+"""A worker is given its jobs in batches."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ PickledRows = Callable[[str], bytes]
 
 @dataclass(frozen=True)
 class Batch:
-    """Some jobs of one series."""
+    """It holds some jobs of one series."""
 
     digest: str  # of the series
     dataset: str

@@ -72,7 +72,7 @@ def _new_key() -> str:
 
 
 class _Host:
-    """A dask worker, and the dataset that was last sent to it."""
+    """It stands for a dask worker, and remembers the dataset that was last sent to it."""
 
     def __init__(self, client: Any, address: str, threads: int) -> None:
         self.client, self.address, self.lost = client, address, False

@@ -1,4 +1,4 @@
-"""A worker's side of a study: it keeps a dataset and a learner, and runs their jobs."""
+"""A worker keeps a dataset and a learner, and runs their jobs."""
 
 import gc
 import os

@@ -1,4 +1,4 @@
-"""What a worker does for each kind of job."""
+"""Run one job: a fit, or an inspection."""
 
 import random
 from time import perf_counter

@@ -1,4 +1,4 @@
-"""Processes on this machine. Starting one takes longer than a small study, so they outlive their study."""
+"""Starting a process on this machine takes longer than a small study, so workers outlive their study."""
 
 import os
 import threading

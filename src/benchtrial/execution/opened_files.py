@@ -1,4 +1,4 @@
-"""The user's files that a fit reads or fails to find, so that it is fitted again when one changes."""
+"""Record the user's files that a fit reads or fails to find, so that it is fitted again when one changes."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 Digests = dict[str, str]
-"""By path: as the fit gave it if that is relative, and from the study's folder if it lies within."""
+"""The key is a path: as the fit gave it if that is relative, and from the study's folder if it lies within."""
 
 ABSENT, WRITTEN = "absent", "written"
 _FOLDER = "<folder>"
@@ -27,7 +27,7 @@ _own_work = threading.local()  # our own reading is not noted
 
 
 class OpenedFiles:
-    """Of one learner in one worker. It lasts over the jobs, as a learner may read a file once and remember it."""
+    """It lasts over a learner's jobs in one worker, since a learner may read a file once and remember it."""
 
     def __init__(self, folder: str) -> None:
         self._folder = os.path.join(folder, "")
@@ -70,7 +70,7 @@ class OpenedFiles:
 
 
 def changed(recorded: list[Digests], folder: str) -> list[str]:
-    """The files that are no longer as the fits found them. One that a fit wrote is its own cache or log."""
+    """List the files that are no longer as the fits found them. One that a fit wrote is its own cache or log."""
     written = {name for digests in recorded for name, digest in digests.items() if digest == WRITTEN}
     read = {pair for digests in recorded for pair in digests.items() if pair[0] not in written}
     stale = {name for name, digest in read if _digest_of(_path_of(name, folder)) != digest}
@@ -82,7 +82,7 @@ def _path_of(name: str, folder: str) -> str:
 
 
 def _digest_of(path: str) -> str | None:
-    """None for what is no plain file, or cannot be read."""
+    """It is None for what is no plain file, or cannot be read."""
     try:
         found = os.stat(path)
         if not os.path.isfile(path):

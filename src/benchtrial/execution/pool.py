@@ -1,4 +1,4 @@
-"""Places where batches run. `local` has them on this machine, and `cluster` elsewhere."""
+"""A pool has places where batches run. `local` has them on this machine, and `cluster` elsewhere."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ class SlotLost(Exception):
 
 
 class Slot(ABC):
-    """Runs one batch at a time, on its own thread."""
+    """It runs one batch at a time, on its own thread."""
 
     def __init__(self) -> None:
         self.thread = ThreadPoolExecutor(1)
@@ -31,10 +31,10 @@ class Pool(ABC):
 
     @abstractmethod
     def slots(self, wanted: int) -> list[Slot]:
-        """Those that can be used now; at least one. `wanted` is how many the work that is left could use."""
+        """Give those that can be used now, and at least one. The work that is left could use `wanted`."""
 
     def release(self) -> None:
-        """Once no batch is running or left."""
+        """Call this once no batch is running or left."""
         self.close()
 
     @abstractmethod

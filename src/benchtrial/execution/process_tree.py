@@ -1,4 +1,4 @@
-"""A worker with all the processes that its learners start: they are weighed together, and end together.
+"""A worker and all the processes that its learners start are weighed together, and end together.
 
 On Linux the process that we start is a keeper, and the worker is its child. The keeper runs no learner, so it is
 still there when the worker crashes or the coordinator is killed, and the kernel makes it the parent of every orphan.
@@ -24,7 +24,7 @@ _SECONDS_TO_END = 10
 
 
 class ProcessTree:
-    """As the coordinator sees it."""
+    """This is the coordinator's side of it."""
 
     def __init__(self, connection: Connection, environment: dict[str, str]) -> None:
         # loky starts a clean interpreter without importing the user's script again, so no __main__ guard is
@@ -66,7 +66,7 @@ class ProcessTree:
         return f"its process exited with status {code}"
 
     def kill(self) -> None:
-        """From any thread."""
+        """Any thread may call this."""
         if self._root.exitcode is None:
             _kill_all(self._members())
             self._root.terminate()

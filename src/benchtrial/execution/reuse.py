@@ -1,4 +1,4 @@
-"""What a worker does between two studies, so that the second gets what a new process would give it."""
+"""Clear a worker between two studies, so that the second gets what a new process would give it."""
 
 import importlib
 import os
@@ -20,7 +20,7 @@ def load(names: tuple[str, ...]) -> None:
 
 
 def forget_study() -> bool:
-    """Whether this process can serve another. The user's own modules are imported anew, edits and all."""
+    """Say whether this process can serve another. The user's own modules are imported anew, edits and all."""
     files = {
         name: file
         for name, module in list(sys.modules.items())
@@ -44,7 +44,7 @@ def forget_study() -> bool:
 
 
 def follow(folder: str, path: list[str], environment: dict[str, str]) -> bool:
-    """Take on the coordinator's surroundings. Whether the libraries on disk are still those in memory."""
+    """Take on the coordinator's surroundings, and say whether the libraries on disk are still those in memory."""
     os.chdir(folder)
     sys.path[:] = path
     os.environ.clear()

@@ -1,4 +1,4 @@
-"""Work that the coordinator shares with any idle workers, and can do alone."""
+"""The coordinator shares this work with any idle workers, and can do it alone."""
 
 import pickle
 from collections import deque

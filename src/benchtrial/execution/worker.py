@@ -1,4 +1,4 @@
-"""A worker process as the coordinator sees it: it may be slow, grow, or vanish."""
+"""The coordinator watches each worker process, which may be slow, grow, or vanish."""
 
 import os
 import pickle
@@ -166,7 +166,7 @@ class Worker:
             self._tree = None
 
     def retire(self) -> None:
-        """From any thread: end the process now, and start no other."""
+        """End the process now, and start no other. Any thread may call this."""
         self._retired = True
         if (tree := self._tree) is not None:
             tree.kill()

@@ -1,4 +1,4 @@
-"""The life of a worker process. It imports what it is asked for and no more, since some workers only draw."""
+"""A worker process imports what it is asked for and no more, since some workers only draw."""
 
 import gc
 import os
@@ -13,7 +13,7 @@ IDLE_SECONDS = 900
 
 @dataclass(frozen=True)
 class SideCall:
-    """A call that is no job."""
+    """It asks for a call that is no job."""
 
     call: bytes  # a function and its arguments, pickled
     ends_study: bool = False

@@ -1,4 +1,4 @@
-"""The names by which the store knows jobs and splits. A change here needs a new format."""
+"""The store knows jobs and splits by these digests. A change here needs a new format."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -15,7 +15,7 @@ Role = Literal["score", "inspect", "timing"]
 
 @dataclass(frozen=True)
 class Series:
-    """The jobs of one role for one learner on one dataset. A job is known by this digest and its split."""
+    """A series is the jobs of one role for one learner on one dataset. A job is known by this digest and its split."""
 
     dataset: str
     learner: str
@@ -49,6 +49,6 @@ class Series:
 
 
 def splits_key(dataset: Dataset, resampling: Resampling, seed: int, version: int) -> str:
-    """Of a dataset's targets, groups and splits."""
+    """The store keeps a dataset's targets, groups and splits under this key."""
     how = json.dumps([seed, resampling.name, version, asdict(resampling)], sort_keys=True)
     return short_digest(dataset.name, dataset.checksum, how)

@@ -1,4 +1,4 @@
-"""What a run records besides its jobs. A kind and its fields are stored, so a change needs a new format."""
+"""A run records these besides its jobs. A kind and its fields are stored, so a change needs a new format."""
 
 from dataclasses import dataclass
 from typing import ClassVar

@@ -1,6 +1,7 @@
-"""The migration from format 2, which release 2 wrote. It works on plain data, and on none of today's classes."""
+"""Migrate from format 2, which release 2 wrote. This works on plain data, and on none of today's classes."""
 
 import json
+import re
 import sqlite3
 from dataclasses import asdict
 from itertools import product
@@ -12,6 +13,7 @@ from ..notices import notice
 from .packing import pack, unpack
 
 _Plain = dict[str, Any]
+_BROKEN_LIMIT = r"\w+ is (-?\d[\d,]*\.?\d*(?:e[-+]\d+)?), (?:above|below) \S+"
 
 
 def migrate(db: sqlite3.Connection) -> None:
@@ -28,6 +30,7 @@ def migrate(db: sqlite3.Connection) -> None:
             _correct_blanks(db, number, study)
         drawn = [one["values"]["name"] for one in study["notices"] if one["code"] == "drawn"]
         study["drawn_from"] = next(iter(drawn), None)
+        _add_figures(study)
         study["notices"] += _corrections_that_need_fits(study["datasets"])
         db.execute("UPDATE runs SET study = ? WHERE id = ?", [json.dumps(study), number])
     db.execute("PRAGMA user_version = 3")
@@ -48,6 +51,16 @@ def _list_known_corrections(defaults: _Plain) -> None:
         "folds-and-rows": analysis["dataset_test"] != "corrected-t",
     }
     defaults.setdefault("corrections", known)
+
+
+def _add_figures(study: _Plain) -> None:
+    """Only sentences held the figure that broke a limit, and the start of a period."""
+    for entry in study["flow"]:
+        if found := re.fullmatch(_BROKEN_LIMIT, entry.get("reason") or ""):
+            entry.setdefault("figure", float(found[1].replace(",", "")))
+    for dataset in study["datasets"].values():
+        for period in (dataset.get("timing") or {}).get("periods", ()):
+            period.setdefault("start", period["name"].partition(" to ")[0])
 
 
 def _corrections_that_need_fits(datasets: dict[str, _Plain]) -> list[_Plain]:

@@ -1,4 +1,4 @@
-"""The input of `analyze`, as the store holds it."""
+"""Keep the input of `analyze` in the store."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""A job that has ended, as a worker gives it and as the store keeps it."""
+"""A worker gives a job that has ended in this form, and the store keeps it so."""
 
 from dataclasses import dataclass, field
 from typing import TypedDict

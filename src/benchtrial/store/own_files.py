@@ -21,7 +21,7 @@ Parts = Iterable[str | bytes]
 
 
 class OwnFiles:
-    """The files of one folder, by their names within it. Those that had to be left alone are in `kept`."""
+    """It knows the files of one folder by their names within it. Those that had to be left alone are in `kept`."""
 
     def __init__(self, folder: Path, inputs: Iterable[Path] = ()) -> None:
         self.folder = folder
@@ -42,7 +42,7 @@ class OwnFiles:
         return _identity(self.folder / name) in self._inputs
 
     def obstacle(self, name: str) -> str | None:
-        """Why this file may not be written, if there is a reason."""
+        """Say why this file may not be written, if there is a reason."""
         path = self.folder / name
         if path.parent != self.folder and os.path.lexists(path.parent) and not path.parent.is_dir():
             return f"{path.parent.name} is not a folder"
@@ -168,7 +168,7 @@ def _digest_of(path: Path) -> str | None:
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name of one file, whatever its links and its letter case."""
+    """It is the same for every name of one file, whatever its links and its letter case."""
     try:
         found = path.stat()
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""study.sqlite: rows are only ever added, and nothing in them is code."""
+"""Rows are only ever added to study.sqlite, and nothing in them is code."""
 
 import json
 import sqlite3
@@ -106,8 +106,6 @@ class Store:
 
     def events(self, kind: type[E], run: int | None = None) -> list[E]:
         query = "SELECT data FROM events WHERE kind = ? AND run = coalesce(?, run) ORDER BY id"
-        if isinstance(kind, str):  # until tabulation.py asks by type
-            return [json.loads(row[0]) for row in self._db.execute(query, [kind, run])]
         return [kind(**json.loads(row[0])) for row in self._db.execute(query, [kind.kind, run])]
 
     def has_arrays(self, key: str) -> bool:

@@ -1,1 +1,1 @@
-"""From a protocol to jobs, and from the store to tables; registration and looks."""
+"""A study is planned from a protocol, run into a store, and read back as tables."""

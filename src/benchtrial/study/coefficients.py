@@ -1,4 +1,4 @@
-"""The coefficients of a one-table study's logistic and linear learners, which the stored study holds."""
+"""A study of one table stores the coefficients of its logistic and linear learners."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""From what a store holds to what the analyses take. Stored predictions are scored by any measure that they lack."""
+"""Read what the analyses take from the store. Stored predictions are scored by any measure that they lack."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -61,7 +61,7 @@ def given_evidence(
 
 
 def read_evidence(store: Store, study: Study, looks: Looks | None, keep_scores: bool = False) -> Evidence:
-    """Up to the look, if there is one. Its predictions can be read while the store is open."""
+    """Read it up to the look, if there is one. Its predictions can be read while the store is open."""
     names = list(study.datasets)
     meta = pd.DataFrame([dataset.meta for dataset in study.datasets.values()], names, dtype=float)
     evidence = _blank_evidence(study, meta.assign(forest_seconds=np.nan))
@@ -110,7 +110,7 @@ def _cause(jobs: Jobs) -> str | None:
 def _rows_of(
     store: Store, study: Study, series: Series, jobs: Jobs, evidence: Evidence, keep: bool
 ) -> list[np.ndarray]:
-    """Its part of each column of the scores. Its failures, remarks and tuning go to the evidence."""
+    """Give its part of each column of the scores. Its failures, remarks and tuning go to the evidence."""
     names = next(learner.variants for learner in study.learners if learner.name == series.learner)
     splits = np.tile(np.array(study.jobs_of(series)) + 1, (len(names), 1))
     scores = np.full((len(study.measures), len(splits)), np.nan)
@@ -141,7 +141,7 @@ def _scores(
     measures: list[Measure],
     keep: bool,
 ) -> np.ndarray:
-    """Measures, by tree counts and then splits."""
+    """A row is a measure, and its columns run by tree count and then by split."""
     known, added, table = store.scores(series.digest), [], []
     for split, job in jobs.items():
         fits, line = cache(partial(read, split, job)), []
@@ -161,7 +161,7 @@ def _scores(
 
 
 def _reader(store: Store, study: Study, series: Series) -> Callable[[SplitId, Job], list[Tested]]:
-    """Of a job's predictions, one per tree count."""
+    """The reader gives a job's predictions, one for each tree count."""
     stored = cache(partial(store.splits, study.splits_key(series)))
     weights = cache(partial(store.weights, study.splits_key(series)))
     dataset = study.datasets[series.dataset]
@@ -215,7 +215,7 @@ def _remember(
 
 
 def prediction_frames(store: Store, study: Study, dataset_name: str) -> Iterator[pd.DataFrame]:
-    """A few fits at a time, so that memory never holds them all."""
+    """Yield a few fits at a time, so that memory never holds them all."""
     dataset = study.datasets[dataset_name]
     file_rows, variants = dataset.file_rows(), {learner.name: learner.variants for learner in study.learners}
     for series in (

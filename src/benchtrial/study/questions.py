@@ -1,4 +1,4 @@
-"""All in which the commands' studies differ: the jobs, the tables and the doubts that each lists."""
+"""The commands' studies differ only in the jobs, the tables and the doubts that each lists."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ Doubt = Callable[[Evidence], Iterable[Notice]]
 
 
 @dataclass(frozen=True)
-class Listing:
+class Agenda:
     commands: str
     roles: tuple[Role, ...]
     tables: tuple[str, ...]
@@ -43,10 +43,10 @@ _DOUBTS = (
     *verdict_cautions.OF_THE_VERDICT,
 )
 
-QUESTIONS: dict[Question, Listing] = {
-    "study": Listing("run or compare", ("score", "timing"), _OF_VERDICTS, _DOUBTS, gives_verdicts=True),
-    "scores": Listing("analyze", (), _OF_VERDICTS, _DOUBTS, gives_verdicts=True),
-    "explanation": Listing(
+QUESTIONS: dict[Question, Agenda] = {
+    "study": Agenda("run or compare", ("score", "timing"), _OF_VERDICTS, _DOUBTS, gives_verdicts=True),
+    "scores": Agenda("analyze", (), _OF_VERDICTS, _DOUBTS, gives_verdicts=True),
+    "explanation": Agenda(
         "explain",
         (),
         ("importance", "partial_dependence", "model_error", "meta_features", *_ALWAYS),
@@ -55,7 +55,7 @@ QUESTIONS: dict[Question, Listing] = {
         unasked=("dated_rows",),
     ),
     # Overlapping subsamples are not independent datasets, so they get no verdict.
-    "subsamples": Listing(
+    "subsamples": Agenda(
         "subsample",
         ("score",),
         (*_OF_SUBSAMPLES, "scores", "remarks", "undefined_folds", "tuning", *_ALWAYS),

@@ -1,4 +1,4 @@
-"""What a study read: its files are never written over, and they tell one study from another."""
+"""The files that a study read are never written over, and they tell one study from another."""
 
 import os
 from collections.abc import Iterator
@@ -12,11 +12,11 @@ from .call import Call
 from .study import Study
 
 Place = tuple[Path, str | None]
-"""A file or a folder, and the sheet that was asked for."""
+"""It is a file or a folder, and the sheet that was asked for."""
 
 
 def input_paths(study: Study, directory: Path) -> list[Path]:
-    """With the tables in each folder among them."""
+    """They include the tables in each folder."""
     paths = {path for places in _readings(study, directory) for path, _ in places}
     paths |= {path for name in ("study", "meta") for path in _named_in(study.call, name, directory)}
     if splits := study.protocol.resampling.splits:
@@ -26,7 +26,7 @@ def input_paths(study: Study, directory: Path) -> list[Path]:
 
 
 def difference_from(store: Store, run: Run, study: Study, directory: Path) -> str | None:
-    """What the directory's study is about, as a phrase, if this one is about something else."""
+    """Say what the directory's study is about, as a phrase, if this one is about something else."""
     earlier = Study.of(run)
     targets = {dataset.target for dataset in earlier.datasets.values()}
     if targets and not targets & {dataset.target for dataset in study.datasets.values()}:
@@ -55,11 +55,13 @@ def _has_same_content(store: Store, run: Run, earlier: Study, study: Study) -> b
 
 
 def _readings(study: Study, directory: Path) -> tuple[set[Place], set[Place]]:
-    """Its sources by their absolute paths, and as seen from its directory. Either may hold after a move."""
+    """Give its sources by their absolute paths, and as seen from its directory. Either may hold after a move."""
     section = study.protocol.datasets
     named = [(section.folder, section.sheet)]
     named += [(path, own.sheet) for own in section.files for path in (own.file, own.test_data)]
-    absolute = {(Path(path), sheet) for path, sheet in named if path and not path.startswith("<")}
+    absolute = {
+        (Path(path), sheet) for path, sheet in named if path and (os.path.isabs(path) or "://" in path)
+    }
     arguments = study.call.arguments if study.call else {}
     names = ["file", "data", "scores", "test_data"] + ["study"] * ("data" not in arguments)
     sheet = arguments.get("sheet")

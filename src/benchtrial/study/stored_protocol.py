@@ -1,4 +1,4 @@
-"""A protocol and its defaults, as a study keeps them."""
+"""A study keeps its protocol and its defaults as plain data, and reads them by type."""
 
 from typing import Any
 
@@ -19,20 +19,19 @@ from ..protocol.sections import (
 _FEWEST_SUBJECTS = 5
 
 
-class StoredProtocol(dict):
-    """A protocol as it was run, with its defaults filled in, a placeholder for each object, and no secret.
+class StoredProtocol:
+    """It is the protocol as it was run, with its defaults, a placeholder for each object, and no secret.
 
     Its tables are not checked again, so that a stricter rule never shuts a stored study.
     """
 
     def __init__(self, plain: dict[str, JsonValue]) -> None:
         self._plain: dict[str, Any] = masked(plain)
-        super().__init__(self._plain)
 
     @property
     def plain(self) -> dict[str, JsonValue]:
         """This is what the store and protocol.toml hold."""
-        return dict(self)
+        return self._plain
 
     def table(self, name: str) -> dict[str, JsonValue]:
         """It has only the keys that were stored, and none that came with a later release."""
@@ -40,7 +39,7 @@ class StoredProtocol(dict):
 
     @property
     def min_subjects(self) -> int:
-        return self.get("min_subjects", _FEWEST_SUBJECTS)
+        return self._plain.get("min_subjects", _FEWEST_SUBJECTS)
 
     @property
     def datasets(self) -> Datasets:
@@ -70,11 +69,11 @@ class StoredProtocol(dict):
 def _learner(keys: dict[str, Any]) -> LearnerKeys:
     search = SearchKeys.model_construct(**keys.get("search", {}))
     forms = {task: _learner(keys[task]) for task in FORMS if task in keys}
-    return LearnerKeys.model_construct(**keys | forms | {"search": search})
+    return LearnerKeys.model_construct(**keys).model_copy(update={**forms, "search": search})
 
 
 class StudyDefaults(BaseModel):
-    """The defaults with which a directory began, by key."""
+    """A directory began with these defaults."""
 
     resampling: dict[str, JsonValue]
     analysis: dict[str, JsonValue]

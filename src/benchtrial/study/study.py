@@ -1,6 +1,7 @@
-"""A study: a protocol with its datasets, splits and jobs."""
+"""A study is a protocol with its datasets, splits and jobs."""
 
 from dataclasses import asdict, fields, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -123,15 +124,18 @@ class Study(BaseModel):
 
     @property
     def variants(self) -> list[str]:
-        """The learners' names in the tables."""
+        """These are the learners' names in the tables."""
         return [name for learner in self.learners for name in learner.variants]
 
     @property
     def variants_with_trees(self) -> list[Variant]:
         if not self.fits_learners:
             return variants_named(self.variants)
-        counts = ((one, zip(one.variants, one.trees or [None], strict=True)) for one in self.learners)
-        return [Variant(name, one.name, trees) for one, own in counts for name, trees in own]
+        return [
+            Variant(name, one.name, trees)
+            for one in self.learners
+            for name, trees in zip_longest(one.variants, one.trees)
+        ]
 
     @property
     def min_subjects(self) -> int:

@@ -16,6 +16,7 @@ from store.release_1.studies import assert_cells, assert_columns, command, count
 
 import benchtrial
 from benchtrial.store.directory import open_store
+from benchtrial.study.study import Study
 
 STORED = Path(__file__).parent / "stored"
 EVERY = sorted(path.name.removesuffix(".tar.xz") for path in STORED.iterdir())
@@ -116,7 +117,14 @@ def test_only_own_code_and_corrected_datasets_are_fitted_again(tmp_path):
 def test_a_subsample_study_still_knows_its_table(tmp_path):
     unpack("subsample", tmp_path)
     with open_store(tmp_path / "results") as store:
-        assert json.loads(store.latest().study)["drawn_from"] == "houses"
+        assert Study.of(store.latest()).drawn_from == "houses"
+
+
+def test_the_figure_that_broke_a_limit_is_recovered(tmp_path):
+    unpack("run", tmp_path)
+    with open_store(tmp_path / "results") as store:
+        flow = Study.of(store.latest()).flow
+    assert {entry.dataset: entry.figure for entry in flow if entry.figure} == {"d10": 80}
 
 
 def test_a_migration_that_fails_leaves_the_store_as_it_was(tmp_path):

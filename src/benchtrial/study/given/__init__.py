@@ -1,1 +1,1 @@
-"""A study of scores that were computed elsewhere."""
+"""These studies fit nothing, since their scores were computed elsewhere."""

@@ -1,4 +1,4 @@
-"""What a study stores and says about the blanks in a table of scores."""
+"""Decide what a study stores and says about the blanks in a table of scores."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,6 @@ import pandas as pd
 from ...measures import Measure
 from ...notices import Choice, Notice, notice
 from ...scores import IMPUTED, ScoreTable
-from ..study import Study
 
 _CELL = ["dataset", "learner"]
 
@@ -50,11 +49,3 @@ def _unreported_notices(
     who = [f"{name} on {count}" for name, count in own.groupby("learner", sort=False).size().items()]
     values = {"measure": primary.label, "who": who, "datasets": datasets, "failures": "failures"}
     return [notice("unreported_scores", **values)] if who else []
-
-
-def corrected_notices(study: Study) -> list[Notice]:
-    return study.notices
-
-
-def corrected_blanks(study: Study, frames: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    return frames

@@ -1,4 +1,4 @@
-"""Which measures a score table holds, which way they run, and whether its numbers can be theirs."""
+"""Decide which measures a score table holds, which way they run, and whether its numbers can be theirs."""
 
 import re
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ _IN_THE_DATAS_UNITS = re.compile(
 
 
 @dataclass(frozen=True)
-class Measured:
+class TableMeasures:
     measures: list[Measure]  # the first is primary
     primary: Choice
     left_out: list[Choice]
@@ -38,7 +38,7 @@ def one_of(name: str, known: list[str], asker: str, origin: str) -> str:
         ) from None
 
 
-def measures_of(table: ScoreTable, declared: Declared) -> Measured:
+def measures_of(table: ScoreTable, declared: Declared) -> TableMeasures:
     metrics = {usual_name(metric).casefold() for own in table.measures.values() for metric in own.metrics}
     metrics -= table.measures.keys()  # The reader has used the directions of these.
     stated = {
@@ -88,11 +88,11 @@ def measures_of(table: ScoreTable, declared: Declared) -> Measured:
     ]
     for written in (table.measures[name].written for name in unasked):
         left_out.append(Choice("column left out", f"{written!r} (training scores)", "assumed", "measure"))
-    return Measured(measures, _choice(measures, table, declared), left_out, notices)
+    return TableMeasures(measures, _choice(measures, table, declared), left_out, notices)
 
 
 def _meant(wanted: str, table: ScoreTable, asker: str) -> str:
-    """The measure that the user names, as the table writes it or as we do."""
+    """Find the measure that the user names, as the table writes it or as we do."""
     names = {own.written: name for name, own in table.measures.items() if own.written}
     names = {name: name for name in table.measures} | names
     only = next(iter(table.measures)) if len(table.measures) == 1 else None
@@ -140,7 +140,7 @@ def _no_direction(name: str, table: ScoreTable) -> BenchtrialError:
 
 
 def _scales_differ(measure: Measure, table: ScoreTable) -> str | None:
-    """Why a mean over datasets would mean nothing. It looks at the scores' levels, never at who leads."""
+    """Say why a mean over datasets would mean nothing. It looks at the scores' levels, never at who leads."""
     if len(metrics := table.measures[measure.name].metrics) > 1:
         return f"the metric is {name_some(metrics, 4).replace(' and ', ' or ')}, depending on the dataset"
     levels = table.scores[measure.name].abs().groupby(table.scores["dataset"]).median()

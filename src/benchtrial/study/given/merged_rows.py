@@ -1,4 +1,4 @@
-"""What the predictions of merged study directories add to their scores."""
+"""The predictions of merged study directories give tests that their scores alone cannot."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -20,7 +20,7 @@ from ..study import Study
 
 
 def merged_splits(study: Study, directories: Sequence[Path]) -> dict[str, Resampling]:
-    """For each dataset that the directories split at random, and alike."""
+    """Give one for each dataset that the directories split at random, and alike."""
     if not directories:
         return {}
     merged = given_evidence(study, **study.given)

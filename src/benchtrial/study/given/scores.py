@@ -1,4 +1,4 @@
-"""A study of scores that were computed elsewhere."""
+"""Make a study of scores that were computed elsewhere."""
 
 from collections.abc import Sequence
 from math import isclose
@@ -17,7 +17,7 @@ from ...measures import Measure
 from ...notices import Notice, notice, option
 from ...protocol.analysis import Analysis
 from ...protocol.protocol import as_plain, with_defaults
-from ...protocol.sections import DatasetFile, Reading
+from ...protocol.sections import Reading
 from ...readers import ReadOptions
 from ...readers.cells import words
 from ...readers.names import loose
@@ -49,7 +49,7 @@ def given_study(
     seed: int,
     directory: Path | None,
 ) -> Study:
-    options, defaults = ReadOptions.of(DatasetFile(file=None, **dict(form))), defaults_in(directory, "scores")
+    options, defaults = ReadOptions.of(form), defaults_in(directory, "scores")
     listed = sources if isinstance(sources, list | tuple) else [sources]
     places = [_source(one) for one in listed]
     studies = {place: stored_scores(place) for place in places if isinstance(place, Path) and is_study(place)}
@@ -126,7 +126,7 @@ def _resamplings(table: ScoreTable, holdout: float | None) -> dict[str, Resampli
 
 
 def _ask_about_doubts(table: ScoreTable, primary: Measure, declared: Declared) -> None:
-    """Where the table may mean something else than it is taken for."""
+    """Stop where the table may mean something else than it is taken for."""
     scores = table.scores
     if table.wide and primary.averages and not table.picked:
         sizes = scores[primary.name].abs().groupby(scores["learner"], sort=False).median()
@@ -147,7 +147,7 @@ def _ask_about_doubts(table: ScoreTable, primary: Measure, declared: Declared) -
 def _meta_for(
     datasets: list[str], meta: Source | None, options: ReadOptions, analysis: Analysis
 ) -> tuple[pd.DataFrame, list[Notice]]:
-    """A row per dataset that has one, under the score table's spelling, and a caution about the others."""
+    """Give a row per dataset that has one, under the score table's spelling, and a caution about the others."""
     frame = (
         pd.DataFrame(index=pd.Index([], dtype=object))
         if meta is None

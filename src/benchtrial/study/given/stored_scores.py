@@ -1,4 +1,4 @@
-"""A study directory as a source of scores for `analyze`."""
+"""Read a study directory as a source of scores for `analyze`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,9 +31,9 @@ def is_study(place: object) -> bool:
 def stored_scores(directory: Path) -> StoredScores:
     with open_store(directory) as store:
         study = Study.of(run := last_run(store, directory))
-        if not (listing := QUESTIONS[study.question]).gives_verdicts:
+        if not (agenda := QUESTIONS[study.question]).gives_verdicts:
             raise BenchtrialError(
-                f"{directory} holds the results of {listing.commands}, which have no scores to compare."
+                f"{directory} holds the results of {agenda.commands}, which have no scores to compare."
             )
         evidence = evidence_of(store, run, study)
         if evidence.unfinished:

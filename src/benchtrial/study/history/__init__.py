@@ -1,1 +1,1 @@
-"""What a directory's earlier runs and registrations mean for the present one."""
+"""A directory's earlier runs and registrations bear on the present one."""

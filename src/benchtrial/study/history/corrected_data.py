@@ -1,4 +1,4 @@
-"""Where an unchanged table makes another dataset than it did, because we corrected a rule."""
+"""Find where an unchanged table makes another dataset than it did, because we corrected a rule."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from ..study import Study
 
 
 def read_anew(earlier: Study, study: Study) -> dict[str, list[str]]:
-    """By dataset, what was corrected."""
+    """Say of each dataset what was corrected."""
     left_out, found = {entry.dataset: entry for entry in study.flow if entry.step}, {}
     for name, before in earlier.datasets.items():
         if before.rules == RULES:

@@ -1,4 +1,4 @@
-"""The defaults of an analysis that we have corrected, which reach the studies that began before."""
+"""Where we correct a default of the analysis, that reaches the studies that began before."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ CORRECTIONS = {
         lambda study: _tests_within(study) and study.analysis.dataset_test != "corrected-t",
     ),
 }
-"""By a name that is stored, and so never changes."""
+"""Each name is stored, and so it never changes."""
 
 
 def for_new_directory(defaults: Defaults) -> StudyDefaults:
@@ -83,7 +83,7 @@ def _since(study: Study) -> list[Correction]:
 
 
 def corrected_defaults(study: Study) -> Iterator[Notice]:
-    """Those that came after its directory began, and bear on it."""
+    """List those that came after its directory began, and bear on it."""
     present = present_defaults()["analysis"]
     for one in _since(study):
         if one.applies(study) and (not one.key or getattr(study.analysis, one.key) == present[one.key]):
@@ -91,7 +91,7 @@ def corrected_defaults(study: Study) -> Iterator[Notice]:
 
 
 def left_open(earlier: Study, study: Study) -> set[str]:
-    """The keys of [analysis] that came with a later correction, and now take it or keep to the old way."""
+    """List the keys of [analysis] that came with a later correction, and now take it or keep to the old way."""
     present = present_defaults()["analysis"]
     return {
         one.key

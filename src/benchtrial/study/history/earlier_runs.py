@@ -1,4 +1,4 @@
-"""What a directory's earlier runs mean for the present one: refits, corrections, looks and versions tried."""
+"""Say what a directory's earlier runs mean for the present one: refits, corrections, looks and versions tried."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _PARTS = {"trees": "tree counts", "versions": "library versions"}
 
 
 def explain_refits(earlier: Study, study: Study) -> Iterator[Notice]:
-    """Why jobs that were done once have to be done again."""
+    """Say why jobs that were done once have to be done again."""
     both = [name for name in study.datasets if name in earlier.datasets]
     if both and earlier.seed != study.seed:
         yield notice("refit_all", what="seed")
@@ -43,7 +43,7 @@ def explain_refits(earlier: Study, study: Study) -> Iterator[Notice]:
 
 
 def corrections(earlier: Study, study: Study) -> Iterator[Notice]:
-    """Where a later release gives other results. That is no doing of the user's."""
+    """Say where a later release gives other results. That is no doing of the user's."""
     before = {(series.dataset, series.learner, series.role): series.behaviour for series in earlier.series}
     parts, datasets = defaultdict(set), defaultdict(set)
     now = {learner.name: learner for learner in study.learners}
@@ -61,7 +61,7 @@ def corrections(earlier: Study, study: Study) -> Iterator[Notice]:
 
 
 def all_corrections(store: Store, study: Study) -> list[Notice]:
-    """Since the directory began. Of those about one learner or one rule, the last stands."""
+    """List those since the directory began. Of those about one learner or one rule, the last stands."""
     registration = registration_of(store)[0]
     earlier = [*([Study.of(registration)] if registration else []), *studies_with_jobs(store)]
     found = [*(one for before in earlier for one in corrections(before, study)), *corrected_defaults(study)]
@@ -80,7 +80,7 @@ def studies_with_jobs(store: Store) -> Iterator[Study]:
 
 
 def read_looks(store: Store, study: Study) -> dict[int, bool] | None:
-    """By the number of datasets at each look so far, whether it stopped. None once the study has changed."""
+    """Say whether each look so far stopped, by its number of datasets. A change of the study voids them all."""
     for number in {*store.runs_with_jobs(), *store.runs_with_looks()}:
         earlier = Study.of(store.run(number))
         if deviations(earlier, study) or any(corrections(earlier, study)):
@@ -89,7 +89,7 @@ def read_looks(store: Store, study: Study) -> dict[int, bool] | None:
 
 
 def stopping_look(store: Store, study: Study) -> tuple[Looks | None, bool]:
-    """The look at which the study stopped, if it did; and whether its looks are void."""
+    """Give the look at which the study stopped, if it did, and say whether its looks are void."""
     decided = read_looks(store, study) if study.look_sizes else {}
     stops = (
         Looks(study.look_sizes, i) for i, size in enumerate(study.look_sizes) if decided and decided.get(size)
@@ -98,7 +98,7 @@ def stopping_look(store: Store, study: Study) -> tuple[Looks | None, bool]:
 
 
 def versions_tried(store: Store, study: Study) -> dict[str, int]:
-    """Per learner's name, on any of the present datasets."""
+    """Count each learner's versions that were fitted on any of the present datasets."""
     checksums, tried = {dataset.checksum for dataset in study.datasets.values()}, defaultdict(list)
     for earlier in studies_with_jobs(store):
         if any(name in study.datasets or own.checksum in checksums for name, own in earlier.datasets.items()):

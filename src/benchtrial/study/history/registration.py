@@ -1,4 +1,4 @@
-"""What registration fixes, and the departures from it."""
+"""List what registration fixes, and find the departures from it."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from .corrected_data import read_anew
 from .corrected_defaults import left_open
 
 Key = tuple[str, ...]
-"""A path, such as ("learners", "rf", "code", "my_module")."""
+"""A key is a path, such as ("learners", "rf", "code", "my_module")."""
 
 _LONGEST_QUOTED = 30
 
@@ -43,7 +43,7 @@ class Deviation(NamedTuple):
 
 
 def commitments(study: Study) -> dict[Key, str]:
-    """All that registration fixes, as text. Where the files lie is no part of it, nor is our own code."""
+    """Give all that registration fixes, as text. Where the files lie is no part of it, nor is our own code."""
     fixed: dict[Key, Any] = {("seed",): study.seed, ("analysis", "primary_measure"): study.measures[0].name}
     for table in ("resampling", "analysis", "inclusion", "limits"):
         fixed |= {(table, key): value for key, value in study.protocol.table(table).items()}
@@ -87,7 +87,7 @@ def digest_of(study: Study) -> str:
 
 
 def deviations(registered: Study, actual: Study) -> list[Deviation]:
-    """Datasets and the primary measure first. A learner that came or went is one departure, not one per setting."""
+    """Datasets and the primary measure come first. A learner that came or went is a single departure."""
     before, after = commitments(_comparable(registered, actual)), commitments(_comparable(actual, registered))
     for key, value in registered.defaults.analysis.items():  # a key that came with a later release
         if ("analysis", key) in after:
@@ -106,7 +106,7 @@ def deviations(registered: Study, actual: Study) -> list[Deviation]:
 
 
 def _comparable(study: Study, other: Study) -> Study:
-    """With each learner described no more fully than the other study describes it."""
+    """Describe each learner no more fully than the other study describes it."""
     theirs = {learner.name: learner for learner in other.learners}
     learners = [learner.comparable_to(theirs.get(learner.name, learner)) for learner in study.learners]
     return study.model_copy(update={"learners": learners})
@@ -121,7 +121,7 @@ def changed_files(store: Store) -> list[Deviation]:
 
 
 def registration_of(store: Store) -> tuple[Run | None, bool]:
-    """The last one that was made before any result existed; and whether any was made later."""
+    """Give the last one that was made before any result existed, and say whether any was made later."""
     with_jobs, every = store.runs_with_jobs(), store.run_ids("registration")
     in_time = [number for number in every if not with_jobs or number < with_jobs[0]]
     return store.run(in_time[-1]) if in_time else None, len(every) > len(in_time)

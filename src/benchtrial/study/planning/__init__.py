@@ -1,1 +1,1 @@
-"""From a protocol to a study. Bad input stops here."""
+"""Make a study of a protocol. Bad input stops here."""

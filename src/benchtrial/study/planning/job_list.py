@@ -1,4 +1,4 @@
-"""The jobs that a study lists, and what each may cost."""
+"""List a study's jobs, and guess what each costs."""
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def list_series(study: Study, roles: tuple[Role, ...]) -> list[Series]:
 
 
 def default_forest(study: Study) -> str | None:
-    """The learner, if any, whose training time is the meta-feature `forest_seconds`."""
+    """Name the learner, if any, whose training time is the meta-feature `forest_seconds`."""
     named = study.protocol.learners
     for learner in study.learners:
         if learner.method == "forest" and not (learner.trees or learner.tuning or learner.features):
@@ -49,7 +49,7 @@ def default_forest(study: Study) -> str | None:
 
 
 def guess_seconds(study: Study, series: Series) -> float:
-    """For one job. It orders the work and weights the progress bar, so only the ratios matter."""
+    """The guess is for one job. It orders the work and weights the progress bar, so only the ratios matter."""
     n, p, d = (float(study.datasets[series.dataset].meta[key] or 1) for key in ("n", "p", "d"))
     learner = study.fitter(series).identity
     if learner.method in ("logistic", "linear", "ridge", "lasso"):

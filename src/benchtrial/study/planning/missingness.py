@@ -37,7 +37,7 @@ def tell_missingness(study: Study, dataset: Dataset, imputed: Mapping[str, bool]
 
 
 def _heavy(dataset: Dataset) -> Iterator[tuple[str, str]]:
-    """Each with its share as a phrase, the worst first."""
+    """Each column comes with its share as a phrase, and the worst comes first."""
     gappy = [j for j, column in enumerate(dataset.columns) if column.missing]
     if not gappy:
         return

@@ -1,4 +1,4 @@
-"""A study of several tasks: each has its own measure, and its own form of each learner."""
+"""In a study of several tasks, each has its own measure, and its own form of each learner."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The measures that a protocol names: built-ins, and the user's own functions."""
+"""Find the measures that a protocol names: built-ins, and the user's own functions."""
 
 import inspect
 import json
@@ -25,7 +25,7 @@ _OUTPUTS: dict[str, Output] = {
 
 
 def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) -> Measure:
-    """A built-in, or a user's function of (truth, prediction)."""
+    """The name is that of a built-in, or of a user's function of (truth, prediction)."""
     if known := MEASURES.get(name):
         if name in analysis.takes:
             raise BenchtrialError(f"{name} is built in. List only your own measures under takes.")
@@ -65,7 +65,7 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
 
 
 def measure_reading(measures: Iterable[Measure], analysis: Analysis) -> list[Choice]:
-    """What each of the user's own measures is given."""
+    """Say what each of the user's own measures is given."""
     words = {output: word for word, output in _OUTPUTS.items()}
     return [
         Choice(

@@ -1,4 +1,4 @@
-"""From a protocol to a study. Everything is checked here, before its directory is touched."""
+"""Make a study of a protocol. Everything is checked here, before its directory is touched."""
 
 from collections import Counter
 from itertools import product
@@ -43,7 +43,7 @@ _STUDY_INSPECTION = Inspection(points=10)
 
 
 def defaults_in(directory: Path | None, question: Question) -> StudyDefaults:
-    """Those with which the directory's study began, so that only a correction changes it."""
+    """A directory keeps those with which it began, so that only a correction changes its study."""
     with open_store(directory) as store:
         if (run := store.latest_of_any()) is None:
             return for_new_directory(present_defaults())
@@ -183,7 +183,9 @@ def _of_one_task(
 
 def _family_of(protocol: Protocol, methods: dict[str, Method], screened: Screened) -> Family:
     named = [*protocol.analysis.measures, *(keys.search.measure for keys in protocol.learners.values())]
-    asks = {"the protocol's task": None if protocol.task == "mixed" else protocol.task}
+    asks: dict[str, Family | None] = {
+        "the protocol's task": None if protocol.task == "mixed" else protocol.task
+    }
     asks |= {f"the measure {name}": MEASURES[name].family for name in named if name in MEASURES}
     asks |= {f"the learner {name!r}": method.family for name, method in methods.items()}
     askers = {family: asker for asker, family in asks.items() if family}
@@ -195,7 +197,7 @@ def _family_of(protocol: Protocol, methods: dict[str, Method], screened: Screene
 
 
 def _split_suitable(protocol: Protocol, screened: Screened, family: Family | None) -> dict[str, Resampling]:
-    """The other datasets are left out."""
+    """Choose each dataset's way of splitting, and leave out those that do not suit the study."""
     resamplings = {}
     for name, dataset in list(screened.datasets.items()):
         if family not in (None, dataset.task.family):
@@ -217,14 +219,14 @@ def _split_suitable(protocol: Protocol, screened: Screened, family: Family | Non
 
 
 def _make_paths_absolute(section: dict, folder: Path) -> None:
-    """So that the stored protocol still names the same files from inside the study directory."""
+    """The stored protocol must name the same files from inside the study directory."""
     for holder, key in [(section, "folder"), *product(section.get("files", []), ("file", "test_data"))]:
         if key in holder and "://" not in holder[key] and not holder[key].startswith("<"):
             holder[key] = str((folder / Path(holder[key]).expanduser()).resolve())
 
 
 def check_analysis(study: Study) -> None:
-    """What would otherwise be found only after the fits."""
+    """Refuse what would otherwise be found only after the fits."""
     analysis, primary = study.analysis, study.measures[0]
     if analysis.looks and not families_of(study.variants_with_trees, analysis)[0]:
         raise BenchtrialError("Planned looks need a comparison to stop on. Name a baseline or a claim.")

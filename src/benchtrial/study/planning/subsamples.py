@@ -1,4 +1,4 @@
-"""A study of random subsets of one table's rows or features, each as a dataset of its own."""
+"""Plan a study of random subsets of one table's rows or features, each as a dataset of its own."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -15,7 +15,7 @@ _LONGEST_LIST = 24  # characters, in a learner's name
 
 
 def with_and_without(learners: Mapping[str, Any], dataset: Dataset, added: Sequence[str]) -> dict[str, Any]:
-    """The only learner without the added features, which is the baseline, and then with them."""
+    """Give the only learner without the added features, which is the baseline, and then with them."""
     if len(learners) != 1:
         raise BenchtrialError(
             f"{option('added')} compares one learner with itself, with and without the columns. Name one with "

@@ -1,4 +1,4 @@
-"""Whether the contest is fair."""
+"""Warn where some learners are tuned more than their rivals."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from ..study import Study
 
 
 def unequal_tuning(study: Study) -> Iterator[Notice]:
-    """A learner with no role is a rival, unless it is the one of the claim. A reference is no contestant."""
+    """A learner with no role is a rival, unless it is the one of the claim. A reference is not weighed."""
     claimed = study.analysis.claim
     roles = {
         own.name: own.role or ("proposed" if claimed in (own.name, *own.variants) else "rival")

@@ -1,1 +1,1 @@
-"""From a store to tables."""
+"""Read a store into tables and facts."""

@@ -55,6 +55,6 @@ def _refuse_obstacles(files: OwnFiles, study: Study, names: list[str]) -> None:
 
 
 def _packed(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
-    """For programs and not for spreadsheets, so labels are written as they are."""
+    """They are for programs and not for spreadsheets, so labels are written as they are."""
     texts = (frame.to_csv(index=False, header=not i, lineterminator="\n") for i, frame in enumerate(frames))
     return (gzip.compress(text.encode(errors="replace"), 6, mtime=0) for text in texts)

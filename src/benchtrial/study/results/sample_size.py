@@ -1,4 +1,4 @@
-"""How many datasets a study needs."""
+"""Work out how many datasets a study needs."""
 
 from collections.abc import Mapping
 from math import isfinite

@@ -1,1 +1,1 @@
-"""From a study to the jobs in its store."""
+"""Run a study's jobs into its store."""

@@ -1,4 +1,4 @@
-"""The jobs that a store lacks, made ready for the workers."""
+"""Find the jobs that a store lacks, and make them ready for the workers."""
 
 import pickle
 from collections import Counter

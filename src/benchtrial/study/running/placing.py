@@ -1,4 +1,4 @@
-"""Which directory a study goes to. One directory holds one study."""
+"""Choose a study's directory. One directory holds one study."""
 
 import glob
 import re
@@ -49,7 +49,7 @@ def _other_study(store: Store, study: Study, directory: Path) -> str | None:
 
 
 def _among_usual(question: Question, usual: UsualDirectory, build: Callable[[Path | None], Study]) -> Placed:
-    """The first that holds this study, or else the first that holds none."""
+    """Take the first that holds this study, or else the first that holds none."""
     found = (
         re.fullmatch(r"-(\d+)-results", name.removeprefix(usual.stem))
         for name in glob.glob(f"{glob.escape(usual.stem)}-*-results")

@@ -1,4 +1,4 @@
-"""What a study will cover, detect and cost, before it starts."""
+"""Say what a study will cover, detect and cost, before it starts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -34,7 +34,7 @@ _WORK = "learner jobs inner_fits jobs_left seconds"
 _LONGEST_PROBE, _LONGEST_GUESS_PROBED = 15.0, 0.5
 
 Forecast = Callable[[float], float]
-"""From the guess of a job's cost to its seconds."""
+"""It turns the guess of a job's cost into seconds."""
 
 
 def preview(
@@ -101,7 +101,7 @@ def _work(study: Study, left: Left, forecasts: dict[str, Forecast]) -> pd.DataFr
 
 
 def _savings(study: Study, keys: ResamplingKeys, forecasts: dict[str, Forecast]) -> list[Notice]:
-    """What "auto" saves against ten repeats, or would save against the protocol's own. Of the whole study."""
+    """Say what "auto" saves the whole study against ten repeats, or would save against the protocol's own."""
 
     def cost(repeats: int | str) -> tuple[int, float]:
         asked = keys.model_copy(update={"repeats": repeats})
@@ -124,7 +124,7 @@ def _savings(study: Study, keys: ResamplingKeys, forecasts: dict[str, Forecast])
 
 
 def _forecasts(study: Study, left: Left, workers: int, progress: Progress) -> dict[str, Forecast]:
-    """Per learner, from timing a few of the fits that are left. No prediction is kept."""
+    """Time a few of each learner's fits that are left. No prediction is kept."""
     own, probes = defaultdict(list), []
     for series, splits in left:
         own[series.learner].append((guess_seconds(study, series), series, splits))
@@ -145,7 +145,7 @@ def _forecasts(study: Study, left: Left, workers: int, progress: Progress) -> di
 
 
 def _line_through(seconds: dict[float, float]) -> Forecast:
-    """Through two probes, since many learners have a cost that does not depend on the data."""
+    """It runs through two probes, since many learners have a cost that does not depend on the data."""
     (small, quick), (large, slow) = min(seconds.items()), max(seconds.items())
     slope = slow / large
     if large > 2 * small and slow > quick:

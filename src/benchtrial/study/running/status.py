@@ -1,4 +1,4 @@
-"""Where a directory stands: register its study, or see how far it is."""
+"""Register a study, or see how far it is."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -51,7 +51,7 @@ def register(study: Study, directory: Path) -> Tables:
 
 
 def status(directory: Path) -> tuple[Tables, str]:
-    """With the study's title."""
+    """It also gives the study's title."""
     require_store(directory)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     with open_store(directory) as store:
