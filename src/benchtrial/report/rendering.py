@@ -3,10 +3,12 @@
 import io
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .drawing import STYLE, Figure
-from .fonts import use_small_fonts
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
 
 _POINTS = 72  # to the inch, in both formats
 
@@ -30,7 +32,6 @@ def render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
         warnings.simplefilter("ignore", UserWarning)  # a glyph that the font lacks, or a crowded layout
         canvas, files = Canvas((figure.width, figure.height), _POINTS, layout="constrained"), {}
         figure.draw(canvas)
-        use_small_fonts(canvas)
         _lay_out(canvas)
         for kind in formats:
             undated = {"Date" if kind == "svg" else "CreationDate": None}
@@ -39,7 +40,7 @@ def render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
     return files
 
 
-def _lay_out(canvas: Any) -> None:
+def _lay_out(canvas: "Canvas") -> None:
     """Once, for every format. While a figure has any layout engine, even "none", each is drawn twice."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 

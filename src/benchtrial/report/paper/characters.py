@@ -20,28 +20,23 @@ _BY_WIDTH = {
 _WIDTHS = {character: width for width, characters in _BY_WIDTH.items() for character in characters}
 _AFTER_A_STOP = 0.45  # the width of a space there
 
-_ASCII = {character: "\\" + character for character in "&%$#_{}"} | {
+# Of the characters that pylatexenc spells, these need no package. Each group has the width of its widest.
+_SPELLED = {"αβγδεζηθικλμνξπρσςτυφχψωΓΔΘΛΞΠΣΥΦΨΩ": 0.84, "±≤≥≠≈∞": 1.0, "ßæÆœŒøØłŁı§£€©®…": 1.34}
+_SPELLED_WIDTHS = {character: width for group, width in _SPELLED.items() for character in group}
+# For these it has no spelling, or one that takes another font or encoding.
+_ASCII = {
     **{"[": "{[}", "]": "{]}", "*": "{*}"},  # after \\ or a rule, these would start an option
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
     **{'"': r"\texttt{\char34}", "`": r"\`{}"},
 }
-_GREEK = (
-    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu ξxi πpi ρrho "
-    "σsigma ςvarsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma "
-    "ΥUpsilon ΦPhi ΨPsi ΩOmega"
-)
-_MATH = "±pm ×times ÷div ≤leq ≥geq ≠neq ≈approx ∞infty →rightarrow ←leftarrow √surd ·cdot •bullet †dagger"
-_LETTERS = "ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi §S £pounds €texteuro ©copyright ®textregistered …ldots"
+_MATH = "×times ÷div →rightarrow ←leftarrow √surd ·cdot •bullet †dagger"
 _OTHERS: dict[str, tuple[str, float]] = {
-    **{entry[0]: (f"$\\{entry[1:]}$", 0.84) for entry in _GREEK.split()},
     **{entry[0]: (f"$\\{entry[1:]}$", 1.0) for entry in _MATH.split()},
-    **{entry[0]: (f"\\{entry[1:]}{{}}", 1.34) for entry in _LETTERS.split()},
     **{greek: (latin, _WIDTHS[latin]) for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)},
     **{raised: (f"$^{digit}$", 0.46) for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{lowered: (f"$_{digit}$", 0.46) for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{"−": ("$-$", 0.79), "ο": ("$o$", 0.5), "°": (r"$^\circ$", 0.48), "–": ("--", 0.5), "—": ("---", 1.0)},
-    **{"‘": ("`", 0.28), "’": ("'", 0.28), "“": ("``", 0.5), "”": ("''", 0.5)},
+    **{"‘": ("`", 0.28), "’": ("'", 0.28), "“": ("``", 0.5), "”": ("''", 0.5), "µ": (r"$\mu$", 0.84)},
     **{"¡": ("!`", 0.28), "¿": ("?`", 0.48), "⟨": (r"$\langle$", 0.4), "⟩": (r"$\rangle$", 0.4)},
 }
 _ABOVE = dict(
@@ -73,10 +68,17 @@ class Piece(NamedTuple):
     space: float  # before it; 0 inside a word
 
 
+def _spelled(character: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    latex = unicode_to_latex(character, replacement_latex_protection="braces-after-macro")
+    return re.sub(r"\\ensuremath\{(.*)\}", r"$\1$", latex)
+
+
 @cache
 def _glyph(character: str) -> tuple[str, float] | None:
-    if character in _WIDTHS:
-        return _ASCII.get(character, character), _WIDTHS[character]
+    if width := _WIDTHS.get(character) or _SPELLED_WIDTHS.get(character):
+        return _ASCII.get(character) or _spelled(character), width
     if character in _OTHERS:
         return _OTHERS[character]
     base, *marks = list(unicodedata.normalize("NFD", character))
