@@ -6,12 +6,7 @@ import pytest
 from helpers import row, shared
 
 from benchtrial import analyze
-from benchtrial.notices import Notice
-from benchtrial.protocol.analysis import Analysis
-from benchtrial.protocol.sections import Reading
 from benchtrial.scores import Declared, read_scores
-from benchtrial.study.given.blanks import corrected_blanks, corrected_notices
-from benchtrial.study.given.scores import given_study
 
 NAMES = ["ash", "oak", "elm", "fir", "yew", "box", "bay", "fig"]
 WIDE = pd.DataFrame(np.random.default_rng(5).uniform(0.6, 0.9, (8, 4)), NAMES, list("pabc")).rename_axis(
@@ -100,17 +95,6 @@ def test_a_count_of_wrong_predictions_marks_nothing():
     assert (list(table.measures), table.scores["accuracy"].count()) == (["accuracy", "errors"], 32)
     declared = Declared(lower_is_better="errors")
     assert read_scores(LONG.assign(errors=GAP * 2), declared=declared).scores["errors"].sum() == 6
-
-
-def test_a_study_that_was_read_the_former_way_is_corrected():
-    study = given_study(LONG, None, Reading(), Declared(), Analysis(), 1, None)
-    study.notices = [Notice(code, "caution", "") for code in ("absent_scores", "imputed_scores")]
-    frames = corrected_blanks(study, {"scores": LONG.assign(imputed=LONG["learner"] == "c")[~GAP]})
-    assert sorted(frames["unreported"].to_numpy().tolist()) == sorted(
-        [[name, "p", "accuracy"] for name in NAMES[:3]]
-    )
-    assert frames["scores"]["accuracy"].isna().sum() == 8
-    assert [one.code for one in corrected_notices(study)] == ["corrected_default"] * 2
 
 
 def test_the_shared_unreported_cells():

@@ -13,14 +13,14 @@ from ..readers.names import UNNAMED, snake_case
 from ..readers.options import DEFAULTS, ReadOptions
 from ..readers.sources import read_grid
 from .lines.keys import read_names, refuse_repeated_keys, required_names
-from .lines.roles import Roles
+from .lines.roles import ScoreRoles
 
 
 def read_meta(source: Path | pd.DataFrame, options: ReadOptions = DEFAULTS) -> pd.DataFrame:
     """The numeric columns, and `family` if there is one, indexed by the datasets' names."""
     grid = without_footer(read_grid(source, options), totals=True)
     grid.refuse_short_rows(grid.rows)
-    roles = Roles(grid, grid.find(options.ignore))
+    roles = ScoreRoles(grid, grid.find(options.ignore))
     roles.give_first("family", roles.named(["family"]))
     roles.find_dataset(or_first_text=True)
     roles.give_first("dataset", [UNNAMED])

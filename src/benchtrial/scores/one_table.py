@@ -22,7 +22,7 @@ from .lines.blanks import marked_rows, with_unreported
 from .lines.keys import read_keys, read_names, refuse_repeated_keys, split_label
 from .lines.metrics import name_measure, settle_metrics
 from .lines.parts import built_in
-from .lines.roles import Roles, find_roles
+from .lines.roles import ScoreRoles, find_roles
 from .lines.rows import confirm_summaries, find_subtotals, sort_rows
 from .splits import in_order, note_schemes, take_labels_apart
 from .table import IMPUTED, KEYS, UNNAMED_MEASURE, Declared, Found, GivenMeasure, ScoreTable, Source, matching
@@ -130,7 +130,7 @@ def _read_scores(
     table: ScoreTable,
     given: Given,
     grid: Grid,
-    roles: Roles,
+    roles: ScoreRoles,
     kept: np.ndarray,
     notation: Notation,
     declared: Declared,
@@ -169,7 +169,7 @@ def _read_scores(
 
 
 def _what_columns_are(
-    given: Given, roles: Roles, names: list[str], names_a_learner: bool, declared: Declared
+    given: Given, roles: ScoreRoles, names: list[str], names_a_learner: bool, declared: Declared
 ) -> tuple[str, Source]:
     if plural := declared.columns_are or given.layout.columns_are:
         if plural[:-1] in roles.columns:
@@ -198,7 +198,7 @@ def _what_columns_are(
 
 
 def _fill_keys(
-    table: ScoreTable, given: Given, keys: pd.DataFrame, roles: Roles, across: str, declared: Declared
+    table: ScoreTable, given: Given, keys: pd.DataFrame, roles: ScoreRoles, across: str, declared: Declared
 ) -> None:
     """Those that the table needs, though no column has them."""
     if "dataset" not in keys and across != "dataset":

@@ -15,7 +15,7 @@ from ..readers.names import loose
 from .cells import read_any_numbers
 from .layouts import Layout
 from .lines.keys import read_names
-from .lines.roles import Roles
+from .lines.roles import ScoreRoles
 from .table import KEYS, Declared, Found, Scheme, ScoreTable, Source
 
 _FEWEST_DATASETS = 3  # for a verdict over them, which needs no test within each
@@ -54,7 +54,7 @@ def in_order(keys: pd.DataFrame, within: list[str]) -> pd.Series:
 
 
 def note_schemes(
-    table: ScoreTable, grid: Grid, roles: Roles, layout: Layout, keys: pd.DataFrame, notation: Notation
+    table: ScoreTable, grid: Grid, roles: ScoreRoles, layout: Layout, keys: pd.DataFrame, notation: Notation
 ) -> None:
     """What the table itself says about each dataset's splits."""
     scores = table.scores

@@ -16,13 +16,13 @@ from ..cells import FAILURES
 from ..table import IMPUTED, KEYS, UNREPORTED, Declared, ScoreTable, matching
 from .columns import Columns
 from .keys import WHOLE, read_names
-from .roles import Roles
+from .roles import ScoreRoles
 
 _FEWEST_DATASETS = 3
 
 
 def marked_rows(
-    table: ScoreTable, grid: Grid, roles: Roles, kept: np.ndarray, declared: Declared
+    table: ScoreTable, grid: Grid, roles: ScoreRoles, kept: np.ndarray, declared: Declared
 ) -> tuple[np.ndarray, np.ndarray]:
     """Masks of the kept rows that a column marks as failed or imputed, and of those that therefore fail."""
     marked, failed = np.zeros((2, kept.sum()), bool)

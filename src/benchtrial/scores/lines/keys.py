@@ -15,7 +15,7 @@ from ...readers.grid import Grid, distinct_texts
 from ...readers.names import loose, shown
 from ..cells import plain_name
 from ..layouts import Layout
-from .roles import Roles
+from .roles import ScoreRoles
 
 WHOLE = re.compile(r"([0-9]{1,15})(?:[.,]0+)?")
 
@@ -37,7 +37,7 @@ def required_names(grid: Grid, name: str, kept: np.ndarray, quoted: bool = False
     return names[kept]
 
 
-def read_keys(grid: Grid, roles: Roles, layout: Layout, kept: np.ndarray) -> pd.DataFrame:
+def read_keys(grid: Grid, roles: ScoreRoles, layout: Layout, kept: np.ndarray) -> pd.DataFrame:
     """A column for each key that the table has, indexed by the rows' positions. Splits keep their labels."""
     keys = pd.DataFrame(index=np.flatnonzero(kept))
     for role in ("dataset", "learner", "repeat", "fold"):

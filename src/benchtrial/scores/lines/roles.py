@@ -27,7 +27,7 @@ _LABELS = {
 }
 
 
-class Roles:
+class ScoreRoles:
     """Hands each column to at most one role. `rest` holds those that no role has taken."""
 
     def __init__(self, grid: Grid, ignored: Iterable[str]) -> None:
@@ -113,9 +113,9 @@ class Roles:
         return bool(cells) and all(_LABELS[role].fullmatch(loose(cell)) for cell in cells)
 
 
-def find_roles(grid: Grid, layout: Layout, declared: Declared, alone: bool) -> tuple[Roles, list[str]]:
+def find_roles(grid: Grid, layout: Layout, declared: Declared, alone: bool) -> tuple[ScoreRoles, list[str]]:
     """With the columns that the layout only logs. A table that is `alone` has to name all the learners."""
-    roles = Roles(grid, matching(declared.ignore, grid.names).values())
+    roles = ScoreRoles(grid, matching(declared.ignore, grid.names).values())
     _as_declared(roles, grid, declared)
     named = matching([*declared.measures, *declared.keep], roles.rest).values()
     roles.reserved = {name for name in named if not roles.holds_words(name)}
@@ -131,7 +131,7 @@ def find_roles(grid: Grid, layout: Layout, declared: Declared, alone: bool) -> t
     return roles, logged
 
 
-def _as_declared(roles: Roles, grid: Grid, declared: Declared) -> None:
+def _as_declared(roles: ScoreRoles, grid: Grid, declared: Declared) -> None:
     wanted: dict[str, Sequence[str | None]] = {
         "dataset": [declared.dataset_column],
         "learner": declared.learner_column,
@@ -151,7 +151,7 @@ def _as_declared(roles: Roles, grid: Grid, declared: Declared) -> None:
         roles.give(role, list(dict.fromkeys(names)), "declared")
 
 
-def _by_layout(roles: Roles, layout: Layout) -> None:
+def _by_layout(roles: ScoreRoles, layout: Layout) -> None:
     def present(names: Iterable[str | None]) -> list[str]:
         spelled = {name.casefold(): name for name in roles.rest}
         return [spelled[name.casefold()] for name in names if name and name.casefold() in spelled]
@@ -169,7 +169,7 @@ def _by_layout(roles: Roles, layout: Layout) -> None:
         roles.give("sizes", sizes, "layout")
 
 
-def _by_name(roles: Roles, rows: int, layout: Layout, columns_are: str | None) -> None:
+def _by_name(roles: ScoreRoles, rows: int, layout: Layout, columns_are: str | None) -> None:
     open_roles = {
         "learner": words.LEARNER,
         "measure": words.MEASURE,

@@ -17,7 +17,7 @@ from ..layouts import Layout
 from ..table import Declared, ScoreTable, Source, matching
 from .keys import read_names
 from .parts import built_in
-from .roles import Roles
+from .roles import ScoreRoles
 from .subtotals import subtotals
 from .summaries import is_summary, unclear
 
@@ -25,7 +25,7 @@ _PART_OF_THE_DATA = re.compile(r"train(ing)?|val(id|idation)?|dev|test(ing)?", r
 
 
 def sort_rows(
-    table: ScoreTable, grid: Grid, roles: Roles, layout: Layout, declared: Declared
+    table: ScoreTable, grid: Grid, roles: ScoreRoles, layout: Layout, declared: Declared
 ) -> tuple[np.ndarray, dict[str, words.Summary]]:
     """A mask of the rows that are kept, and the datasets among the others that may be summaries."""
     kept, doubted = np.ones(len(grid.rows), bool), {}
@@ -70,7 +70,7 @@ def sort_rows(
 def find_subtotals(
     table: ScoreTable,
     grid: Grid,
-    roles: Roles,
+    roles: ScoreRoles,
     lines: np.ndarray,
     columns: list[str],
     notation: Notation,
@@ -108,7 +108,7 @@ def find_subtotals(
 
 def confirm_summaries(
     grid: Grid,
-    roles: Roles,
+    roles: ScoreRoles,
     doubted: dict[str, words.Summary],
     every: np.ndarray,
     columns: list[str],
