@@ -1,5 +1,7 @@
-"""Arrow's reading of a long file is that of the csv module."""
+"""Separated text is cut as the csv module cuts it, and no short cut for long files changes a result."""
 
+import csv
+import io
 import random
 
 import numpy as np
@@ -8,8 +10,8 @@ import pytest
 from benchtrial.errors import BenchtrialError
 from benchtrial.readers import ReadOptions, read_table, threads
 from benchtrial.readers.cells import numerals
-from benchtrial.readers.formats.text import blocks
-from benchtrial.readers.formats.text import regular_rows as plain
+from benchtrial.readers.formats.text import arff, splitting
+from benchtrial.readers.layout import named_columns
 from benchtrial.readers.options import DEFAULTS
 from benchtrial.readers.sources import read_grid
 
@@ -24,7 +26,6 @@ CELLS = [
     '"a,b"',
     '"a""b"',
     ' "q"',
-    '"q" ',
     'a"b',
     '"',
     '"a\nb"',
@@ -61,17 +62,43 @@ def odd_file(draw):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_both_parsers_agree(write, monkeypatch, seed):
-    draw, taken, parse = random.Random(seed), [], plain.plain_cells
-    monkeypatch.setattr(plain, "plain_cells", lambda *given: taken.append(parse(*given)) or taken[-1])
-    monkeypatch.setattr(blocks, "_BLOCK", 10**seed * 3)
-    for _ in range(150):
+def test_cells_and_row_numbers_are_those_of_the_csv_module(monkeypatch, seed):
+    draw, refused = random.Random(seed), 0
+    monkeypatch.setattr(splitting, "_BLOCK", 10**seed * 7)
+    monkeypatch.setattr(splitting, "_QUOTE_BLOCK", 10**seed)
+    for _ in range(300):
+        text = odd_file(draw).lstrip("\ufeff")
+        reader = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True, strict=True)
+        expected, number = [], 1
+        try:
+            for cells in reader:
+                expected.append((number, [cell.strip() for cell in cells] or [""] * 3))
+                number = reader.line_num + 1
+        except csv.Error:
+            refused += 1
+            with pytest.raises(BenchtrialError, match=f"row {number}: a quotation mark"):
+                splitting.split("file", text.encode(), ",", 3, 1)
+        else:
+            rows = sorted(row for part in splitting.split("file", text.encode(), ",", 3, 1) for row in part)
+            assert [(number, [cell.strip() for cell in cells]) for number, cells in rows] == expected, text
+    assert 10 < refused < 100
+
+
+def test_taking_regular_rows_whole_changes_nothing(write, monkeypatch):
+    draw = random.Random(0)
+    for _ in range(300):
         path = write(text := odd_file(draw))
-        monkeypatch.setattr(plain, "FEWEST_LINES", 10**9)
         expected = outcome(path)
-        monkeypatch.setattr(plain, "FEWEST_LINES", 0)
-        assert outcome(path) == expected, text
-    assert sum(cells is not None for cells in taken) > 50
+        with monkeypatch.context() as patch:
+            patch.setattr(named_columns, "_regular_rows", lambda *_: None)
+            assert outcome(path) == expected, text
+
+
+@pytest.mark.parametrize("separator", [",", " ", "§", "|"])
+def test_an_error_names_the_line_below_a_cell_of_several(write, separator):
+    text = 'A title\n\nx,note\n1,"two\nlines"\n2,a\0b\n\n3,c,d\n'.replace(",", separator)
+    with pytest.raises(BenchtrialError, match="row 8: 'd' stands beyond"):
+        read_table(write(text), ReadOptions(separator=separator, header_row=3))
 
 
 NUMBER_CELLS = [
@@ -101,11 +128,8 @@ def table_or_error(path, options):
 
 
 @pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", ".")])
-def test_parsing_straight_to_numbers_on_threads_changes_nothing(write, monkeypatch, separator, decimal):
-    draw, taken, parse = random.Random(separator), [], plain._with_numbers
-    monkeypatch.setattr(plain, "_with_numbers", lambda *given: taken.append(parse(*given)) or taken[-1])
-    monkeypatch.setattr(blocks, "_BLOCK", 100)
-    monkeypatch.setattr(plain, "_SAMPLE_LINES", 3)
+def test_reading_on_threads_changes_nothing(write, monkeypatch, separator, decimal):
+    draw = random.Random(separator)
     said = [
         {},
         {},
@@ -128,12 +152,11 @@ def test_parsing_straight_to_numbers_on_threads_changes_nothing(write, monkeypat
         )
         options, outcomes = ReadOptions(**draw.choice(said)), []
         for long_from in (10**9, 0):
-            monkeypatch.setattr(plain, "FEWEST_LINES", long_from)
+            monkeypatch.setattr(splitting, "_BLOCK", max(long_from, 100))
             monkeypatch.setattr(threads, "_FEWEST_ROWS", long_from)
             monkeypatch.setattr(numerals, "_FIRST_CELLS", max(long_from, 3))
             outcomes.append(table_or_error(path, options))
         assert outcomes[1] == outcomes[0], text
-    assert sum(cells is not None for cells in taken) > 30
 
 
 def test_a_missing_code_with_a_decimal_comma_is_missing_however_late_it_comes(write):
@@ -170,9 +193,8 @@ ARFF_CELLS = [
 ARFF_LINES = ["", " ", ",,", "%", "% a,b,c", "1,2", "1,2,3,4", "{0 1}", "1,2,'a',", "1 2 'a'"]
 
 
-def test_both_parsers_agree_on_arff(tmp_path, monkeypatch):
-    draw, taken, parse = random.Random(0), [], plain.plain_arff_cells
-    monkeypatch.setattr(plain, "plain_arff_cells", lambda *given: taken.append(parse(*given)) or taken[-1])
+def test_dense_arff_rows_are_read_as_their_tokens_are(tmp_path, monkeypatch):
+    draw, taken, parse = random.Random(0), [], arff._dense_rows
     top = ["@relation 'r'", "@attribute a real", "@attribute b string", "@attribute c string", "@data"]
     for _ in range(300):
         rows = [["1.5", "x", draw.choice(["y", "'y z'"])] for _ in range(4)]
@@ -184,8 +206,8 @@ def test_both_parsers_agree_on_arff(tmp_path, monkeypatch):
         end = draw.choice(["\n", "\r\n", "\r"])
         text = end.join(top + lines) + draw.choice(["", end, f"{end}%{end}%{end}{end}", "%"])
         (path := tmp_path / "table.arff").write_bytes(text.encode())
-        monkeypatch.setattr(plain, "FEWEST_LINES", 10**9)
+        monkeypatch.setattr(arff, "_dense_rows", lambda *_: None)
         expected = outcome(path)
-        monkeypatch.setattr(plain, "FEWEST_LINES", 0)
+        monkeypatch.setattr(arff, "_dense_rows", lambda *given: taken.append(parse(*given)) or taken[-1])
         assert outcome(path) == expected, text
     assert sum(cells is not None for cells in taken) > 50

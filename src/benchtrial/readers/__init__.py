@@ -4,11 +4,14 @@ from .manifest import read_manifest
 from .names import find_column, spreadsheet_text
 from .options import ReadOptions
 from .paths import dataset_name, is_table_file
-from .table import Table, read_table
+from .table import TypedTable, read_table
+
+Table = TypedTable
 
 __all__ = [
     "ReadOptions",
     "Table",
+    "TypedTable",
     "dataset_name",
     "find_column",
     "is_table_file",

@@ -9,7 +9,6 @@ import uuid
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from ipaddress import ip_address
 from pathlib import Path, PurePosixPath
@@ -18,11 +17,14 @@ from urllib.parse import unquote, urlsplit
 
 import platformdirs
 import requests
+import tenacity
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from benchtrial.errors import BenchtrialError, IncompleteError
 
-RETRY_WAITS: Sequence[float] = (1, 2, 4, 8)  # all times are in seconds
-LONGEST_RETRY_AFTER = 120
+ATTEMPTS = 5
+LONGEST_RETRY_AFTER = 120  # all times are in seconds
 TIMEOUT = (10, 120)  # to connect, and for the next byte
 PAUSE = 0.5  # between requests to one host
 MAX_BYTES = 2 * 2**30
@@ -141,19 +143,27 @@ def get(urls: Sequence[str], path: Path, accept: Callable[[int, Path], T]) -> T:
 
     `accept` takes the HTTP status and the body's path, and raises BadReply to have another attempt.
     """
-    for wait in (*RETRY_WAITS, None):
-        asked_wait = 0.0
+    asked_waits: list[float] = []
+
+    def attempt() -> T:
+        asked_waits[:] = [0]
         for url in urls:
             try:
                 reply = _request(url, path)
-                asked_wait = max(asked_wait, _retry_after(reply))
+                with suppress(InvalidHeader):
+                    asked_waits.append(Retry().parse_retry_after(reply.headers.get("Retry-After", "0")))
                 return accept(reply.status_code, path)
             except BadReply as error:
                 fault = str(error)
-        if wait is None or asked_wait > LONGEST_RETRY_AFTER:
-            break
-        time.sleep(max(wait, asked_wait))
-    raise NoGoodReply(urls[-1], fault)
+        raise NoGoodReply(urls[-1], fault)
+
+    return tenacity.Retrying(
+        sleep=time.sleep,
+        retry=tenacity.retry_if_exception_type(NoGoodReply),
+        wait=lambda state: max(tenacity.wait_exponential()(state), *asked_waits),
+        stop=lambda state: state.attempt_number == ATTEMPTS or max(asked_waits) > LONGEST_RETRY_AFTER,
+        reraise=True,
+    )(attempt)
 
 
 def require_ok(status: int) -> None:
@@ -193,12 +203,3 @@ def _is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-def _retry_after(reply: requests.Response) -> float:
-    """The wait that the server asks for, as seconds or as a date."""
-    text = reply.headers.get("Retry-After", "").strip()
-    try:
-        return int(text) if text.isdecimal() else parsedate_to_datetime(text).timestamp() - time.time()
-    except ValueError:
-        return 0

@@ -14,7 +14,7 @@ from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import Notice, option
 
 from .names import find_column, shown
-from .text_rows import Parsed
+from .text_rows import trimmed
 
 # Trimmed text without nulls, or what the source declares to be numbers or levels.
 Raw: TypeAlias = pa.Array | np.ndarray | pd.Categorical
@@ -29,7 +29,7 @@ NO_INPUT = "not among the file's @inputs"
 class Grid:
     origin: str
     # Lazy, so that an ignored column costs nothing and causes no error.
-    loaders: dict[str, Callable[[], Raw]]
+    loaders: dict[str, Callable[[], Raw | pa.ChunkedArray]]
     rows: np.ndarray  # The number by which the user finds each row.
     kinds: dict[str, str] = field(default_factory=dict)  # one of the above, where the source says so
     typed: bool = True  # False where people lay out the cells, and may add totals and footnotes.
@@ -41,7 +41,6 @@ class Grid:
     codes: dict[str, dict[str, str]] = field(default_factory=dict)  # by column, each value label's code
     frame: pd.DataFrame | None = None  # the source, if it is one
     quotes: Callable[[str], bool] = lambda text: False  # whether the source marks this cell as text
-    parsed: dict[str, Parsed] = field(default_factory=dict)
     declares_text: bool = False  # whether the source gives each column a type, so that text is meant as text
     corrected: dict[str, str] = field(default_factory=dict)  # by column, what releases 1 and 2 read otherwise
 
@@ -50,14 +49,12 @@ class Grid:
         return list(self.loaders)
 
     def column(self, name: str) -> Raw:
-        return self.loaders[name]()[: len(self.rows)]
+        cells = self.loaders[name]()[: len(self.rows)]
+        return trimmed(cells) if isinstance(cells, pa.ChunkedArray) else cells
 
     def excerpt(self, name: str, start: int, stop: int) -> list[str]:
-        """Of a column of text, near its top or its bottom."""
-        if start >= (stop := min(stop, len(self.rows))):
-            return []
-        parsed = self.parsed.get(name)
-        return (parsed.excerpt(start, stop) if parsed else self.column(name)[start:stop]).tolist()
+        """It takes a column of text."""
+        return [text.strip() for text in self.loaders[name]()[: len(self.rows)][start:stop].to_pylist()]
 
     def find(self, wanted: Iterable[str]) -> set[str]:
         return {find_column(self.names, name, self.origin) for name in wanted}

@@ -4,6 +4,7 @@ from benchtrial.errors import BenchtrialError
 
 MAX_BYTES = 1_000_000_000  # After unpacking.
 MAX_LINE_BYTES = 16_000_000
+LONGEST_CELL = 131_072  # characters, in separated text
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 100_000
 MAX_CELLS = 100_000_000

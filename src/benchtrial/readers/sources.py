@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
 from benchtrial.errors import BenchtrialError
+from benchtrial.user_objects import UserObject
 
 from . import limits
 from .formats import readstat
@@ -21,7 +22,7 @@ from .grid import Grid
 from .options import ReadOptions
 from .paths import file_format
 
-Source: TypeAlias = Path | pd.DataFrame | Any  # or a table of polars or Arrow
+Source: TypeAlias = Path | pd.DataFrame | UserObject  # or a table of polars or Arrow
 
 
 def read_grid(source: Source, options: ReadOptions, index_if: Sequence[str] | None = None) -> Grid:

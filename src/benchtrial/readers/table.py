@@ -24,7 +24,7 @@ IGNORED = "ignored on request"
 
 
 @dataclass(frozen=True)
-class Table:
+class TypedTable:
     origin: str  # The file as the user named it.
     columns: dict[str, Column]  # Floats with NaN, or levels that are all in use.
     names: list[str]  # Every column, the left-out ones too.
@@ -45,7 +45,7 @@ def read_table(
     *,
     keep: Sequence[str] = (),
     keep_last: bool = False,
-) -> Table:
+) -> TypedTable:
     """Reads a dataset. Columns in `keep`, and with `keep_last` the last not ignored, always stay."""
     grid = without_footer(read_grid(source, options, index_if=keep), totals=True)
     grid.refuse_short_rows(grid.rows)
@@ -95,7 +95,7 @@ def read_table(
             if name not in needed and name not in as_levels:
                 refuse_unfilled_ids(grid, name, column)
     refuse_unlabelled_total(grid, {name: column for name, column in columns.items() if name not in ids})
-    return Table(
+    return TypedTable(
         origin=grid.origin,
         columns=columns,
         names=grid.names,

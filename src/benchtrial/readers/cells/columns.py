@@ -17,7 +17,7 @@ from ..names import loose, tidy
 from .levels import categorical, settle_case
 from .missing import IN_TEXT
 from .notation import Notation
-from .numerals import are_within_precision, is_number
+from .numerals import is_number
 from .prose import are_digits_of_dates, is_named_as_date, why_not_levels
 from .quantities import read_quantities
 
@@ -41,8 +41,7 @@ def read_column(
     if kind in (DATE, NESTED, NO_INPUT) and not (needed or as_levels):
         return kind
     kind = None if kind == NO_INPUT else kind
-    parsed = None if as_levels else notation.parsed(name)
-    raw = grid.column(name) if parsed is None else parsed
+    raw = grid.column(name)
     if isinstance(raw, pd.Categorical):
         return _declared_levels(raw, notation)
     if isinstance(raw, np.ndarray):
@@ -115,7 +114,7 @@ def _numbers(
 
 def _loses_digits(raw: pa.Array, numbers: np.ndarray) -> bool:
     """Whether the column holds ids so long that different ones become the same float."""
-    if are_within_precision(numbers):
+    if np.fmax.reduce(numbers) < 2.0**53 and np.fmin.reduce(numbers) > -(2.0**53):
         return False
     long = np.abs(numbers) >= 2.0**53
     ids = raw.filter(long).unique()

@@ -12,7 +12,7 @@ from ..grid import Grid, first_row
 from ..names import shown
 from ..options import ReadOptions
 from .missing import IN_NUMBERS, is_missing_number
-from .numerals import are_within_precision, cast_numbers, decimal_marks, parse_number
+from .numerals import cast_numbers, decimal_marks, parse_number
 
 _SAMPLE_COLUMNS, _SAMPLE_CELLS = 200, 10_000
 _LEADING_NUMBER = re.compile(r"[\W_]*?([\d.,]+)(?![\w/:.,-])")
@@ -37,13 +37,6 @@ class Notation:
     def cast(self, column: pa.Array) -> np.ndarray | None:
         """The column's numbers if they are plain and beyond doubt; otherwise None."""
         return cast_numbers(column, self._missing, self._plain_mark) if self._plain_mark else None
-
-    def parsed(self, name: str) -> np.ndarray | None:
-        """The same, if the reader has them already and none is so large that it may have lost digits."""
-        if (column := self._grid.parsed.get(name)) is None or column.decimal != self._plain_mark:
-            return None
-        numbers = np.require(column.numbers[: len(self._grid.rows)].to_numpy(), requirements="W")
-        return numbers if are_within_precision(numbers) else None
 
     def parse(self, name: str, texts: list[str], codes: np.ndarray) -> np.ndarray:
         """The value of each of a column's distinct texts, or NaN."""

@@ -41,11 +41,6 @@ def is_number(text: str) -> bool:
     return bool(decimal_marks(text))
 
 
-def are_within_precision(numbers: np.ndarray) -> bool:
-    """Whether some are known, and all so small that no two whole numbers can have become one float."""
-    return bool(np.fmax.reduce(numbers) < 2.0**53 and np.fmin.reduce(numbers) > -(2.0**53))
-
-
 def cast_numbers(column: pa.Array, missing: pa.Array, decimal: str = ".") -> np.ndarray | None:
     """The fast way for a column of nothing but plain numbers and missing values; otherwise None."""
     if len(column) > _FIRST_CELLS:
@@ -73,4 +68,5 @@ def _cast(column: pa.Array, present: pa.Array | None, decimal: str) -> np.ndarra
         numbers = pa.Array.from_buffers(column.type, len(column), [valid, offsets, text]).cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    return numbers.to_numpy(zero_copy_only=False, writable=True)
+    # Unlike to_numpy, this gives a writable array without a copy.
+    return np.frombuffer(numbers.fill_null(np.nan).buffers()[1], float, len(numbers))

@@ -32,7 +32,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Grid:
         values = sheet.to_python(skip_empty_area=False)
         filled = fill_down(values, merged_spans(path, sheet))
     rows = ([cell_text(value, options.decimal) for value in row] for row in values)
-    grid = lay_out(str(path), enumerate(rows, 1), len(values), options)
+    grid = lay_out(str(path), [enumerate(rows, 1)], len(values), options)
     return replace(grid, corrected=dict.fromkeys(grid.names, "merged cells")) if filled else grid
 
 

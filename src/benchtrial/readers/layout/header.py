@@ -5,8 +5,7 @@ from itertools import filterfalse, islice, pairwise
 from ..cells.missing import is_missing_number
 from ..cells.numerals import is_number
 from ..names import loose
-
-Row = tuple[int, list[str]]  # With the number by which the user finds it.
+from ..text_rows import Row
 
 
 def header_position(rows: list[list[str]]) -> int:

@@ -1,9 +1,11 @@
 """From the rows of a text file or a sheet to named columns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from heapq import merge
 from itertools import chain, islice
 
+import numpy as np
 import pyarrow.compute as pc
 
 from benchtrial.errors import BenchtrialError, count_of
@@ -14,8 +16,8 @@ from ..cells.numerals import is_number
 from ..grid import Grid
 from ..names import UNNAMED, shown, tidy
 from ..options import ReadOptions
-from ..text_rows import BLANK, Cells, cells_of
-from .header import Row, header_position, lacks_row_names_cell, looks_like_data
+from ..text_rows import BLANK, Row, TextRows, gather
+from .header import header_position, lacks_row_names_cell, looks_like_data
 from .remarks import introduces_note, is_datum
 from .repeated_names import one_of_each_name
 
@@ -24,15 +26,14 @@ _SAMPLE_ROWS, _SAMPLE_CELLS = 200, 50_000
 
 def lay_out(
     origin: str,
-    rows: Iterable[Row],
+    parts: Sequence[Iterable[Row]],
     last_row: int,
     options: ReadOptions,
     separator: str | None = None,
-    at_once: Callable[[int, list[str]], Cells | None] | None = None,
 ) -> Grid:
-    """`at_once` may read the body faster, given its first row's number and the names."""
+    """The rows may come in several parts, each in order. The first part holds the usual ones."""
     start = options.header_row or 1
-    rows = (row for row in rows if row[0] >= start and not BLANK.issuperset(map(str.strip, row[1])))
+    rows = _filled_rows(parts, start)
     head = _sample(origin, rows)
     if options.header_row and (not head or head[0][0] != start):
         raise BenchtrialError(f"{origin}, row {start}: the row is empty. Check {option('header_row')}.")
@@ -56,10 +57,9 @@ def lay_out(
 
     short_rows: set[int] = set()
     repeats: list[int] = []
-    cells = at_once(body[0][0], names) if at_once and body and len(names) > 1 else None
-    if cells is None:
-        even_rows = _even_rows(origin, chain(body, rows), names, short_rows, repeats)
-        cells = cells_of(origin, even_rows, len(names))
+    regular = _regular_rows(parts, header[0], names)
+    rest = _filled_rows(parts, regular.numbers[-1] + 1) if regular else chain(body, rows)
+    cells = gather(origin, _even_rows(origin, rest, names, short_rows, repeats), len(names), regular)
     for index, name in enumerate(names):
         if not name and pc.max(pc.binary_length(cells.column(index))).as_py():
             if any(names[:index]):
@@ -76,15 +76,30 @@ def lay_out(
         notes,
         f", or give the row of the names with {option('header_row')}",
     )
-    loaders = {name: partial(cells.column, index) for name, index in positions.items()}
-    parsed = {names[index]: column for index, column in cells.parsed.items()}
-    grid = Grid(
-        origin, dict(loaders), cells.rows, {}, False, separator, frozenset(short_rows), notes, parsed=parsed
-    )
+    loaders = {name: partial(cells.columns.__getitem__, index) for name, index in positions.items()}
+    grid = Grid(origin, dict(loaders), cells.numbers, {}, False, separator, frozenset(short_rows), notes)
     if repeats:
         grid.notes.append(notice("header_recurs", rows=len(repeats)))
         grid.rows_left_out.append(f"{count_of(len(repeats), 'repeat')} of the header")
     return grid
+
+
+def _filled_rows(parts: Sequence[Iterable[Row]], start: int) -> Iterator[Row]:
+    later = (
+        part[part.numbers.searchsorted(start) :] if isinstance(part, TextRows) else part for part in parts
+    )
+    return (row for row in merge(*later) if row[0] >= start and not BLANK.issuperset(map(str.strip, row[1])))
+
+
+def _regular_rows(parts: Sequence[Iterable[Row]], header: int, names: list[str]) -> TextRows | None:
+    """These follow the header, up to the first row that is uneven or repeats it."""
+    usual = parts[0]
+    if not isinstance(usual, TextRows) or len(usual.columns) != len(names):
+        return None
+    uneven = next(_filled_rows(parts[1:], header + 1), None)
+    body = usual[slice(*usual.numbers.searchsorted([header + 1, uneven[0] if uneven else np.inf]))]
+    body = body[: min(body.holding([{name} for name in names]), default=len(body))]
+    return body.without(body.holding([BLANK] * len(names)))
 
 
 def _sample(origin: str, rows: Iterator[Row]) -> list[Row]:
@@ -121,7 +136,7 @@ def _even_rows(
     for number, cells in rows:
         if too_wide and any(map(is_datum, cells)):  # so what looked like a note stood among the data
             raise too_wide
-        if len(cells) > width and (extra := next(filter(str.strip, cells[width:]), None)):
+        if len(cells) > width and (extra := next(filter(None, map(str.strip, cells[width:])), None)):
             too_wide = too_wide or BenchtrialError(
                 f"{origin}, row {number}: {shown(extra)} stands beyond the last named column. Name its "
                 f"column, quote any cell that holds the separator, or check {option('separator')} and "
@@ -136,7 +151,11 @@ def _even_rows(
             cells = cells + [""] * (width - len(cells))
         elif len(cells) > width:
             cells = cells[:width]
-        if cells == names and not any(map(is_number, names)):
+        if (
+            cells[0].strip() == names[0]
+            and list(map(str.strip, cells)) == names
+            and not any(map(is_number, names))
+        ):
             repeats.append(number)
         else:
             yield number, cells

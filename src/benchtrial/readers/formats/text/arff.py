@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from benchtrial.errors import BenchtrialError
 from benchtrial.notices import option
@@ -17,10 +19,10 @@ from ...cells.numerals import cast_numbers
 from ...grid import DATE, NO_INPUT, STRING, Grid, Raw, distinct_texts, first_row, refuse_repeated_names
 from ...names import shown
 from ...options import ReadOptions
-from ...text_rows import Cells, cells_of
-from . import regular_rows as plain
+from ...text_rows import TextRows, gather, least_byte
 from .arff_header import Attribute, read_header, tokens, unquote
-from .opening import open_text
+from .opening import lines_of, read_text
+from .splitting import split
 
 _MISSING = ("?", "")
 _KEEL_MISSING = "<null>"
@@ -29,31 +31,50 @@ _MISSING_ARRAY = pa.array(_MISSING)
 
 def starts_as_arff(path: Path, options: ReadOptions) -> bool:
     """KEEL's files end in .dat, as much else does."""
-    with open_text(path, options) as (lines, _):
-        first = next((line for line in map(str.strip, lines) if line and line[0] != "%"), "")
+    lines = map(str.strip, lines_of(read_text(path, options)[0]))
+    first = next((line for line in lines if line and line[0] != "%"), "")
     return first.lower().startswith("@relation")
 
 
 def read_arff(path: Path, options: ReadOptions) -> Grid:
     origin = str(path)
-    with open_text(path, options) as (lines, line_ends):
-        numbered = enumerate(lines, 1)
-        header = read_header(origin, numbered)
-        attributes = header.attributes
-        refuse_repeated_names(origin, (attribute.name for attribute in attributes))
-        # Before any row is read, because sparse rows expand.
-        limits.check_shape(origin, line_ends - header.data_line, len(attributes))
-        regular = options.encoding == "utf-8" and line_ends >= plain.FEWEST_LINES
-        cells = plain.plain_arff_cells(path, header.data_line + 1, len(attributes)) if regular else None
-        cells = cells or cells_of(origin, _rows(origin, numbered, len(attributes)), len(attributes))
+    data, line_ends = read_text(path, options)
+    numbered = enumerate(lines_of(data), 1)
+    header = read_header(origin, numbered)
+    attributes, width = header.attributes, len(header.attributes)
+    refuse_repeated_names(origin, header.names)
+    # Before any row is read, because sparse rows expand.
+    limits.check_shape(origin, line_ends - header.data_line, width)
+    cells = _dense_rows(origin, data, header.data_line, width)
+    cells = cells or gather(origin, _rows(origin, numbered, width), width)
     kinds = {a.name: DATE if a.type == "date" else STRING for a in attributes if a.type in ("date", "string")}
     if inputs := set(header.inputs):
         kinds |= {a.name: NO_INPUT for a in attributes if a.name not in inputs}
     missing = [*options.missing, _KEEL_MISSING] if header.inputs or header.outputs else options.missing
-    grid = Grid(origin, {}, cells.rows, kinds)
+    grid = Grid(origin, {}, cells.numbers, kinds)
     # A second grid words the errors: a cycle through the loaders would keep the cells in memory.
     loaders = {a.name: partial(_column, grid, cells, i, a, missing) for i, a in enumerate(attributes)}
-    return Grid(origin, dict(loaders), cells.rows, kinds, outputs=tuple(header.outputs))
+    return Grid(origin, dict(loaders), cells.numbers, kinds, outputs=tuple(header.outputs))
+
+
+def _dense_rows(origin: str, data: bytes, data_line: int, width: int) -> TextRows | None:
+    """Most files are plain separated text below the header. Values keep their quotes."""
+    body = data[len("".join(islice(lines_of(data), data_line)).encode()) :]
+    if last_end := re.compile(rb"[\r\n]").search(body, len(body.rstrip(b"% \r\n"))):
+        body = body[: last_end.end()]  # Weka's files often end in empty comments
+    if any(mark in body for mark in b'"%{}\\'):
+        return None
+    rows, *uneven = split(origin, body, ",", width, data_line + 1, quoted=False)
+    if uneven or len(rows.holding([{""}] * width)):
+        return None
+    return None if b"'" in body and not all(map(_are_single_values, map(rows.column, range(width)))) else rows
+
+
+def _are_single_values(column: pa.Array) -> bool:
+    """In a row with quotes, a space separates values too, and an empty one does not count."""
+    if least_byte(column) > ord("'") and pc.min(pc.binary_length(column)).as_py():
+        return True
+    return pc.all(pc.match_substring_regex(column.unique(), "^('[^']*'|[!-&(-~]+)$")).as_py()
 
 
 def _rows(
@@ -99,7 +120,7 @@ def _sparse_row(place: str, words: list[str], width: int) -> list[str | None]:
     return cells
 
 
-def _column(grid: Grid, cells: Cells, index: int, attribute: Attribute, also_missing: list[str]) -> Raw:
+def _column(grid: Grid, cells: TextRows, index: int, attribute: Attribute, also_missing: list[str]) -> Raw:
     column = cells.column(index)
     omitted = column.is_null().to_numpy(zero_copy_only=False) if column.null_count else None
     if omitted is not None:

@@ -23,11 +23,15 @@ class Attribute:
 
 
 @dataclass
-class Header:
+class ArffHeader:
     attributes: list[Attribute] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)  # KEEL's dialect declares these two
     outputs: list[str] = field(default_factory=list)
     data_line: int = 0
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
 
 
 def tokens(origin: str, number: int, line: str) -> list[str]:
@@ -46,9 +50,9 @@ def unquote(token: str) -> str:
     return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
 
 
-def read_header(origin: str, lines: Iterator[tuple[int, str]]) -> Header:
+def read_header(origin: str, lines: Iterator[tuple[int, str]]) -> ArffHeader:
     """The lines are consumed up to the one with @data."""
-    header = Header()
+    header = ArffHeader()
     attributes, roles = header.attributes, {"@input": header.inputs, "@output": header.outputs}
     for number, line in lines:
         if line.lstrip().lower().startswith("@relation") or not (words := tokens(origin, number, line)):
@@ -57,8 +61,9 @@ def read_header(origin: str, lines: Iterator[tuple[int, str]]) -> Header:
             header.data_line = number
             return header
         if (role := roles.get(words[0].lower().removesuffix("s"))) is not None:
-            names = [attribute.name for attribute in attributes]
-            role += [find_column(names, unquote(word), f"{origin}, row {number}: it") for word in words[1:]]
+            role += [
+                find_column(header.names, unquote(word), f"{origin}, row {number}: it") for word in words[1:]
+            ]
             continue
         while "{" in words and "}" not in words and (more := next(lines, None)):
             words += tokens(origin, *more)

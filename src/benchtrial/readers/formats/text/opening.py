@@ -4,8 +4,6 @@ import codecs
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +18,12 @@ from ...options import ReadOptions
 _SPARE_LINES = 2 * limits.MAX_COLUMNS
 
 
-def open_bytes(path: Path) -> gzip.GzipFile | io.BufferedReader:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+def lines_of(data: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
 
 
-@contextmanager
-def open_text(path: Path, options: ReadOptions) -> Iterator[tuple[Iterator[str], int]]:
-    """The file's lines, and how many line ends it has."""
+def read_text(path: Path, options: ReadOptions) -> tuple[bytes, int]:
+    """The text comes as UTF-8, which Arrow needs, with the count of its line ends."""
     try:
         encoding = codecs.lookup(options.encoding).name
         "".encode(encoding)  # Codecs such as 'zip' are no text encodings.
@@ -36,13 +33,13 @@ def open_text(path: Path, options: ReadOptions) -> Iterator[tuple[Iterator[str],
         ) from None
     errors = "backslashreplace" if options.lenient_bytes else "strict"
     try:
-        with open_bytes(path) as stream:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
             line_ends = _measure(str(path), stream)
             stream.seek(0)
-            with io.TextIOWrapper(
-                stream, "utf-8-sig" if encoding == "utf-8" else encoding, errors, ""
-            ) as lines:
-                yield lines, line_ends
+            data = stream.read()
+        if encoding != "utf-8" or not data.isascii():
+            data = data.decode("utf-8-sig" if encoding == "utf-8" else encoding, errors).encode()
+        return data, line_ends
     except UnicodeError as error:
         near = ""
         if isinstance(error, UnicodeDecodeError):

@@ -7,7 +7,7 @@ from itertools import groupby
 from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import option
 
-from ...layout.header import Row
+from ...text_rows import Row
 from .markup import ARGUMENT, OPTIONS, from_latex, from_markdown
 
 LATEX, MARKDOWN = "&", "|"
