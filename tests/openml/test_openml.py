@@ -15,7 +15,6 @@ from openml_server import (
 
 from benchtrial.errors import BenchtrialError, IncompleteError
 from benchtrial.openml import listing as openml_listing
-from benchtrial.openml.api import host_folder, remember
 from benchtrial.openml.dataset import Unusable, fetch
 from benchtrial.openml.listing import Listing, list_datasets
 
@@ -97,14 +96,11 @@ def test_an_unknown_suite_is_bad_input(name):
     assert caught.value.exit_status == 2
 
 
-def test_a_suite_kept_by_release_1_serves_only_offline(server, web):
+def test_a_suite_that_was_listed_serves_offline(server):
     server.add(1, "one", ARFF, "y")
     server.add_suite(7, "small", [(1, "x", 2)])
-    remember(host_folder() / "listings", web.short_digest("'small'"), lambda: [{"id": 1, "name": "one"}])
-    server.down = True
-    assert list_datasets("small") == [ONE]
-    server.down = False
-    assert [(listing.target, listing.task_type) for listing in list_datasets("small")] == [("x", 2)]
+    for server.down in (False, True):
+        assert [(listing.target, listing.task_type) for listing in list_datasets("small")] == [("x", 2)]
 
 
 def test_a_malformed_host_names_the_variable(monkeypatch):

@@ -11,8 +11,9 @@ from openml_server import Reply
 from benchtrial.datasets.loading import Needs, load_dataset
 from benchtrial.openml.dataset import Unusable, fetch
 from benchtrial.openml.listing import Listing, list_datasets
-from benchtrial.openml.splits import task_splits
+from benchtrial.openml.splits import task_masks
 from benchtrial.protocol.sections import DatasetFile
+from benchtrial.resampling.splits import Splits
 
 RECORDINGS = Path(__file__).resolve().parents[3] / "shared/data/openml-replies"
 pytestmark = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="the recorded replies are absent")
@@ -60,7 +61,9 @@ def test_recorded_splits(server):
     recorded = gzip.decompress((RECORDINGS / "3/task-splits.arff.gz").read_bytes())
     server.serve_file("/api_splits/get/3/Task_3_splits.arff", recorded)
     file = fetch(Listing(3, "kr-vs-kp"))
-    splits = task_splits(3, load_dataset("3", file.path, DatasetFile(file="", target=file.target), Needs()))
+    splits = Splits.of(
+        task_masks(3, load_dataset("3", file.path, DatasetFile(file="", target=file.target), Needs()))
+    )
     assert splits.ids.tolist() == [[0, fold] for fold in range(10)]
     assert sorted(row for fold in range(10) for row in splits.test_rows((0, fold))) == list(range(3196))
     assert {1300, 2449, 1116} <= set(splits.training_rows((0, 0)))

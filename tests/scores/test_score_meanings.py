@@ -9,7 +9,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier
 
 from benchtrial import BenchtrialError, analyze
-from benchtrial.datasets.target import read_target
+from benchtrial.datasets.target import read_classes
 from benchtrial.scores import Declared, read_scores
 
 LEVEL = np.linspace(0.6, 0.8, 10)
@@ -124,7 +124,7 @@ def test_a_dataset_that_one_file_lacks():
 )
 def test_negative_is_the_positive_class_only_on_request(negatives, positive, taken):
     column = pd.Categorical(["negative"] * negatives + ["positive"] * 3)
-    assert read_target("y", column, None, positive).task.classes[1] == taken
+    assert read_classes("y", column, positive, {})[1][1] == taken
 
 
 def test_a_header_of_several_rows_is_named(tmp_path):

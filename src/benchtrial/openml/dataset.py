@@ -1,6 +1,5 @@
 """One dataset of OpenML: its verified file, and the roles of its columns."""
 
-import re
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +9,15 @@ from urllib.parse import urlsplit
 
 from benchtrial.datasets.screening import Unavailable
 from benchtrial.datasets.target import Unsuitable
+from benchtrial.errors import BenchtrialError
 from benchtrial.openml.api import NO_DATASET, Refusal, as_list, ask, host, host_folder, remember, revise
 from benchtrial.openml.listing import FAMILIES, Listing
+from benchtrial.readers import ReadOptions
 from benchtrial.readers.download import BadReply, NoGoodReply, TooLarge, cached, get, md5_of, require_ok
+from benchtrial.readers.formats.text.arff import starts_as_arff
+from benchtrial.readers.formats.text.arff_header import read_header
 
 NO_FEATURES = range(271, 276)
-ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:(['"])((?:\\.|.)*?)\1|([^\s{]+))""", re.IGNORECASE)
 
 
 class Unusable(Unsuitable):
@@ -53,14 +55,23 @@ def fetch(listing: Listing) -> OpenMLFile:
     except NoGoodReply as error:
         revise(folder, "record", record | {"failed": True})
         raise Unavailable(str(error), error.fault) from None
-    columns = column_names(path)
-    if not columns:
-        raise Unusable("not in ARFF format")
+    columns = _column_names(path)
     if targets[0] not in columns:
         raise Unusable("target not in the file")
     unwanted = set(_names(record["ignore"], columns)) - set(targets)
     ignore = tuple(name for name in columns if name in unwanted)
     return OpenMLFile(path, targets[0], ignore, tuple(record["notes"]))
+
+
+def _column_names(path: Path) -> list[str]:
+    """They come from the file's header, because the server's list of features can be missing or wrong."""
+    with path.open(encoding="utf-8-sig", errors="backslashreplace") as lines:
+        try:
+            return read_header(str(path), enumerate(lines, 1)).names
+        except BenchtrialError:
+            if starts_as_arff(path, ReadOptions(lenient_bytes=True)):
+                raise
+            raise Unusable("not in ARFF format") from None
 
 
 def _describe(id: int) -> dict[str, Any]:
@@ -122,15 +133,3 @@ def _download(record: dict[str, Any], path: Path) -> None:
     # Descriptions name hosts that have since moved, so the configured one comes first.
     urls = dict.fromkeys([host() + urlsplit(record["url"]).path, record["url"]])
     get(list(urls), path, accept)
-
-
-def column_names(path: Path) -> list[str]:
-    """From the file's header, because the server's list of features can be missing or wrong."""
-    names = []
-    with path.open(encoding="utf-8-sig", errors="backslashreplace") as lines:
-        for line in lines:
-            if line.lstrip().lower().startswith("@data"):
-                break
-            if match := ATTRIBUTE.match(line):
-                names.append(match[3] or re.sub(r"""\\([\\'"%])""", r"\1", match[2]))
-    return names

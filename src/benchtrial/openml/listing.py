@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from benchtrial.errors import BenchtrialError, IncompleteError
 from benchtrial.openml.api import NO_DATASET, Refusal, as_list, ask, host, host_folder, remember
-from benchtrial.readers.download import NoGoodReply, short_digest
+from benchtrial.readers.download import short_digest
 from benchtrial.tasks import Family
 
 PAGE_SIZE = 10_000
@@ -55,16 +55,7 @@ def list_datasets(selection: Sequence[int] | str) -> list[Listing]:
         return _kept(repr(ids), lambda: _list_ids(ids))
     if selection == "all":
         return _kept(repr(selection), _list_all)
-    try:
-        return _kept(f"tasks of {selection!r}", lambda: _list_suite(selection))
-    except NoGoodReply as error:
-        outage = error
-
-    def fail() -> list[Listing]:
-        raise outage
-
-    # Release 1 kept a suite under this key, without its tasks' types. Offline, that has to do.
-    return _kept(repr(selection), fail)
+    return _kept(f"tasks of {selection!r}", lambda: _list_suite(selection))
 
 
 def _kept(key: str, produce: Callable[[], list[Listing]]) -> list[Listing]:

@@ -9,17 +9,19 @@ import pandas as pd
 
 from benchtrial.datasets.dataset import Dataset
 from benchtrial.datasets.screening import Unavailable
+from benchtrial.errors import BenchtrialError
 from benchtrial.openml.api import Refusal, as_list, ask, host, host_folder
-from benchtrial.openml.dataset import Unusable, column_names
+from benchtrial.openml.dataset import Unusable
 from benchtrial.readers.download import BadReply, NoGoodReply, cached, get, require_ok
+from benchtrial.readers.formats.text.arff_header import read_header
 from benchtrial.resampling.splits import Splits
 
 NO_TASK = (151, 153)
 _COLUMNS = {"type": "category", "rowid": "int64", "repeat": "int64", "fold": "int64"}
 
 
-def task_splits(task_id: int, dataset: Dataset) -> Splits:
-    """Over the dataset's rows. OpenML numbers the file's rows, also those that have no target."""
+def task_masks(task_id: int, dataset: Dataset) -> list[tuple[tuple[int, int], np.ndarray, np.ndarray]]:
+    """Each split has its repeat and fold, and masks of the dataset's training rows and test rows."""
     folder = host_folder() / "tasks" / str(task_id)
     lines = _read(cached(folder, "splits", ".arff", lambda path: _download(task_id, path)))
     in_file = dataset.rows_in_file
@@ -27,7 +29,7 @@ def task_splits(task_id: int, dataset: Dataset) -> Splits:
         raise Unusable(f"its OpenML splits name a row outside the file's {in_file:,}")
     if lines.duplicated(["repeat", "fold", "rowid"]).any():
         raise Unusable("an OpenML split holds a row twice, or both trains and tests on it")
-    kept = dataset.file_rows() - 1
+    kept = dataset.file_rows() - 1  # OpenML numbers the file's rows, also those that have no target.
 
     def mask(split: pd.DataFrame, side: str) -> np.ndarray:
         marked = np.zeros(in_file, bool)
@@ -36,9 +38,12 @@ def task_splits(task_id: int, dataset: Dataset) -> Splits:
             raise Unusable("an OpenML split has no training rows, or no test rows")
         return marked[kept]
 
-    return Splits.of(
-        (id, mask(split, "TRAIN"), mask(split, "TEST")) for id, split in lines.groupby(["repeat", "fold"])
-    )
+    splits = lines.groupby(["repeat", "fold"])
+    return [(id, mask(split, "TRAIN"), mask(split, "TEST")) for id, split in splits]
+
+
+def task_splits(task_id: int, dataset: Dataset) -> Splits:
+    return Splits.of(task_masks(task_id, dataset))
 
 
 def _download(task_id: int, path: Path) -> None:
@@ -82,15 +87,15 @@ def _count_splits(procedure: Any) -> int | None:
 
 def _read(path: Path) -> pd.DataFrame:
     """Not by the reader of users' files, whose limit on rows a large task's splits would pass."""
-    names = column_names(path)
-    if "sample" in names:
-        raise Unusable("its OpenML splits are those of a learning curve")
-    if set(names) != set(_COLUMNS):
-        raise BadReply("the reply is not a file of splits")
     with path.open(encoding="utf-8-sig", errors="backslashreplace") as file:
-        for line in iter(file.readline, ""):
-            if line.lstrip().lower().startswith("@data"):
-                break
+        try:
+            names = read_header(path.name, enumerate(file, 1)).names
+        except BenchtrialError:
+            names = []
+        if "sample" in names:
+            raise Unusable("its OpenML splits are those of a learning curve")
+        if set(names) != set(_COLUMNS):
+            raise BadReply("the reply is not a file of splits")
         try:
             lines = pd.read_csv(file, names=names, dtype=_COLUMNS, comment="%")
         except ValueError:

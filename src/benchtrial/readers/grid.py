@@ -54,7 +54,8 @@ class Grid:
 
     def excerpt(self, name: str, start: int, stop: int) -> list[str]:
         """It takes a column of text."""
-        return [text.strip() for text in self.loaders[name]()[: len(self.rows)][start:stop].to_pylist()]
+        cells: pa.ChunkedArray = self.loaders[name]()
+        return [text.strip() for text in cells[: len(self.rows)][start:stop].to_pylist()]
 
     def find(self, wanted: Iterable[str]) -> set[str]:
         return {find_column(self.names, name, self.origin) for name in wanted}
