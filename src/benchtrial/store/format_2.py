@@ -30,7 +30,11 @@ def migrate(db: sqlite3.Connection) -> None:
             _correct_blanks(db, number, study)
         drawn = [one["values"]["name"] for one in study["notices"] if one["code"] == "drawn"]
         study["drawn_from"] = next(iter(drawn), None)
+<<<<<<< ours
         _add_figures(study)
+=======
+        study["holds_objects"] = _has_placeholder(study["protocol"])
+>>>>>>> theirs
         study["notices"] += _corrections_that_need_fits(study["datasets"])
         db.execute("UPDATE runs SET study = ? WHERE id = ?", [json.dumps(study), number])
     db.execute("PRAGMA user_version = 3")
@@ -41,6 +45,12 @@ def _event(kind: str, data: _Plain) -> _Plain:
     if kind == "look":
         return {"datasets": data["datasets"], "stop": data["stop"]}
     return {"input": {"columns": data}, "refit": {}}.get(kind, data)
+
+
+def _has_placeholder(plain: object) -> bool:
+    if isinstance(plain, dict | list):
+        return any(map(_has_placeholder, plain.values() if isinstance(plain, dict) else plain))
+    return isinstance(plain, str) and (plain == "None" or (plain[:1] == "<" and plain.endswith(" object>")))
 
 
 def _list_known_corrections(defaults: _Plain) -> None:

@@ -78,6 +78,7 @@ class Study(BaseModel):
     title: str
     seed: int
     protocol: _Protocol
+    holds_objects: bool = False  # whether its protocol had values that no protocol file can hold
     defaults: StudyDefaults
     spelling: Spelling = Field(default_factory=spelling)
     analysis: Analysis

@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 
 from ...analysis.pairs import families_of
+from ...analysis.verdicts.sequential import look_sizes
 from ...datasets.disk_cache import DiskCache
 from ...datasets.inclusion import criteria_of, idle_exclusions
 from ...datasets.loading import Needs
@@ -18,7 +19,7 @@ from ...learners.learner import Learner
 from ...learners.methods import ColumnMethod, Method
 from ...measures import MEASURES, SECONDS, Measure
 from ...notices import option
-from ...protocol.protocol import Protocol, as_plain, folder_of, present_defaults, with_defaults
+from ...protocol.protocol import Protocol, as_plain, folder_of, holds_objects, present_defaults, with_defaults
 from ...protocol.sections import OPENML_SPLITS
 from ...resampling.base import Resampling
 from ...resampling.registry import resampling_for
@@ -143,6 +144,7 @@ def plan_study(
         title=protocol.title or f"A comparison of {name_some(learners)}",
         seed=protocol.seed,
         protocol=StoredProtocol(plain),
+        holds_objects=holds_objects(protocol),
         defaults=defaults,
         analysis=analysis,
         learners=[learner.identity for learner in learners.values()],
@@ -228,8 +230,11 @@ def _make_paths_absolute(section: dict, folder: Path) -> None:
 def check_analysis(study: Study) -> None:
     """Refuse what would otherwise be found only after the fits."""
     analysis, primary = study.analysis, study.measures[0]
-    if analysis.looks and not families_of(study.variants_with_trees, analysis)[0]:
-        raise BenchtrialError("Planned looks need a comparison to stop on. Name a baseline or a claim.")
+    if analysis.looks:
+        if study.fits_learners:
+            look_sizes(analysis.looks, len(study.datasets))  # it refuses looks that the datasets cannot fill
+        if not families_of(study.variants_with_trees, analysis)[0]:
+            raise BenchtrialError("Planned looks need a comparison to stop on. Name a baseline or a claim.")
     if (margin := analysis.margin) and primary.span and margin >= primary.span / 2:
         raise BenchtrialError(
             f"A margin of {margin:g} would make almost any two learners equivalent, since {primary.name} "
