@@ -15,6 +15,7 @@ import benchtrial
 from benchtrial import BenchtrialError
 from benchtrial.api import register
 from benchtrial.store import format_1
+from benchtrial.study.stored_protocol import StudyDefaults
 
 TINY = {"method": "forest", "params": {"n_estimators": 5}}
 
@@ -202,7 +203,8 @@ def test_given_columns_keep_the_splits_that_are_asked_for(asked, splits):
 
 
 def test_given_columns_keep_their_folds_in_a_study_that_release_1_began(monkeypatch):
-    monkeypatch.setattr("benchtrial.study.planning.one_table.defaults_in", lambda *_: format_1.DEFAULTS)
+    defaults = StudyDefaults(**format_1.DEFAULTS)
+    monkeypatch.setattr("benchtrial.study.planning.one_table.defaults_in", lambda *_: defaults)
     result = compare(given(), baseline_column="old", learners="column:new")
     assert len(result.tables["scores"]) == 2 * 50
 

@@ -51,7 +51,7 @@ class RollingOrigins(Resampling):
             f"over {count_of(self.origins, 'later period')}",
             f"This is temporal validation by {dataset.timing.column!r}: each fit sees only earlier rows. "
             "It shows how the learners do in the next period at the same source, and not in another place.",
-            period_starts=tuple(period.name.partition(" to ")[0] for period in dataset.timing.periods),
+            period_starts=tuple(period.start for period in dataset.timing.periods),
         )
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
