@@ -7,7 +7,7 @@ from typing import TypeVar
 from ..errors import BenchtrialError, name_some, suggest
 from ..notices import option
 from ..options import DECLARATIONS, options_of
-from .sections import CheckedKeys, validated
+from .sections import CheckedKeys
 
 G = TypeVar("G")
 
@@ -39,8 +39,7 @@ class GivenOptions:
             for name, value in self._values.items()
             if issubclass(group, self._declared[name].group)
         }
-        keys = {name: value for name, value in (own | more).items() if value is not None}
-        return validated(_checked(group), keys)  # type: ignore[arg-type, return-value]
+        return _checked(group).given(**own | more)  # type: ignore[arg-type, return-value]
 
 
 @cache

@@ -52,7 +52,6 @@ class CheckedKeys(BaseModel):
         return validated(cls, {key: value for key, value in options.items() if value is not None})
 
 
-Section = CheckedKeys
 S = TypeVar("S", bound=CheckedKeys)
 
 
