@@ -30,11 +30,8 @@ def migrate(db: sqlite3.Connection) -> None:
             _correct_blanks(db, number, study)
         drawn = [one["values"]["name"] for one in study["notices"] if one["code"] == "drawn"]
         study["drawn_from"] = next(iter(drawn), None)
-<<<<<<< ours
         _add_figures(study)
-=======
         study["holds_objects"] = _has_placeholder(study["protocol"])
->>>>>>> theirs
         study["notices"] += _corrections_that_need_fits(study["datasets"])
         db.execute("UPDATE runs SET study = ? WHERE id = ?", [json.dumps(study), number])
     db.execute("PRAGMA user_version = 3")
