@@ -29,7 +29,6 @@ from ...learners.methods import BUILT_IN
 from ...masking import MASK
 from ...measures import TASK_ERROR, TIMES, Measure
 from ...notices import Choice, Notice, notice, option
-from ...protocol.protocol import has_placeholder
 from ...protocol.sections import AUTO, LearnerKeys
 from ...resampling import registry
 from ...store.store import Run
@@ -200,7 +199,7 @@ def _protocol_suffices(study: Study) -> bool:
         study.question == "study"
         and built_in
         and not own_measures
-        and not has_placeholder(study.protocol.plain)
+        and not study.holds_objects
         and MASK not in json.dumps(study.protocol.plain)
     )
 
