@@ -34,7 +34,7 @@ class Bare(Method):
     def check(self, parameters):
         Faulty(**parameters)
 
-    def describe(self, parameters, provenance):
+    def describe(self, parameters, fingerprint):
         return parameters
 
 

@@ -29,7 +29,7 @@ PLANNED = """
 import json, benchtrial
 from benchtrial.protocol.protocol import Protocol
 from benchtrial.execution.progress import Progress
-from benchtrial.study.planning import defaults_in, plan_study, screen_datasets
+from benchtrial.study.planning.plan import defaults_in, plan_study, screen_datasets
 protocol = Protocol.read("study.toml")
 study = plan_study(protocol, screen_datasets(protocol, Progress()), defaults_in(None, "study"))
 print(json.dumps([benchtrial.__file__, [series.digest for series in study.series]]))
@@ -50,7 +50,7 @@ def test_a_kill_during_the_migration_loses_nothing(tmp_path):
     assert format_of(out) == 1
     with open_store(out, write=True):
         pass
-    assert (format_of(out), count_jobs(out)) == (2, jobs)
+    assert (format_of(out), count_jobs(out)) == (3, jobs)
     assert_cells(benchtrial.load(out).tables, record["tables"], is_value)
 
 

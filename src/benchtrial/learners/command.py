@@ -14,8 +14,9 @@ from ..errors import BenchtrialError, name_some
 from ..masking import masked, secrets_in
 from ..tasks import Prediction
 from ..tasks.sample import Features, Sample
-from .identity.provenance import Provenance, short_digest
-from .methods import Handling, Method
+from ..user_objects import Json
+from .identity.fingerprint import Fingerprint
+from .methods import InputSummary, Method, Parameters
 from .model import Model
 
 SEED_VARIABLE = "BENCHTRIAL_SEED"
@@ -48,32 +49,33 @@ class CommandMethod(Method):
     def behaviour(self) -> dict[str, int]:
         return {"command": 1}
 
-    def handling(self, sample: Sample, parameters: dict[str, Any]) -> Handling:
-        return Handling(imputed=False)
+    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
+        return InputSummary(imputed=False)
 
-    def check(self, parameters: dict[str, Any]) -> None:
+    def check(self, parameters: Parameters) -> None:
         program = self.command[0]
         if parameters:
             raise BenchtrialError("a command takes no params or tune. Put them among its arguments.")
         if not shutil.which(self.folder / program if os.sep in program else program):
             raise BenchtrialError(f"there is no program {program!r} to run. Install it, or give its path.")
 
-    def describe(self, parameters: dict[str, Any], provenance: Provenance) -> Any:
-        provenance.code |= {word: short_digest(content) for word, content in self.files.items()}
-        provenance.secrets |= secrets_in(self.command)
+    def describe(self, parameters: Parameters, fingerprint: Fingerprint) -> Json:
+        for word, content in self.files.items():
+            fingerprint.add_file(word, content)
+        fingerprint.secrets |= secrets_in(self.command)
         return {"command": masked(self.command)}
 
-    def built(self, parameters: dict[str, Any]) -> str:
+    def built(self, parameters: Parameters) -> str:
         return " ".join(masked(self.command))
 
     def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
         import pandas  # noqa: F401
 
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         return CommandModel(self, sample, seed)
 
     def run(self, scratch: Path, arguments: list[Path], seed: int) -> str:
-        """Returns the end of its standard error."""
+        """It returns the end of its standard error."""
         folder, command = self._place(scratch / "files")
         with (scratch / "errors").open("w+b") as errors:
             status = subprocess.call(
@@ -91,7 +93,7 @@ class CommandMethod(Method):
         return said
 
     def _place(self, copies: Path) -> tuple[Path, list[str]]:
-        """The protocol's folder; or copies of its files, on a cluster or once they have been edited."""
+        """It runs in the protocol's folder, or among copies of its files if those are absent or edited."""
         paths = {word: self.folder / word for word in self.files}
         if self.folder.is_dir() and all(
             path.is_file() and path.read_bytes() == self.files[word] for word, path in paths.items()

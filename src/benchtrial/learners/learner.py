@@ -1,13 +1,14 @@
-"""A named method with its settings, ready to be fitted anywhere."""
+"""A learner is a named method with its settings, ready to be fitted anywhere."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any
 
 from ..tasks import Prediction, Task
 from ..tasks.sample import Sample
+from ..user_objects import Json
+from .identity.fingerprint import Fingerprint
 from .identity.identity import Identity
-from .methods import ColumnMethod, ForestMethod, Handling, Method
+from .methods import ColumnMethod, ForestMethod, InputSummary, Method, Parameters
 from .model import Model
 from .one_class import OneClassModel, has_one_class
 from .selection import NarrowedModel, narrowed
@@ -15,13 +16,13 @@ from .tuning import Search
 
 
 @dataclass(frozen=True)
-class Trial:
-    """One fit's predictions and training times: one of each, or one per tree count."""
+class FitResult:
+    """A fit gives a prediction and a training time, or one of each per tree count."""
 
     predictions: list[Prediction]
     seconds: list[float]
     remarks: list[str] = field(default_factory=list)
-    chosen: dict[str, Any] = field(default_factory=dict)
+    chosen: Json = field(default_factory=dict)
     predict_seconds: list[float] = field(default_factory=list)  # where they are known
 
 
@@ -29,7 +30,7 @@ class Trial:
 class Learner:
     identity: Identity
     method: Method
-    parameters: dict[str, Any] = field(default_factory=dict)
+    parameters: Parameters = field(default_factory=dict)
     search: Search | None = None
     behaviour: dict[str, int] = field(default_factory=dict)  # by each part of ours that it uses
     secrets: frozenset[str] = frozenset()  # among its settings, to be kept out of its errors
@@ -56,47 +57,43 @@ class Learner:
         model.remarks += ["some tuning candidates failed"] if failed else []
         return model
 
-    def _fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def _fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         if has_one_class(sample):
             return OneClassModel(sample, self.method.output(self._first_candidate | parameters))
         return self.method.fit(sample, parameters, seed)
 
     @property
-    def _first_candidate(self) -> dict[str, Any]:
+    def _first_candidate(self) -> Parameters:
         return self.search.candidates(0)[0] if self.search else {}
 
-    def handling(self, sample: Sample) -> Handling:
-        """With the corrections that any value in a tuned list would bring."""
-        sample = narrowed(sample, self.identity.features)
-        usual = self.parameters | self._first_candidate
-        handling = self.method.handling(sample, usual)
-        corrected = set(handling.corrected)
-        for name, values in self.search.space.items() if self.search else ():
-            for value in values if isinstance(values, list) else ():
-                if not isinstance(value, int | float):
-                    corrected.update(self.method.handling(sample, usual | {name: value}).corrected)
-        return replace(handling, corrected=tuple(sorted(corrected)))
+    def input_on(self, sample: Sample) -> InputSummary:
+        parameters = self.parameters | self._first_candidate
+        return self.method.input_on(narrowed(sample, self.identity.features), parameters)
 
-    def fit_and_predict(self, train: Sample, test: Sample, seed: int) -> Trial:
+    def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        return self.method.behaviour_on(narrowed(sample, self.identity.features))
+
+    def fit_and_predict(self, train: Sample, test: Sample, seed: int) -> FitResult:
         if isinstance(self.method, ColumnMethod):
-            return Trial([self.method.read(train, test)], [0.0])
+            return FitResult([self.method.read(train, test)], [0.0])
         train, test = (narrowed(rows, self.identity.features) for rows in (train, test))
         if has_one_class(train):
             model, variants = self._tuned(train, seed), len(self.identity.variants)
-            return Trial([model.predict(test.features)] * variants, [0.0] * variants, model.remarks)
+            return FitResult([model.predict(test.features)] * variants, [0.0] * variants, model.remarks)
         started = perf_counter()
         if isinstance(self.method, ForestMethod) and self.search is None:
             counts = self.identity.trees or (self.method.resolve(self.parameters).n_estimators,)
-            trial = Trial([], [])
+            result = FitResult([], [])
             model = self.method.prepare(train, self.parameters, seed)
             for prediction, seconds in model.predict_while_growing(test.features, counts):
-                trial.predictions.append(prediction)
-                trial.seconds.append(seconds)
-                trial.predict_seconds.append(max(perf_counter() - started - seconds, 0))
-            return trial
+                result.predictions.append(prediction)
+                result.seconds.append(seconds)
+                result.predict_seconds.append(max(perf_counter() - started - seconds, 0))
+            return result
         model = self._tuned(train, seed)
         fitted = perf_counter()
         predictions = [model.predict(test.features)]
         if model.fits_as_it_predicts:
-            return Trial(predictions, [perf_counter() - started], model.remarks)
-        return Trial(predictions, [fitted - started], model.remarks, model.chosen, [perf_counter() - fitted])
+            return FitResult(predictions, [perf_counter() - started], model.remarks)
+        predicting, chosen = perf_counter() - fitted, Fingerprint().describe(model.chosen)
+        return FitResult(predictions, [fitted - started], model.remarks, chosen, [predicting])

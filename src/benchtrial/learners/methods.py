@@ -1,107 +1,116 @@
-"""The kinds of learner. A new built-in is one entry in BUILT_IN."""
+"""A method says how to fit. A new built-in is one entry in BUILT_IN."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, fields
 from importlib import import_module
-from typing import Any, Literal
-
-import numpy as np
+from typing import TYPE_CHECKING, Literal
 
 from ..errors import BenchtrialError, suggest
-from ..tasks import Family, Output, Prediction
+from ..tasks import Family, Output, Prediction, Task
 from ..tasks.sample import Sample
-from .identity.provenance import Provenance
-from .identity.state import State
+from ..user_objects import Json, UserObject
+from .encoding import SPIKE, Encoding
+from .identity.fingerprint import Fingerprint
 from .model import Model
 
+if TYPE_CHECKING:
+    from .builtin.forest_model import ForestModel
+
 COLUMN_PREFIX = "column:"
+Parameters = dict[str, UserObject]
 
 
 @dataclass(frozen=True)
-class Handling:
-    """What a method does with one dataset, known before any fit."""
+class InputSummary:
+    """It says what a method will be given of one dataset, before any fit."""
 
     categories: Literal["as they are", "indicators", "contrasts"] = "as they are"
     imputed: bool = True
-    numbered: Literal["", "for its library", "for its settings"] = (
-        ""  # why it is not given the owner's labels
-    )
-    corrected: tuple[str, ...] = ()  # the corrections of ours that can change its results here
+    numbered: Literal["", "for its library", "for its settings"] = ""  # why it gets numbers for labels
 
 
 class Method(ABC):
-    family: Family | None = None  # None where it can do either
+    family: Family | None = None  # None where it takes classes or a quantity
     label = ""
     opens_files = False  # whether its fits run the user's code here, which may read their files
 
     @abstractmethod
     def behaviour(self) -> dict[str, int]:
-        """The version of each part of ours that decides its results. Raise one when those results change."""
+        """It gives the version of each part of ours that decides its results. Raise one when those change."""
 
-    @abstractmethod
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model: ...
-
-    @abstractmethod
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
-        """Load whatever the first fit would, so that it is not timed."""
-
-    @abstractmethod
-    def check(self, parameters: dict[str, Any]) -> None:
-        """Raise where a parameter's name or value is wrong, without fitting."""
-
-    @abstractmethod
-    def describe(self, parameters: dict[str, Any], provenance: Provenance) -> Any:
-        """The settings in full; the code and libraries go to `provenance`."""
-
-    def built(self, parameters: dict[str, Any]) -> str:
-        """What it comes to, where the protocol does not show its settings."""
-        return ""
-
-    def usual_search(self) -> dict[str, list[Any]]:
-        """The parameters that it tunes, unless the user sets or tunes them."""
+    def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        """It gives those of the parts that only some datasets bring into use."""
         return {}
 
-    def inner_fits(self, parameters: dict[str, Any]) -> int:
-        """Those that a search of its own makes."""
+    @abstractmethod
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model: ...
+
+    @abstractmethod
+    def check(self, parameters: Parameters) -> None:
+        """It raises where a parameter's name or value is wrong, without fitting."""
+
+    @abstractmethod
+    def describe(self, parameters: Parameters, fingerprint: Fingerprint) -> Json:
+        """It gives the settings in full, and shows `fingerprint` all else that decides its results."""
+
+    def suits(self, task: Task | type[Task]) -> bool:
+        return task.family in ([self.family] if self.family else ["classification", "regression"])
+
+    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
+        """It loads whatever the first fit would, so that this is not timed."""
+        return
+
+    def built(self, parameters: Parameters) -> str:
+        """It says what the learner comes to, where the protocol does not show its settings."""
+        return ""
+
+    def usual_search(self) -> dict[str, list[UserObject]]:
+        """It tunes these parameters, unless the user sets or tunes them."""
+        return {}
+
+    def inner_fits(self, parameters: Parameters) -> int:
+        """It counts the fits that a search of its own makes."""
         return 0
 
-    def handling(self, sample: Sample, parameters: dict[str, Any]) -> Handling:
-        return Handling()
+    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
+        return InputSummary()
 
-    def output(self, parameters: dict[str, Any]) -> Output:
-        """What it gives for classes."""
+    def output(self, parameters: Parameters) -> Output:
+        """It says what the learner gives for classes."""
         return "probability"
-
-    def record_state(self, parameters: dict[str, Any], state: State) -> None:
-        """Add whatever decides its results that `describe` does not show."""
-        state.look_into(parameters)
 
 
 class BuiltInMethod(Method):
-    @abstractmethod
-    def resolve(self, parameters: dict[str, Any]) -> Any:
-        """A dataclass of every parameter."""
+    libraries: tuple[str, ...] = ()  # those whose version decides its results
 
-    def check(self, parameters: dict[str, Any]) -> None:
+    @abstractmethod
+    def resolve(self, parameters: Parameters) -> UserObject:
+        """It gives a dataclass of every parameter."""
+
+    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
+        self.resolve({})
+
+    def check(self, parameters: Parameters) -> None:
         known = [parameter.name for parameter in fields(self.resolve({}))]
         for name in parameters:
             if name not in known:
                 raise BenchtrialError(f"there is no parameter {name!r}. {suggest(name, known)}")
         self.resolve(parameters)
 
-    def describe(self, parameters: dict[str, Any], provenance: Provenance) -> Any:
-        return provenance.describe(vars(self.resolve(parameters)))
+    def describe(self, parameters: Parameters, fingerprint: Fingerprint) -> Json:
+        fingerprint.describe([import_module(library) for library in self.libraries])
+        return fingerprint.describe(vars(self.resolve(parameters)))
 
 
 @dataclass
 class ForestMethod(BuiltInMethod):
     label: str = "random forest"
-    defaults: dict[str, Any] = field(default_factory=dict)
+    defaults: Parameters = field(default_factory=dict)
 
     def behaviour(self) -> dict[str, int]:
         return {"forest": 1}
 
-    def resolve(self, parameters: dict[str, Any]) -> Any:
+    def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.forest_model import ForestParameters
 
         return ForestParameters(**self.defaults | parameters)
@@ -111,12 +120,12 @@ class ForestMethod(BuiltInMethod):
 
         warm_up(rows, n_classes, inspection)
 
-    def prepare(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Any:
+    def prepare(self, sample: Sample, parameters: Parameters, seed: int) -> "ForestModel":
         from .builtin.forest_model import ForestModel
 
         return ForestModel(sample, self.resolve(parameters), seed)
 
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         return self.prepare(sample, parameters, seed).grow()
 
 
@@ -128,77 +137,70 @@ class LinearMethod(BuiltInMethod):
     def behaviour(self) -> dict[str, int]:
         return {"logistic": 1} if self.family == "classification" else {"linear": 1}
 
-    def handling(self, sample: Sample, parameters: dict[str, Any]) -> Handling:
-        from .builtin.linear_model import corrected_parts
+    def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        if self.family != "classification":
+            return {}
+        ratio = SPIKE / 3  # a training set has other medians than the whole
+        huge = Encoding(sample.features).spiked(sample.features.values, ratio)
+        return {"fits to huge values": 2} if len(huge) else {}
 
-        return Handling("contrasts", corrected=tuple(corrected_parts(sample)))
+    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
+        return InputSummary("contrasts")
 
-    def resolve(self, parameters: dict[str, Any]) -> Any:
+    def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.linear_model import LinearParameters, LogisticParameters
 
         return (LogisticParameters if self.family == "classification" else LinearParameters)(**parameters)
 
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
-        self.resolve({})
-
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         from .builtin.linear_model import LinearModel
 
         return LinearModel(sample, self.resolve(parameters))
 
 
-class ScikitMethod(BuiltInMethod):
-    """A built-in that scikit-learn fits."""
-
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
-        self.resolve({})
-
-    def describe(self, parameters: dict[str, Any], provenance: Provenance) -> Any:
-        provenance.describe(import_module("sklearn"))
-        return super().describe(parameters, provenance)
-
-
 @dataclass
-class PenalisedMethod(ScikitMethod):
+class PenalisedMethod(BuiltInMethod):
     label: str = field()
     sparse: bool = field()
     penalties: list[float] = field()  # the strongest first, since the first among equals is chosen
 
+    libraries = ("sklearn",)
+
     def behaviour(self) -> dict[str, int]:
         return {"lasso": 1} if self.sparse else {"ridge": 1}
 
-    def usual_search(self) -> dict[str, list[Any]]:
+    def usual_search(self) -> dict[str, list[UserObject]]:
         return {"penalty": self.penalties}
 
-    def handling(self, sample: Sample, parameters: dict[str, Any]) -> Handling:
-        return Handling("indicators")
+    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
+        return InputSummary("indicators")
 
-    def resolve(self, parameters: dict[str, Any]) -> Any:
+    def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.penalised_model import PenalisedParameters
 
         return PenalisedParameters(**parameters)
 
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         from .builtin.penalised_model import PenalisedModel
 
         return PenalisedModel(sample, self.resolve(parameters), self.sparse, seed)
 
 
-class BoostingMethod(ScikitMethod):
-    label = "gradient boosting"
+class BoostingMethod(BuiltInMethod):
+    label, libraries = "gradient boosting", ("sklearn",)
 
     def behaviour(self) -> dict[str, int]:
         return {"boosting": 1}
 
-    def handling(self, sample: Sample, parameters: dict[str, Any]) -> Handling:
-        return Handling(imputed=False)
+    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
+        return InputSummary(imputed=False)
 
-    def resolve(self, parameters: dict[str, Any]) -> Any:
+    def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.boosted_model import BoostingParameters
 
         return BoostingParameters(**parameters)
 
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         from .builtin.boosted_model import BoostedModel
 
         return BoostedModel(sample, self.resolve(parameters), seed)
@@ -206,34 +208,34 @@ class BoostingMethod(ScikitMethod):
 
 @dataclass
 class ColumnMethod(Method):
-    """An existing model, known only by a column of its predicted risks or values."""
+    """It stands for an existing model, known only by a column of its predicted risks or values."""
 
     column: str
 
     def behaviour(self) -> dict[str, int]:
         return {"column": 1}
 
-    def read(self, train: Sample, test: Sample) -> Prediction:
-        given = test.given[self.column]
-        if not test.n_classes:
-            return Prediction("value", given)
-        if self.column in test.points:
-            return Prediction("points", np.zeros(len(given), int), np.column_stack([-given, given]))
-        commonest = (train if len(train.target) else test).classes_by_frequency()[0]
-        labels = np.where(given == 0.5, commonest, given > 0.5)
-        return Prediction("probability", labels, np.column_stack([1 - given, given]))
+    def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        risks = sample.given[self.column]
+        tiny = sample.task.positive is not None and ((risks > 0) & (risks < 1e-12)).any()
+        return {"ranking of tiny risks": 2} if tiny and self.column not in sample.points else {}
 
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def suits(self, task: Task | type[Task]) -> bool:
+        """Reading a dataset has refused a column that its task cannot take."""
+        return True
+
+    def read(self, train: Sample, test: Sample) -> Prediction:
+        known = (train if len(train.target) else test).target
+        return test.task.given(test.given[self.column], self.column in test.points, known)
+
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         raise TypeError("a column of predictions has no model to inspect")
 
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
-        """There is nothing to load."""
-
-    def check(self, parameters: dict[str, Any]) -> None:
+    def check(self, parameters: Parameters) -> None:
         if parameters:
             raise BenchtrialError("a column of predictions takes no parameters.")
 
-    def describe(self, parameters: dict[str, Any], provenance: Provenance) -> Any:
+    def describe(self, parameters: Parameters, fingerprint: Fingerprint) -> Json:
         return {"column": self.column}
 
 

@@ -1,14 +1,14 @@
-"""What every fitted learner offers."""
+"""A model is a fitted learner."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ..tasks import Prediction
 from ..tasks.sample import Features, Sample
+from ..user_objects import UserObject
 
 Change = tuple[int, np.ndarray]
 """A feature, and the values that it takes in place of its own."""
@@ -18,10 +18,10 @@ class Model(ABC):
     fits_as_it_predicts = False  # and so has no time of prediction
 
     def __init__(self, sample: Sample) -> None:
-        self.n_classes = sample.n_classes
-        self.commonest_first = sample.classes_by_frequency() if sample.n_classes else np.empty(0, int)
+        self.n_classes, self.classifies = sample.n_classes, sample.task.family == "classification"
+        self.commonest_first = sample.classes_by_frequency() if self.classifies else np.empty(0, int)
         self.remarks: list[str] = []  # such as "separated"; the report counts them
-        self.chosen: dict[str, Any] = {}  # by tuning
+        self.chosen: dict[str, UserObject] = {}  # by tuning
 
     @abstractmethod
     def predict(self, features: Features) -> Prediction: ...
@@ -36,7 +36,7 @@ class Model(ABC):
                 if prediction.output == "probability" and prediction.by_class is not None:
                     curves.append(prediction.by_class[:, label])
                 else:  # without probabilities, the curve is the share of rows given that class
-                    curves.append(prediction.point == label if self.n_classes else prediction.point)
+                    curves.append(prediction.point == label if self.classifies else prediction.point)
             yield np.array(curves, float)
 
     def points_with(self, features: Features, changes: Iterable[Change]) -> Iterator[Prediction]:

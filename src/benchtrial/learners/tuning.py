@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import exp, log, prod
 from random import Random
-from typing import Any
 
 import numpy as np
 
 from ..measures import Measure
 from ..tasks.sample import Sample
+from ..user_objects import UserObject
 from .model import Model
 
 
 @dataclass(frozen=True)
 class Search:
-    space: dict[str, Any]  # per parameter, a list or one of {"log" | "uniform" | "int": [low, high]}
+    space: dict[str, UserObject]  # per parameter, a list or one of {"log" | "uniform" | "int": [low, high]}
     budget: int | None
     folds: int
     measure: Measure
@@ -27,8 +27,8 @@ class Search:
         sizes = [len(values) if isinstance(values, list) else np.inf for values in self.space.values()]
         return int(min(prod(sizes), self.budget or np.inf))
 
-    def candidates(self, seed: int) -> list[dict[str, Any]]:
-        """The whole grid where the budget allows it, or else a random draw."""
+    def candidates(self, seed: int) -> list[dict[str, UserObject]]:
+        """It gives the whole grid where the budget allows it, or else a random draw."""
         random = Random(seed)
         if not all(isinstance(values, list) for values in self.space.values()):
             return [
@@ -46,21 +46,16 @@ class Search:
         ]
 
     def best(
-        self, fit: Callable[[Sample, dict[str, Any]], Model], sample: Sample, seed: int
-    ) -> tuple[dict[str, Any], int]:
-        """The best candidate, the first among equals, and how many others failed."""
+        self, fit: Callable[[Sample, dict[str, UserObject]], Model], sample: Sample, seed: int
+    ) -> tuple[dict[str, UserObject], int]:
+        """It gives the best candidate, the first among equals, and how many others failed."""
         splits = [
             (sample.take(train), sample.take(test)) for train, test in sample.inner_splits(self.folds, seed)
         ]
         scored, errors = [], []
         for candidate in self.candidates(seed):
             try:
-                scores = np.array(
-                    [
-                        self.measure.score(test.target, fit(train, candidate).predict(test.features))
-                        for train, test in splits
-                    ]
-                )
+                scores = np.array([self._score(fit(train, candidate), train, test) for train, test in splits])
             except Exception as error:  # such as more neighbours than this dataset has rows
                 errors.append(error)
                 continue
@@ -74,8 +69,11 @@ class Search:
             )
         return max(scored, key=lambda pair: pair[0])[1], len(errors)
 
+    def _score(self, model: Model, train: Sample, test: Sample) -> float:
+        return self.measure.score(test.target, model.predict(test.features).learnt_from(train.target))
 
-def _draw(values: list[Any] | dict[str, list[Any]], random: Random) -> Any:
+
+def _draw(values: list[UserObject] | dict[str, list[UserObject]], random: Random) -> UserObject:
     if isinstance(values, list):
         return random.choice(values)
     ((kind, (low, high)),) = values.items()

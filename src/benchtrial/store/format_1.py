@@ -1,27 +1,22 @@
-"""The migration from format 1, in which a job's digest held our source code and the splits were fold numbers."""
+"""The migration from format 1, in which a job's digest held our source code and the splits were fold numbers.
+
+It writes format 2 as plain data, and uses none of today's classes.
+"""
 
 import hashlib
 import json
 import sqlite3
-from dataclasses import asdict
+from itertools import product
 from typing import Any
 
-from ..datasets.dataset import Dataset
-from ..learners.identity.identity import Identity
-from ..learners.identity.provenance import short_digest
-from ..learners.inspection.inspection import Inspection
-from ..notices import Notice, notice
-from ..resampling.base import Resampling
-from ..resampling.splits import Splits
-from ..resampling.ways.folds import Folds
-from ..resampling.ways.holdout import Holdout
-from ..tasks import Quantity, classes_task
-from .digests import Series, splits_key
-from .store import Store
+import numpy as np
 
-Json = dict[str, Any]
+from ..notices import notice
+from .packing import pack, unpack
 
-DEFAULTS: dict[str, Json] = {
+Plain = dict[str, Any]
+
+DEFAULTS: dict[str, Plain] = {
     "resampling": {"folds": 5, "repeats": 10, "all_rows": False},
     "analysis": {
         "on_failure": "drop",
@@ -32,24 +27,22 @@ DEFAULTS: dict[str, Json] = {
         "dependence": False,
     },
 }
-"""Release 1's. A key that came later stands here with the value that does what release 1 did."""
+"""These are release 1's. A key that came later stands here with the value that does what release 1 did."""
 
 _FOREST = {"n_estimators": 500, "max_features": "default", "max_depth": None, "min_samples_split": None}
-_TIMING_FOREST = {"name": "@forest", "method": "forest", "settings": _FOREST | {"replace": True}}
+TIMING_FOREST = {"name": "@forest", "method": "forest", "settings": _FOREST | {"replace": True}}
 _PARTS = {"forest": "forest", "bagging": "forest", "logistic": "logistic", "linear": "linear"}
+_CONCERNS = ("reversed baseline", "stray class", "missing code", "duplicated rows", "few events")
 
 
 def migrate(db: sqlite3.Connection) -> None:
-    """In one transaction, so that a kill leaves format 1 as it was."""
+    """It takes one transaction, so that a kill leaves format 1 as it was."""
     db.execute("BEGIN IMMEDIATE")
     db.execute("ALTER TABLE runs RENAME COLUMN plan TO study")
     db.execute("ALTER TABLE runs ADD COLUMN digest TEXT NOT NULL DEFAULT ''")
     for number, text in db.execute("SELECT id, study FROM runs").fetchall():
         digest, study = _registered_digest(json.loads(text)), _study(db, json.loads(text))
-        db.execute(
-            "UPDATE runs SET study = ?, digest = ? WHERE id = ?",
-            [json.dumps(study, default=asdict), digest, number],
-        )
+        db.execute("UPDATE runs SET study = ?, digest = ? WHERE id = ?", [json.dumps(study), digest, number])
     for limit, key in (("time", "seconds"), ("memory", "memory_mb")):
         query = "UPDATE jobs SET details = ? WHERE cause LIKE ?"
         db.execute(query, [json.dumps({"limit": key}), f"exceeded the {limit} limit of %"])
@@ -58,84 +51,116 @@ def migrate(db: sqlite3.Connection) -> None:
     db.commit()
 
 
-def _study(db: sqlite3.Connection, plan: Json) -> Json:
+def series_digest(study: Plain, series: Plain, learner: Plain) -> str:
+    """It is the name that formats 2 and 3 give to the jobs of a series."""
+    parts = {"trees": [], "tuning": None, "code": {}, "versions": {}}
+    parts = {part: learner.get(part, parts.get(part)) for part in ("method", "settings", *parts)}
+    parts |= {part: learner[part] for part in ("state", "features") if learner.get(part)}
+    name, way = series["dataset"], study["resamplings"][series["dataset"]]
+    decisive = {"centres": ["name"], "given": ["name", "checksum"]}.get(way["name"], way.keys() - {"repeats"})
+    how = study["inspection"] if series["role"] == "inspect" else {key: way[key] for key in decisive}
+    subject = [series["role"], name, study["datasets"][name]["checksum"], series["learner"]]
+    return _digest([*subject, _digest(parts), study["seed"], how, series["behaviour"]])
+
+
+def splits_key(study: Plain, name: str) -> str:
+    way = dict(study["resamplings"][name])
+    return _digest(name, study["datasets"][name]["checksum"], [study["seed"], way.pop("name"), 1, way])
+
+
+def stored_arrays(db: sqlite3.Connection, key: str) -> dict[str, np.ndarray]:
+    found = db.execute("SELECT layout, packed FROM arrays WHERE key = ?", [key]).fetchone()
+    return unpack(json.loads(found[0]), found[1]) if found else {}
+
+
+def _digest(*parts: object) -> str:
+    texts = (part if isinstance(part, str) else json.dumps(part, sort_keys=True) for part in parts)
+    return hashlib.sha256(b"".join(hashlib.sha256(text.encode()).digest() for text in texts)).hexdigest()[:16]
+
+
+def _study(db: sqlite3.Connection, plan: Plain) -> Plain:
     keys = DEFAULTS["resampling"] | (plan["resampling"] or {})
-    way: Resampling = Folds(keys["folds"], keys["repeats"])
+    way = {"name": "folds", "folds": keys["folds"], "repeats": keys["repeats"]}
     if keys.get("holdout"):
-        way = Holdout(keys["holdout"], keys["repeats"])
-    datasets = {name: _dataset(facts) for name, facts in plan["datasets"].items()}
-    for dataset in datasets.values():
-        old = repr([plan["seed"], keys["folds"], keys.get("holdout"), keys["repeats"]])
-        _copy_splits(Store(db), short_digest(dataset.name, dataset.checksum, old), dataset, way, plan["seed"])
-    learners = {record["name"]: _learner(record) for record in [*plan["learners"], _TIMING_FOREST]}
-    series = []
-    for old in plan["series"]:
-        identity, behaviour = learners[old["learner"]]
-        how = Inspection(**plan["inspection"]) if old["role"] == "inspect" else way
-        new = Series.of(
-            old["role"], datasets[old["dataset"]], identity, how, plan["seed"], behaviour | {how.name: 1}
-        )
-        db.execute("UPDATE jobs SET series = ? WHERE series = ?", [new.digest, old["digest"]])
-        series.append(new)
-    notices = [Notice("stored_caution", "caution", text) for text in plan["warnings"]]
-    notices += [Notice("stored_note", "note", text) for text in plan["notes"]]
-    split = datasets or ([entry["dataset"] for entry in plan["flow"]] if plan["resampling"] else [])
-    return plan | {
+        way = {"name": "holdout", "share": keys["holdout"], "repeats": keys["repeats"]}
+    split = plan["datasets"] or ([entry["dataset"] for entry in plan["flow"]] if plan["resampling"] else [])
+    notices = [_notice("stored_caution", "caution", text) for text in plan["warnings"]]
+    study = plan | {
         "question": plan["kind"],
         "defaults": DEFAULTS,
         "spelling": {"command_line": True},
         "analysis": DEFAULTS["analysis"] | plan["analysis"],
-        "learners": [learners[record["name"]][0] for record in plan["learners"]],
-        "datasets": {name: dataset.model_dump(mode="json") for name, dataset in datasets.items()},
-        "resamplings": {name: {"name": way.name, **asdict(way)} for name in split},
-        "series": series,
+        "learners": [_learner(record) for record in plan["learners"]],
+        "datasets": {name: _dataset(facts) for name, facts in plan["datasets"].items()},
+        "resamplings": dict.fromkeys(split, way),
         "draws": plan["subsamples"],
+        "notices": notices + [_notice("stored_note", "note", text) for text in plan["notes"]],
+    }
+    for name, facts in plan["datasets"].items():
+        old = repr([plan["seed"], keys["folds"], keys.get("holdout"), keys["repeats"]])
+        _copy_splits(db, _digest(name, facts["checksum"], old), splits_key(study, name), way)
+    records = {record["name"]: record for record in [*plan["learners"], TIMING_FOREST]}
+    for series in study["series"]:
+        record, old = records[series["learner"]], series["digest"]
+        how = "inspection" if series["role"] == "inspect" else way["name"]
+        series["behaviour"] = dict.fromkeys([*_parts_used(record), how], 1)
+        series["digest"] = series_digest(study, series, _learner(record))
+        db.execute("UPDATE jobs SET series = ? WHERE series = ?", [series["digest"], old])
+    return study
+
+
+def _notice(code: str, level: str, text: str, **values: object) -> Plain:
+    return {"code": code, "level": level, "text": text, "column": values.get("column"), "values": values}
+
+
+def _dataset(facts: Plain) -> Plain:
+    def concerns(kind: str, part: str) -> list[str]:
+        return [concern[part] for concern in facts["concerns"] if concern["kind"] == kind]
+
+    notices = [_notice("stored_note", "note", text) for text in facts["notes"]]
+    for kind in _CONCERNS:
+        notices += [_notice(kind.replace(" ", "_"), "caution", text) for text in concerns(kind, "text")]
+    if leaks := concerns("leak", "column"):
+        told = notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
+        notices.append(_notice(told.code, told.level, told.text, **told.values))
+    classes = facts["classes"] or []
+    task = {0: "regression", 2: "binary"}.get(len(classes), "multiclass")
+    return facts | {
+        "task": {"name": task, "classes": classes, "labels": classes},
+        "row_ids": [column for column in concerns("row id", "column") if column not in facts["left_out"]],
+        "subject_ids": concerns("repeated id", "column"),
         "notices": notices,
     }
 
 
-def _dataset(facts: Json) -> Dataset:
-    def columns(kind: str) -> list[str]:
-        return [concern["column"] for concern in facts["concerns"] if concern["kind"] == kind]
-
-    notices = [Notice("stored_note", "note", text) for text in facts["notes"]]
-    notices += [
-        Notice(concern["kind"].replace(" ", "_"), "caution", concern["text"])
-        for kind in ("reversed baseline", "stray class", "missing code", "duplicated rows", "few events")
-        for concern in facts["concerns"]
-        if concern["kind"] == kind
-    ]
-    if leaks := columns("leak"):
-        notices.append(notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:]))
-    task = classes_task(facts["classes"]) if facts["classes"] else Quantity()
-    row_ids = [column for column in columns("row id") if column not in facts["left_out"]]
-    changes = {"task": task, "row_ids": row_ids, "subject_ids": columns("repeated id"), "notices": notices}
-    return Dataset.model_validate(facts | changes)
-
-
-def _learner(record: Json) -> tuple[Identity, dict[str, int]]:
-    """Every part of ours was at its first behaviour version."""
+def _learner(record: Plain) -> Plain:
+    """Its `state` is None, by which format 2 tells what release 1 recorded."""
     fields = {key: value for key, value in record.items() if key != "fingerprint"}
-    method = record["method"]
-    parts = ["column" if method.startswith("column:") else _PARTS.get(method, "adapter")]
-    parts += ["tuner"] if record.get("tuning") else []
-    parts += ["forest", "logistic"] if "benchtrial" in record.get("versions", {}) else []
     for key in ("code", "versions"):
         fields[key] = {name: value for name, value in record.get(key, {}).items() if name != "benchtrial"}
-    return Identity(**fields), dict.fromkeys(parts, 1)
+    return fields | {"state": None}
 
 
-def _copy_splits(store: Store, old_key: str, dataset: Dataset, way: Resampling, seed: int) -> None:
-    if store.has_arrays(old_key):
-        old = store.arrays(old_key)
-        masks = ((split, old["fold_of"][split[0]] == split[1]) for split in way.ids())
-        splits = Splits.of((split, ~tested, tested) for split, tested in masks)
-        store.add_splits(splits_key(dataset, way, seed, 1), splits, old["target"], old.get("groups"))
+def _parts_used(record: Plain) -> list[str]:
+    parts = ["column" if record["method"].startswith("column:") else _PARTS.get(record["method"], "adapter")]
+    parts += ["tuner"] if record.get("tuning") else []
+    return parts + (["forest", "logistic"] if "benchtrial" in record.get("versions", {}) else [])
 
 
-def _registered_digest(plan: Json) -> str:
-    """As release 1 printed it, since it may have been published."""
-    fixed: Json = {"seed": plan["seed"], "analysis.primary_measure": plan["measures"][0]["name"]}
+def _copy_splits(db: sqlite3.Connection, old_key: str, key: str, way: Plain) -> None:
+    if not (old := stored_arrays(db, old_key)):
+        return
+    ids = list(product(range(way["repeats"]), range(way.get("folds", 1))))
+    fold_of = old.pop("fold_of")
+    testing = np.array([np.packbits(fold_of[repeat] == fold) for repeat, fold in ids])
+    training = np.array([np.packbits(fold_of[repeat] != fold) for repeat, fold in ids])
+    layout, packed = pack({"ids": np.array(ids), "training": training, "testing": testing} | old)
+    db.execute("INSERT OR IGNORE INTO arrays VALUES (?, ?, ?)", [key, json.dumps(layout), packed])
+
+
+def _registered_digest(plan: Plain) -> str:
+    """It stays as release 1 printed it, since it may have been published."""
+    fixed: Plain = {"seed": plan["seed"], "analysis.primary_measure": plan["measures"][0]["name"]}
 
     def add(key: str, value: Any) -> None:
         for name, item in value.items() if isinstance(value, dict) else ():

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
@@ -11,32 +11,21 @@ from sklearn.utils.metaestimators import available_if
 from ..datasets.new_rows import read_new_rows
 from ..errors import BenchtrialError
 from ..learners.methods import ColumnMethod, LinearMethod
+from ..learners.plain_state import from_state, to_state
 from ..learners.selection import narrowed
-from ..notices import gravest_first, notice, option
-from ..protocol.sections import DatasetFile, Reading
+from ..notices import gravest_first, notice
 from ..readers import ReadOptions
 from ..stats.seeds import derive_seed
 from ..tasks import Prediction
+from ..user_objects import UserObject
 from .coefficients import Equation, coefficients_table, equation_of
 from .planning.one_table import OneTable
 
-_KEYS_OF_A_FIT = (
-    *Reading.model_fields,
-    *("file", "name", "target", "positive", "task", "group", "ignore", "categorical"),
-    *("keep", "keep_case", "merge_case", "merge_punctuation", "keep_na"),
-)
 _SHRUNK = "a penalty shrinks the coefficients, so they are not listed; logistic and linear list theirs"
 
 
-def file_to_fit(**keys: object) -> DatasetFile:
-    for key in keys:
-        if key in DatasetFile.model_fields and key not in _KEYS_OF_A_FIT:
-            raise BenchtrialError(f"fit uses every row and tests on none, so it takes no {option(key)}.")
-    return DatasetFile.given(**keys)
-
-
 class FittedModel:
-    """What `fit` returns. It can be pickled, and scikit-learn's scorers accept it.
+    """`fit` returns this. It can be pickled, and scikit-learn's scorers accept it.
 
     It finds its columns by name in any DataFrame, imputes as in training, and warns of a new level.
 
@@ -57,6 +46,8 @@ class FittedModel:
         1  0.03  0.97
     """
 
+    __module__ = "benchtrial"  # pickles name it
+
     def __init__(self, table: OneTable) -> None:
         study, dataset = table.study("study", "", alone=True), table.dataset
         ((name, learner),) = study.fitters.items()
@@ -65,10 +56,11 @@ class FittedModel:
         sample, task = narrowed(dataset.rows(), learner.identity.features), dataset.task
         learner = replace(learner, identity=replace(learner.identity, features=[]))
         self._model = learner.fit(sample, derive_seed(study.seed, dataset.name, "all rows"))
-        self._columns, self._options = sample.features.take(np.arange(0)), ReadOptions.of(table.file)
+        self._columns = sample.features.take(np.arange(0))
+        self._reading = {key: getattr(table.file, key) for key in ("decimal", "missing", "keep_case")}
         self._output = self._model.predict(sample.features.take(np.arange(1))).output
         self._labels = np.array(task.labels or task.classes)
-        predicted = f"{dataset.target} = {task.classes[1]}" if len(task.classes) == 2 else dataset.target
+        predicted = f"{dataset.target} = {task.positive}" if task.positive is not None else dataset.target
         self._title = f"{learner.identity.label} of {predicted}, fitted to {dataset.n_rows:,} rows"
 
         if task.classes:
@@ -87,18 +79,18 @@ class FittedModel:
             table.progress.say(told)
         self.cautions_ = [told.text for told in doubts]
 
-    def predict(self, rows: Any) -> np.ndarray:
+    def predict(self, rows: UserObject) -> np.ndarray:
         """The predicted label or value for each of `rows`."""
         point = self._predict(rows).point
         return self._labels[point] if len(self._labels) else point
 
     @available_if(lambda self: self._output == "probability")
-    def predict_proba(self, rows: Any) -> np.ndarray:
+    def predict_proba(self, rows: UserObject) -> np.ndarray:
         """The probabilities of `rows`, by `classes_`. A learner that gives none lacks this method."""
         return np.asarray(self._predict(rows).by_class)[:, np.argsort(self._labels)]
 
-    def _predict(self, rows: Any) -> Prediction:
-        features, notices = read_new_rows(rows, self._columns, self._options)
+    def _predict(self, rows: UserObject) -> Prediction:
+        features, notices = read_new_rows(rows, self._columns, ReadOptions(**self._reading))
         for told in notices:
             warnings.warn(told.text, stacklevel=3)
         return self._model.predict(features)
@@ -111,6 +103,12 @@ class FittedModel:
         if len(self._labels):
             return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
         return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    def __getstate__(self) -> dict[str, UserObject]:
+        return to_state(vars(self))
+
+    def __setstate__(self, state: dict[str, UserObject]) -> None:
+        vars(self).update(from_state(state))
 
     def __repr__(self) -> str:
         return f"<{self._title}>"

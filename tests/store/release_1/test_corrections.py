@@ -1,4 +1,4 @@
-"""Resuming a study of release 1 fits again what a correction can change, and nothing else."""
+"""Resuming a study of release 1 fits again what a correction may have changed, and nothing else."""
 
 from importlib.metadata import version
 
@@ -13,7 +13,7 @@ EVERY = {"usual", "reversed", "words", "huge"}
 REFITTED = {
     "lr": {"huge"},
     "rf": set(),
-    "theirs": set(),
+    "theirs": EVERY,  # nothing stored shows whether it was given the right labels and input
     # The user's own code, of which release 1 recorded too little.
     **dict.fromkeys(["own", "weighted", "wrapped", "drawn", "importer"], EVERY),
 }

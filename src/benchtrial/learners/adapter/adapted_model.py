@@ -15,7 +15,7 @@ from ..model import Model
 from .copies import fresh_copy
 from .estimator_parts import booster_of, parameters_of, parts_of
 from .groups import fit_with_groups
-from .input_encoding import Feed
+from .input_encoding import InputEncoder
 from .input_forms import Form, Input, forms_for
 from .labels import Labelling, labellings_for, match_keys
 from .outputs import class_scores, finite, one_per_row, output_of, probabilities
@@ -45,7 +45,7 @@ class AdaptedModel(Model):
         super().__init__(sample)
         self._template, self._sample, self._seed, self._config = estimator, sample, seed, config or {}
         labellings = [Labelling({})]
-        if self.n_classes:
+        if self.classifies:
             labellings = labellings_for(estimator, sample.task, np.unique(sample.target))
         forms = forms_for(estimator, sample.features, wanted_input)
         self._untried = [(form, labelling) for form in forms for labelling in labellings]
@@ -103,23 +103,23 @@ class AdaptedModel(Model):
         for part in parts_of(self._estimator):
             _set_seed_and_threads(part, self._seed)
             match_keys(part, labelling)
-        self._feed = Feed(self._estimator, sample.features, form)
-        target = labelling.encode(sample.target) if self.n_classes else sample.target.copy()
+        self._encoder = InputEncoder(self._estimator, sample.features, form)
+        target = labelling.encode(sample.target) if self.classifies else sample.target.copy()
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
-            fit_with_groups(self._estimator, self._feed(sample.features), target, sample.groups)
+            fit_with_groups(self._estimator, self._encoder(sample.features), target, sample.groups)
         self.remarks[:] = [f"had to be given {what}" for what in self._departures(form, labelling)]
         if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
             self.remarks.append("not converged")
-        self._trained_on = np.unique(target) if self.n_classes else target[:0]
+        self._trained_on = np.unique(target) if self.classifies else target[:0]
         self._fitted = True
 
     def _predict(self, features: Features) -> Prediction:
-        rows, given, estimator = len(features), self._feed(features), self._estimator
+        rows, given, estimator = len(features), self._encoder(features), self._estimator
         point = one_per_row(estimator.predict(given), rows)
-        if point.dtype.kind == "f" or not self.n_classes:
+        if point.dtype.kind == "f" or not self.classifies:
             point = finite(point, (rows,), "predict")
-        if not self.n_classes:
+        if not self.classifies:
             return Prediction("value", point)
         labels = self._labelling.decode(point, "predict")
         columns = self._labelling.decode(getattr(estimator, "classes_", self._trained_on), "classes_")

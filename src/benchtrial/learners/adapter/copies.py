@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 
-from ..identity.content import content_digest
+from ..identity.values import content_digest
 from .estimator_parts import booster_of, is_opaque, parameters_of, parts_of, steps_of
 
 

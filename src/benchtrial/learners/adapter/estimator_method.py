@@ -14,16 +14,14 @@ from sklearn.frozen import FrozenEstimator
 from ...errors import BenchtrialError, suggest
 from ...tasks import Output
 from ...tasks.sample import Sample
-from ..builtin import linear_model
-from ..identity.provenance import Provenance
-from ..identity.state import State
-from ..methods import Handling, Method
+from ...user_objects import Json, UserObject
+from ..identity.fingerprint import Fingerprint
+from ..methods import InputSummary, Method, Parameters
 from ..model import Model
 from .adapted_model import AdaptedModel
 from .copies import fresh_copy, set_afterwards
-from .corrections import corrected_parts
-from .estimator_parts import library_of, parameters_of, parts_of, search_fits
-from .input_forms import forms_for
+from .estimator_parts import parameters_of, parts_of, search_fits
+from .input_forms import Input, forms_for
 from .labels import labellings_for, named_labels
 from .outputs import output_of
 
@@ -31,31 +29,28 @@ _USUAL_CONFIG = {"transform_output": "default", "enable_metadata_routing": False
 
 
 def _callers_config() -> dict[str, Any]:
-    """Those of scikit-learn's global settings that change results, since a worker starts without them."""
+    """A worker starts without scikit-learn's global settings, and these change results."""
     return {key: value for key, value in get_config().items() if value != _USUAL_CONFIG.get(key, value)}
 
 
 @dataclass
 class EstimatorMethod(Method):
-    source: Any  # an estimator, its class, or a function that returns one
-    input: Any = "auto"
-    config: dict[str, Any] = field(default_factory=_callers_config)
+    source: UserObject  # an estimator, its class, or a function that returns one
+    input: Input = "auto"
+    config: dict[str, UserObject] = field(default_factory=_callers_config)
 
     opens_files = True
 
     def behaviour(self) -> dict[str, int]:
         return {"adapter": 1}
 
-    def fit(self, sample: Sample, parameters: dict[str, Any], seed: int) -> Model:
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         return AdaptedModel(self._build(parameters), sample, seed, self.input, self.config)
 
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
-        """Unpickling it has loaded everything."""
-
-    def inner_fits(self, parameters: dict[str, Any]) -> int:
+    def inner_fits(self, parameters: Parameters) -> int:
         return sum(map(search_fits, parts_of(self._build(parameters))))
 
-    def check(self, parameters: dict[str, Any]) -> None:
+    def check(self, parameters: Parameters) -> None:
         estimator = fresh_copy(self._build(parameters))
         for part in parts_of(estimator):
             if hasattr(type(part), "_parameter_constraints"):
@@ -69,56 +64,44 @@ class EstimatorMethod(Method):
                 else None
             )
 
-    def describe(self, parameters: dict[str, Any], provenance: Provenance) -> Any:
-        provenance.describe(self.source)
-        return {"estimator": provenance.describe(self._build(parameters)), "input": self.input}
-
-    def record_state(self, parameters: dict[str, Any], state: State) -> None:
-        state.look_into(self.source if callable(self.source) else None)
+    def describe(self, parameters: Parameters, fingerprint: Fingerprint) -> Json:
         estimator = self._build(parameters)
-        state.look_into(estimator)
+        fingerprint.describe(self.source)
+        settings = fingerprint.describe(estimator)
+        fingerprint.look_into([self.source if callable(self.source) else None, estimator])
         parts = parts_of(estimator)
         for place, part in enumerate(parts):
             name = type(part).__name__ + (f"#{place}" if place else "")
             for attribute, value in set_afterwards(part).items():
-                state.add(f"{name}.{attribute}", value)
+                fingerprint.add(f"{name}.{attribute}", value)
             if isinstance(part, FrozenEstimator):
-                state.add(f"{name}.estimator", part.estimator)
+                fingerprint.add(f"{name}.estimator", part.estimator)
             for key, value in getattr(part, "__dict__", {}).items():
                 if key in ("_sklearn_output_config", "_metadata_request"):  # `clone` keeps these
-                    state.add(f"{name}.{key.lstrip('_')}", value)
+                    fingerprint.add(f"{name}.{key.lstrip('_')}", value)
         if self.config and any(hasattr(part, "transform") or hasattr(part, "cv") for part in parts):
-            state.add("set_config", self.config)
+            fingerprint.add("set_config", self.config)
+        return {"estimator": settings, "input": self.input}
 
-    def handling(self, sample: Sample, parameters: dict[str, Any]) -> Handling:
-        estimator = self._build(parameters)
+    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
+        estimator, classes = self._build(parameters), np.arange(sample.n_classes)
         form = forms_for(estimator, sample.features, self.input)[0]
-        corrected = list(corrected_parts(estimator, sample, self.input))
-        kinds = [type(part).__name__ for part in parts_of(estimator) if library_of(part) == "benchtrial"]
-        if "LogisticClassifier" in kinds:
-            corrected += linear_model.corrected_parts(sample)
-        handling = Handling(
-            "as they are" if form.frame else "indicators", form.imputed, corrected=tuple(corrected)
-        )
-        if (
-            sample.n_classes
-            and labellings_for(estimator, sample.task, np.arange(sample.n_classes))[0].numbered
-        ):
+        summary = InputSummary("as they are" if form.frame else "indicators", form.imputed)
+        if len(classes) and labellings_for(estimator, sample.task, classes)[0].numbered:
             return replace(
-                handling, numbered="for its settings" if named_labels(estimator) else "for its library"
+                summary, numbered="for its settings" if named_labels(estimator) else "for its library"
             )
-        return handling
+        return summary
 
-    def output(self, parameters: dict[str, Any]) -> Output:
+    def output(self, parameters: Parameters) -> Output:
         return output_of(self._build(parameters))
 
-    def built(self, parameters: dict[str, Any]) -> str:
-        """The estimator as it prints itself, where the protocol does not show its settings."""
+    def built(self, parameters: Parameters) -> str:
         if isinstance(self.source, type):
             return ""
         return re.sub(r" at 0x\w+", "", " ".join(repr(self._build(parameters)).split()))
 
-    def _build(self, parameters: dict[str, Any]) -> Any:
+    def _build(self, parameters: Parameters) -> Any:
         """Parameters that the class or function names go to it; the others, such as `svc__C`, to `set_params`."""
         named, open_ended = {}, False
         if hasattr(self.source, "fit") and not isinstance(self.source, type):

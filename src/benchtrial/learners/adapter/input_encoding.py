@@ -15,7 +15,7 @@ from .input_forms import Form, readers_of
 _REFUSED_IN_NAMES = re.compile(r'[\[\]{}<:,"\n]')  # by LightGBM or XGBoost
 
 
-class Feed:
+class InputEncoder:
     """Making one tells any CatBoost in the estimator which columns are categories."""
 
     def __init__(self, estimator: Any, training: Features, form: Form) -> None:

@@ -39,18 +39,18 @@ class BoostedModel(Model):
                 codes, counts = np.unique(values[~np.isnan(values[:, j]), j], return_counts=True)
                 self._levels[j] = codes[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]]
         self._empty = np.isnan(values).all(axis=0)
-        kind = HistGradientBoostingClassifier if self.n_classes else HistGradientBoostingRegressor
+        kind = HistGradientBoostingClassifier if self.classifies else HistGradientBoostingRegressor
         self.estimator = kind(
             **vars(parameters),
             categorical_features=[j for j in self._levels if not self._empty[j]] or None,
             early_stopping=False,  # its random validation rows would cut across groups and time
             random_state=seed,
         )
-        target = self._target_commonest_first(sample) if self.n_classes else sample.target
+        target = self._target_commonest_first(sample) if self.classifies else sample.target
         self.estimator.fit(self._columns(sample.features), target)
 
     def predict(self, features: Features) -> Prediction:
-        if self.n_classes:
+        if self.classifies:
             return self._from_shares(self.estimator.predict_proba(self._columns(features)))
         return Prediction("value", self.estimator.predict(self._columns(features)))
 

@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from ...measures import MEASURES
 from ...tasks import Prediction, Quantity, classes_task
 from ...tasks.sample import Features, Sample
+from ..plain_state import from_state, to_state
 from .forest_model import ForestModel, ForestParameters
 from .linear_model import LinearModel, LogisticParameters
 
@@ -64,6 +65,12 @@ class TabularEstimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        return to_state(dict(super().__getstate__()))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(from_state(state))
 
     def _sample(self, X: Any, y: Any) -> Sample:
         self._levels = self._find_levels(X)
@@ -169,7 +176,7 @@ class _Forest(TabularEstimator):
         self.model_ = ForestModel(sample, parameters, int(seed), effective_n_jobs(self.n_jobs)).grow()
         if self.oob_score:
             prediction, voted, _ = self.model_.out_of_bag(sample, permute=False)
-            measure = MEASURES["accuracy" if sample.n_classes else "r2"]
+            measure = MEASURES["accuracy" if self.model_.classifies else "r2"]
             self.oob_score_ = measure.score(sample.target[voted], prediction) if voted.any() else np.nan
         return self
 
@@ -205,6 +212,8 @@ class ForestClassifier(_Classifier, _Forest):
         0.76
     """
 
+    __module__ = "benchtrial"  # pickles and stored settings name it
+
 
 class ForestRegressor(RegressorMixin, _Forest):
     """Breiman's exact regression forest, with R's defaults for regression.
@@ -221,6 +230,8 @@ class ForestRegressor(RegressorMixin, _Forest):
         >>> print(f"{forest.fit(heart.drop(columns='age'), heart['age']).oob_score_:.2f}")
         0.22
     """
+
+    __module__ = "benchtrial"
 
     def predict(self, X: Any) -> np.ndarray:
         return self._predict(X).point
@@ -247,6 +258,8 @@ class LogisticClassifier(_Classifier):
         >>> benchtrial.LogisticClassifier().fit(heart[["age", "sex"]], heart["disease"]).coef_.round(2)
         array([[0.07, 1.5 ]])
     """
+
+    __module__ = "benchtrial"
 
     def __init__(
         self, *, max_iter: int = 50, categorical_features: Sequence[int | str] | None = None

@@ -77,7 +77,7 @@ class ForestModel(Model):
         self._settings = parameters.settings(len(sample.features.names), sample.n_classes, seed)
         # A category of two levels splits just as a number does, and faster.
         levels = np.where(self._encoding.n_levels > 2, self._encoding.n_levels, 0)
-        n_classes = max(len(self.commonest_first), 2) if sample.n_classes else engine.REGRESSION
+        n_classes = max(len(self.commonest_first), 2) if self.classifies else engine.REGRESSION
         self._training = engine.prepare(
             self._matrix(sample.features.values), levels, self._target(sample), n_classes
         )
@@ -102,14 +102,14 @@ class ForestModel(Model):
     def individual_curves(
         self, features: Features, grids: Mapping[int, np.ndarray], label: int
     ) -> Iterator[np.ndarray]:
-        if self.n_classes and label not in self.commonest_first:
+        if self.classifies and label not in self.commonest_first:
             return (np.zeros((len(grid), len(features))) for grid in grids.values())
         points = np.zeros((max(map(len, grids.values()), default=0), len(features.names)))
         for feature, grid in grids.items():
             points[: len(grid), feature] = grid
         points = self._matrix(points)
         coded = {feature: points[: len(grid), feature] for feature, grid in grids.items()}
-        position = list(self.commonest_first).index(label) if self.n_classes else 0
+        position = list(self.commonest_first).index(label) if self.classifies else 0
         return self.forest.individual_curves(self._matrix(features.values), coded, position)
 
     def out_of_bag(self, sample: Sample, permute: bool) -> tuple[Prediction, np.ndarray, np.ndarray]:
@@ -119,7 +119,7 @@ class ForestModel(Model):
         return self._prediction(result.predictions[voted]), voted, result.loss_rises
 
     def _target(self, sample: Sample) -> np.ndarray:
-        return self._target_commonest_first(sample) if self.n_classes else sample.target
+        return self._target_commonest_first(sample) if self.classifies else sample.target
 
     def _matrix(self, values: np.ndarray) -> np.ndarray:
         matrix = self._encoding.codes(values)
@@ -129,4 +129,4 @@ class ForestModel(Model):
         return matrix
 
     def _prediction(self, shares: np.ndarray) -> Prediction:
-        return self._from_shares(shares) if self.n_classes else Prediction("value", shares[:, 0])
+        return self._from_shares(shares) if self.classifies else Prediction("value", shares[:, 0])

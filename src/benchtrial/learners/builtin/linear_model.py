@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from ...stats.newton import (
-    WIDE,
     fit_logistic,
     fit_logistic_with_huge_rows,
     independent_columns,
@@ -17,7 +16,7 @@ from ...stats.newton import (
 )
 from ...tasks import Prediction
 from ...tasks.sample import Features, Sample
-from ..encoding import SPIKE, Encoding, check_design_size
+from ..encoding import Encoding, check_design_size
 from ..model import Change, Model
 
 _LEAST_PROBABILITY = np.finfo(float).eps  # as in R, so that extreme scores tie at both ends alike
@@ -89,7 +88,7 @@ class LinearModel(Model):
     def predict(self, features: Features) -> Prediction:
         scores = self._scores(features.values)
         return (
-            self._from_shares(_probabilities(scores).T) if self.n_classes else Prediction("value", scores[0])
+            self._from_shares(_probabilities(scores).T) if self.classifies else Prediction("value", scores[0])
         )
 
     def individual_curves(
@@ -105,7 +104,7 @@ class LinearModel(Model):
             scores = (own - terms)[:, None, :] + moved[:, :, None]
             yield (
                 _probabilities(scores)[self.commonest_first == label].sum(axis=0)
-                if self.n_classes
+                if self.classifies
                 else scores[0]
             )
 
@@ -166,16 +165,6 @@ def _standardised(columns: np.ndarray, spikes: np.ndarray) -> tuple[np.ndarray, 
         scale[j] = np.median(np.abs(standard[standard[:, j] != 0, j]))
     standard /= scale
     return design, centre, scale
-
-
-def corrected_parts(sample: Sample) -> Iterator[str]:
-    """Which of our corrections can change a fit to some of these rows."""
-    ratio = SPIKE / 3  # a training set has other medians than the whole
-    if sample.n_classes and len(Encoding(sample.features).spiked(sample.features.values, ratio)):
-        yield "fits to huge values"
-    columns = 1 + sum(len(levels) - 1 if levels else 1 for levels in sample.features.levels)
-    if columns > max(WIDE, len(sample.target)):
-        yield "fits to wide tables"
 
 
 def _probabilities(scores: np.ndarray) -> np.ndarray:

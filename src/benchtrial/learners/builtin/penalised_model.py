@@ -37,7 +37,7 @@ class PenalisedModel(Model):
         self._scaler = StandardScaler()
         columns = self._scaler.fit_transform(self._encoding.indicators(sample.features.values, False))
         total_penalty = parameters.penalty * len(columns)
-        if self.n_classes:
+        if self.classifies:
             target = self._target_commonest_first(sample)
             self.estimator = _classifier(total_penalty, sparse, len(self.commonest_first), seed)
         else:
@@ -48,14 +48,14 @@ class PenalisedModel(Model):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             self.estimator.fit(columns, target)
-        if np.max(self.estimator.n_iter_ if sparse or self.n_classes else 0) >= _MOST_ITERATIONS:
+        if np.max(self.estimator.n_iter_ if sparse or self.classifies else 0) >= _MOST_ITERATIONS:
             self.remarks = ["not converged"]
 
     def predict(self, features: Features) -> Prediction:
         columns = (
             self._encoding.indicators(features.values, False) - self._scaler.mean_
         ) / self._scaler.scale_
-        if self.n_classes:
+        if self.classifies:
             return self._from_shares(self.estimator.predict_proba(columns))
         return Prediction("value", self._centre + self._scale * self.estimator.predict(columns))
 

@@ -5,12 +5,12 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from contextlib import redirect_stdout
-from importlib.machinery import NamespaceLoader
+from importlib.machinery import NamespaceLoader, PathFinder
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from ...errors import BenchtrialError, suggest
+from ...user_objects import UserObject
 
 _INSTALLED = tuple(str(Path(sysconfig.get_path(name)).resolve()) for name in ("stdlib", "purelib", "platlib"))
 _imported_beside_protocols: dict[str, ModuleType] = {}
@@ -20,14 +20,14 @@ _maybe_edited: dict[str, ModuleType] = {}  # those of earlier studies
 
 
 def is_users_own(module: ModuleType | None) -> bool:
-    """Whether a module is a source file of the user's, and not an installed library."""
+    """The user's own modules are source files outside the installed libraries."""
     file = getattr(module, "__file__", None)
     if not file or module is None or module.__name__.partition(".")[0] == "benchtrial":
         return False
-    return is_users_file(file)
+    return _is_users_file(file)
 
 
-def is_users_file(file: str) -> bool:
+def _is_users_file(file: str) -> bool:
     path = Path(file).resolve()
     return path.suffix == ".py" and not _is_installed(path)
 
@@ -37,14 +37,31 @@ def _is_installed(path: Path) -> bool:
 
 
 def is_users_folder(module: ModuleType | None) -> bool:
-    """Whether it is a package of the user's with no `__init__.py`, and so with no file."""
+    """A package with no `__init__.py` has no file to tell by."""
     if not isinstance(getattr(module, "__loader__", None), NamespaceLoader):
         return False
     return not any(_is_installed(Path(folder).resolve()) for folder in vars(module)["__path__"])
 
 
+def root_of(module: ModuleType) -> str:
+    path = Path(str(module.__file__))
+    return str(path.parents[module.__name__.count(".") + (path.stem == "__init__")])
+
+
+def users_file_of(name: str, root: str) -> Path | None:
+    """It finds a module's file without importing it."""
+    steps, places, origin = name.split("."), [root, *sys.path], None
+    if steps[0] in ("benchtrial", "__main__") or steps[0] in sys.stdlib_module_names:
+        return None
+    for step in steps:
+        if (spec := PathFinder.find_spec(step, places)) is None:
+            return None
+        places, origin = list(spec.submodule_search_locations or ()), spec.origin
+    return Path(origin) if origin and _is_users_file(origin) else None
+
+
 def forget(names: Iterable[str]) -> None:
-    """So that these modules are next imported anew, by `from package import module` too."""
+    """These modules are next imported anew, by `from package import module` too."""
     for name, module in {name: sys.modules.pop(name) for name in names}.items():
         package, _, member = name.rpartition(".")
         if (members := getattr(sys.modules.get(package), "__dict__", {})).get(member) is module:
@@ -52,7 +69,7 @@ def forget(names: Iterable[str]) -> None:
 
 
 def expect_edits() -> None:
-    """So that a long-lived process, such as a notebook's, sees edits when it is next given a path."""
+    """A long-lived process, such as a notebook's, then sees edits when it is next given a path."""
     _maybe_edited.update(_imported_beside_protocols)
     _imported_beside_protocols.clear()
     if any(_source_of(module) != source for module, source in _imported_elsewhere.values()):
@@ -82,7 +99,7 @@ def _remember(names: set[str], folder: Path) -> None:
 
 
 def _forget_for(module_name: str) -> None:
-    """Not before they are needed, since the user may have imported the same modules since."""
+    """It waits until they are needed, since the user may have imported the same modules since."""
     package = module_name.partition(".")[0]
     ours = {name for name, module in _maybe_edited.items() if sys.modules.get(name) is module}
     if package not in sys.modules or {package, module_name} & ours:
@@ -91,8 +108,8 @@ def _forget_for(module_name: str) -> None:
     importlib.invalidate_caches()
 
 
-def import_object(path: str, folder: Path, known: list[str]) -> Any:
-    """`package.module.name` or `file.py:name`. Files in `folder` are found first."""
+def import_object(path: str, folder: Path, known: list[str]) -> UserObject:
+    """The path is `package.module.name` or `file.py:name`. Files in `folder` are found first."""
     module_name, _, name = path.replace(".py:", ":").replace(":", ".").replace("/", ".").rpartition(".")
     if not module_name:
         raise BenchtrialError(f"{path!r} is neither built in nor an import path. {suggest(path, known)}")

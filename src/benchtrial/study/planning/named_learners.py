@@ -4,22 +4,22 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 import cloudpickle
 
 from ...errors import BenchtrialError
 from ...learners.command import CommandMethod
+from ...learners.identity.fingerprint import Fingerprint
 from ...learners.identity.identity import Identity
 from ...learners.identity.importing import import_object
-from ...learners.identity.provenance import Provenance
-from ...learners.identity.state import State
 from ...learners.learner import Learner
 from ...learners.methods import BUILT_IN, COLUMN_PREFIX, ColumnMethod, Method
 from ...learners.tuning import Search
 from ...masking import MASK, masked_text, secrets_in
 from ...measures import MEASURES, Measure
 from ...protocol.sections import LearnerKeys
+from ...tasks import task_of
+from ...user_objects import UserObject
 
 _MOST_CANDIDATES = 100_000
 
@@ -55,21 +55,21 @@ def find_method(name: str, keys: LearnerKeys, folder: Path) -> Method:
     return method
 
 
-def _estimator_method(source: Any, keys: LearnerKeys) -> Method:
+def _estimator_method(source: UserObject, keys: LearnerKeys) -> Method:
     from ...learners.adapter.estimator_method import EstimatorMethod  # it loads scikit-learn
 
     return EstimatorMethod(source, keys.input)
 
 
-def _to_check(values: list[Any] | dict[str, list[Any]]) -> list[Any]:
-    """Those of a list, or the ends of a range."""
+def _to_check(values: list[UserObject] | dict[str, list[UserObject]]) -> list[UserObject]:
+    """It gives the values of a list, or the ends of a range."""
     if isinstance(values, list):
         return values
     ((kind, ends),) = values.items()
     return ends if kind == "int" else [float(end) for end in ends]
 
 
-def _untuned(keys: LearnerKeys) -> dict[str, Any]:
+def _untuned(keys: LearnerKeys) -> dict[str, UserObject]:
     return {key: _to_check(values)[0] for key, values in keys.tune.items()} | keys.params
 
 
@@ -81,14 +81,14 @@ def _with_usual_search(
     if not usual or tuned_on is None:
         return keys, tuned_on
     if keys.search.measure is None:
-        tuned_on = MEASURES["rmse" if tuned_on.family == "regression" else "log_loss"]
+        tuned_on = MEASURES[task_of(tuned_on.family or "classification").tuning_measure]
     return keys.model_copy(update={"tune": usual | keys.tune}), tuned_on
 
 
 def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure | None = None) -> Learner:
     keys, tuned_on = _with_usual_search(keys, method, tuned_on)
-    provenance, behaviour = Provenance(), method.behaviour()
-    settings = method.describe(_untuned(keys), provenance)
+    fingerprint, behaviour = Fingerprint(), method.behaviour()
+    settings = method.describe(_untuned(keys), fingerprint)
     search = tuning = None
     if keys.tune and tuned_on:
         search = Search(keys.tune, keys.search.budget, keys.search.folds, tuned_on)
@@ -97,16 +97,17 @@ def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure
                 f"The learner {name!r} has {search.n_candidates:,} candidates; the limit is "
                 f"{_MOST_CANDIDATES:,}. Set search.budget."
             )
-        tuning = {"space": provenance.describe(search.space), "candidates": search.n_candidates}
+        tuning = {"space": fingerprint.describe(search.space), "candidates": search.n_candidates}
         tuning |= {"folds": search.folds, "measure": tuned_on.name, "version": tuned_on.version}
         behaviour["tuner"] = search.version
         if tuned_on.version:
-            provenance.describe(tuned_on.formula)
-    if provenance.versions.pop("benchtrial", None):  # it may be built on our estimators
+            fingerprint.describe(tuned_on.formula)
+    if fingerprint.versions.pop("benchtrial", None):  # it may be built on our estimators
         behaviour |= BUILT_IN["forest"].behaviour() | BUILT_IN["logistic"].behaviour()
-    state = State(provenance)
-    method.record_state(_untuned(keys), state)
-    state.look_into(keys.tune)
+    fingerprint.look_into(keys.tune)
+    state = fingerprint.state()
+    if fingerprint.verbatim:  # it has code of the user's
+        behaviour["record of learners"] = fingerprint.version
     named = (
         keys.method
         if isinstance(keys.method, str)
@@ -120,31 +121,24 @@ def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure
         label=keys.label or (f"tuned {label}" if search else label),
         method=named,
         settings=settings,
-        built=masked_text(method.built(_untuned(keys)), provenance.secrets),
+        built=masked_text(method.built(_untuned(keys)), fingerprint.secrets),
         tuning=tuning,
         inner_fits=(tried + 1) * (method.inner_fits(_untuned(keys)) + 1) - 1,
         role=keys.role,
         trees=sorted(set(keys.trees)),
-        code=provenance.code,
-        versions=provenance.versions,
-        state=state.digests(),
+        code=fingerprint.code,
+        versions=fingerprint.versions,
+        state=state,
+        verbatim=fingerprint.verbatim,
         features=sorted(set(keys.features)),
-        outdated=state.outdated_files,
+        outdated=fingerprint.outdated,
     )
-    if identity.fingerprint != identity.as_first_recorded.fingerprint:
-        behaviour["record of learners"] = 2  # release 1 could not tell whether such a learner had changed
-    if (identity.code and method.opens_files) or provenance.secrets:
-        behaviour["record of learners"] = (
-            3  # release 2 did not see the files that it reads, nor mask its keys
-        )
-    learner = Learner(identity, method, keys.params, search, behaviour, frozenset(provenance.secrets))
-    return replace(learner, pickled=_pickled(learner, state.own_modules))
+    learner = Learner(identity, method, keys.params, search, behaviour, frozenset(fingerprint.secrets))
+    return replace(learner, pickled=_pickled(learner, fingerprint.own_modules))
 
 
 def _pickled(learner: Learner, own_modules: list[ModuleType]) -> bytes:
-    own_modules = [
-        module for module in own_modules if module.__name__ in sys.modules
-    ]  # others go by value anyway
+    own_modules = [own for own in own_modules if own.__name__ in sys.modules]  # others go by value anyway
     for module in own_modules:
         cloudpickle.register_pickle_by_value(module)
     try:

@@ -1,4 +1,4 @@
-"""A digest of any object's content that is the same in every process."""
+"""A value's digest is the same in every process."""
 
 import hashlib
 from collections.abc import Callable

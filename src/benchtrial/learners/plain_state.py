@@ -1,0 +1,77 @@
+"""A model turns into plain state and back, so that no pickle names a module of ours.
+
+Each of our objects becomes a dict of its attributes, with its kind under the key `KIND`. Arrays and other
+libraries' estimators stay as they are. Saved models hold those names, so a change needs a new `FORMAT`.
+"""
+
+from pkgutil import resolve_name
+
+from ..errors import BenchtrialError
+from ..tasks import TASKS
+from ..user_objects import UserObject
+
+FORMAT = 1
+KIND, _FORMAT_KEY = "benchtrial kind", "benchtrial format"
+_HOMES = {
+    "linear model": "learners.builtin.linear_model:LinearModel",
+    "logistic fit": "stats.newton:LogisticFit",
+    "penalised model": "learners.builtin.penalised_model:PenalisedModel",
+    "boosted model": "learners.builtin.boosted_model:BoostedModel",
+    "forest model": "learners.builtin.forest_model:ForestModel",
+    "forest": "forest.ensemble:Forest",
+    "forest settings": "forest.layout:Settings",
+    "trees": "forest.layout:Trees",
+    "one-class model": "learners.one_class:OneClassModel",
+    "adapted model": "learners.adapter.adapted_model:AdaptedModel",
+    "input encoder": "learners.adapter.input_encoding:InputEncoder",
+    "input form": "learners.adapter.input_forms:Form",
+    "labelling": "learners.adapter.labels:Labelling",
+    "command model": "learners.command:CommandModel",
+    "command": "learners.command:CommandMethod",
+    "encoding": "learners.encoding:Encoding",
+    "features": "tasks.sample:Features",
+    "sample": "tasks.sample:Sample",
+}
+_KINDS = {f"benchtrial.{home}": kind for kind, home in _HOMES.items()}
+
+
+def to_state(attributes: dict[str, UserObject]) -> dict[str, UserObject]:
+    return _plain(attributes) | {_FORMAT_KEY: FORMAT}
+
+
+def from_state(state: dict[str, UserObject]) -> dict[str, UserObject]:
+    if (found := state.get(_FORMAT_KEY, 0)) != FORMAT:
+        remedy = (
+            "Upgrade benchtrial"
+            if found > FORMAT
+            else "Open it with benchtrial.load_model(path, trusted=True)"
+        )
+        raise BenchtrialError(f"Another release of benchtrial saved this model. {remedy}.")
+    return _rebuilt({name: value for name, value in state.items() if name != _FORMAT_KEY})
+
+
+def _plain(thing: UserObject) -> UserObject:
+    own = type(thing)
+    if own is dict:
+        return {key: _plain(value) for key, value in thing.items()}
+    if own in (list, tuple):
+        return own(map(_plain, thing))
+    if kind := thing.name if own in TASKS.values() else _KINDS.get(f"{own.__module__}:{own.__name__}"):
+        return {KIND: kind} | _plain(thing._asdict() if isinstance(thing, tuple) else vars(thing))
+    ours = isinstance(thing, Exception) and own.__module__.startswith("benchtrial.")
+    return ValueError(*thing.args) if ours else thing
+
+
+def _rebuilt(state: UserObject) -> UserObject:
+    if type(state) in (list, tuple):
+        return type(state)(map(_rebuilt, state))
+    if type(state) is not dict:
+        return state
+    attributes = {key: _rebuilt(value) for key, value in state.items() if key != KIND}
+    if KIND not in state:
+        return attributes
+    own = TASKS.get(state[KIND]) or resolve_name(f"benchtrial.{_HOMES[state[KIND]]}")
+    if issubclass(own, tuple):
+        return own(**attributes)
+    vars(thing := object.__new__(own)).update(attributes)
+    return thing
