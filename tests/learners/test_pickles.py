@@ -63,7 +63,7 @@ def test_a_model_of_release_2_keeps_its_class_and_how_it_reads(stored):
 
 
 def test_another_librarys_model_of_release_2_is_refused_with_a_remedy(stored):
-    with pytest.raises(benchtrial.BenchtrialError, match="not built in. Fit it again"):
+    with pytest.raises(benchtrial.BenchtrialError, match=r"not built in. Fit it again"):
         benchtrial.load_model(stored / "release-2" / "other library.pickle", trusted=True)
 
 
@@ -97,7 +97,7 @@ class Marks:
 @pytest.mark.parametrize("trust", [{}, {"trusted": False}, {"trusted": "no"}])
 def test_a_pickle_is_not_run_without_trust(tmp_path, trust):
     (path := tmp_path / "model.pickle").write_bytes(pickle.dumps(Marks(tmp_path / "ran")))
-    with pytest.raises(benchtrial.BenchtrialError, match="can run any code.*trusted=True"):
+    with pytest.raises(benchtrial.BenchtrialError, match=r"can run any code.*trusted=True"):
         benchtrial.load_model(path, **trust)
     assert not (tmp_path / "ran").exists()
 
