@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..errors import count_of
 from ..notices import Choice
 from ..protocol.sections import DatasetFile
-from ..readers import Table
+from ..readers import TypedTable
 from ..readers.cells.prose import FREE_TEXT
 from ..readers.grid import DATE, NO_INPUT
 from ..readers.table import IGNORED
@@ -13,7 +13,9 @@ from .dataset import Dataset
 from .roles.columns import ColumnRoles
 
 
-def choices_of(dataset: Dataset, table: Table, entry: DatasetFile, roles: ColumnRoles) -> Iterator[Choice]:
+def choices_of(
+    dataset: Dataset, table: TypedTable, entry: DatasetFile, roles: ColumnRoles
+) -> Iterator[Choice]:
     if entry.target:
         yield Choice("target", repr(dataset.target), "declared", "target")
     elif table.declares_target:

@@ -14,7 +14,7 @@ from ..checks.ties import FEWEST_SUBJECTS
 from ..errors import BenchtrialError
 from ..notices import Notice, notice, option
 from ..protocol.sections import DatasetFile
-from ..readers import ReadOptions, Table, find_column, read_table
+from ..readers import ReadOptions, TypedTable, find_column, read_table
 from ..readers.cells.levels import punctuated_levels
 from ..readers.sources import Source
 from ..tasks.sample import Features, Sample
@@ -190,7 +190,9 @@ def _features(read: _Read, kept: set[str], needs: Needs) -> Features:
     return features_of(columns, len(rows.positions))
 
 
-def _without_ids(sample: Sample, ids: IdColumns, table: Table, needs: Needs) -> tuple[Sample, dict[str, str]]:
+def _without_ids(
+    sample: Sample, ids: IdColumns, table: TypedTable, needs: Needs
+) -> tuple[Sample, dict[str, str]]:
     """An id stays if a learner names it. Those that go are given too."""
     if not (needs.leave_out_ids and (ids.sure or ids.near)):
         return sample, {}
@@ -238,7 +240,7 @@ def _with_copies(
     return replace(sample, groups=groups), copies, []
 
 
-def _refuse_doubtful_na(table: Table, roles: list[str]) -> None:
+def _refuse_doubtful_na(table: TypedTable, roles: list[str]) -> None:
     for column in (note.column for note in table.notes if note.code == "na_code" and note.column in roles):
         raise BenchtrialError(
             f"In {table.origin}, 'NA' in {column!r} may be a value like the others, or a missing one. "

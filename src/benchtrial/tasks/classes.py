@@ -29,7 +29,7 @@ def by_frequency(target: np.ndarray) -> np.ndarray:
 
 
 class ManyClasses(Task):
-    name, family, loss_name = "multiclass", "classification", "error rate"
+    name, family = "multiclass", "classification"
     outputs = ("label", "probability", "score")
     measures, lead_measure = ("accuracy", "auc", "brier"), "accuracy"
     mixed_measure = tuning_measure = "log_loss"
@@ -110,7 +110,7 @@ class ManyClasses(Task):
         each = (f"{name} ({count:,})" for name, count in zip(self.classes, class_counts, strict=True))
         return TargetWords(
             summary=f"The target {target!r} {self.described}: {name_some(each, 12)}.",
-            loss=self.loss_name,
+            loss="error rate",
             guess="majority class",
             listed_classes=self.classes,
             ratio="Odds ratio",

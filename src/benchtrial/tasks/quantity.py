@@ -11,7 +11,7 @@ from .task import Diagnostics, PredictedRows, TargetCells, TargetColumn, Task, c
 
 
 class Quantity(Task):
-    name, family, loss_name = "regression", "regression", "mean squared error"
+    name = family = "regression"
     outputs = ("value",)
     measures, lead_measure = ("r2", "rmse", "mae"), "r2"
     mixed_measure = tuning_measure = "rmse"
@@ -59,7 +59,7 @@ class Quantity(Task):
     def words(self, target: str, class_counts: Sequence[int]) -> TargetWords:
         return TargetWords(
             summary=f"The target {target!r} {self.described}.",
-            loss=self.loss_name,
+            loss="mean squared error",
             guess="the mean",
             calibration_axes=(f"Predicted {target}", f"Mean observed {target}"),
             mean_heading="Mean target",

@@ -62,7 +62,6 @@ class Task(ABC):
     learners: ClassVar[tuple[str, ...]]
     guards: ClassVar[frozenset[Guard]] = frozenset({"leaks"})
     tables: ClassVar[Mapping[str, str]] = {}  # of its diagnostics: each one's columns after the learner's
-    loss_name: ClassVar[str]
     stratified_by: ClassVar[str] = ""  # blank if all rows are one stratum
 
     # The target

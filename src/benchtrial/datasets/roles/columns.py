@@ -12,7 +12,7 @@ from ...errors import BenchtrialError, count_of, name_some
 from ...learners.methods import COLUMN_PREFIX
 from ...notices import Choice, Notice, notice, option
 from ...protocol.sections import DatasetFile
-from ...readers import Table, find_column
+from ...readers import TypedTable, find_column
 from ...stats.on_rows.risk_curves import clipping_bounds
 from ...tasks import TASKS, Task
 from ...tasks.sample import Sample
@@ -60,7 +60,7 @@ class ColumnRoles:
         single = self.target, self.group, self.time, self.centre, self.split, self.weights
         return [*filter(None, single), *self.further.values(), *self.given.values()]
 
-    def found_in(self, table: Table) -> "ColumnRoles":
+    def found_in(self, table: TypedTable) -> "ColumnRoles":
         """Spells each as the table does."""
 
         def find(name: str) -> str:
@@ -95,7 +95,7 @@ class ColumnRoles:
 class UsedRows:
     """These rows of a table have a target, and any given predictions."""
 
-    table: Table
+    table: TypedTable
     positions: np.ndarray
     second_from: int | None = None  # the position at which a second file's rows begin
     second_origin: str = ""

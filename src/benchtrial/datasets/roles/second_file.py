@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...errors import BenchtrialError, UnknownColumn
 from ...notices import notice, option
-from ...readers import ReadOptions, Table, find_column, read_table
+from ...readers import ReadOptions, TypedTable, find_column, read_table
 from ...readers.cells.columns import Column
 from ...readers.cells.levels import categorical, merge_punctuation
 from ...readers.cells.numerals import is_number
@@ -17,7 +17,7 @@ from ...readers.sources import Source, read_grid
 
 @dataclass(frozen=True)
 class Joined:
-    table: Table  # the first file's columns, with the rows of both
+    table: TypedTable  # the first file's columns, with the rows of both
     first_rows: int
     origin: str  # of the second
     faults: dict[str, str]  # by column. One that is left out in the end, such as a row number, may have one
@@ -28,7 +28,7 @@ class Joined:
                 raise BenchtrialError(self.faults[column])
 
 
-def join_second_file(first: Table, source: Source, options: ReadOptions, roles: list[str]) -> Joined:
+def join_second_file(first: TypedTable, source: Source, options: ReadOptions, roles: list[str]) -> Joined:
     """The columns in `roles` are not features."""
     grid = read_grid(source, options, index_if=list(first.columns))
     origin = grid.origin if grid.frame is None or first.frame is None else "the second DataFrame"
@@ -77,7 +77,9 @@ def join_second_file(first: Table, source: Source, options: ReadOptions, roles: 
     return Joined(table, first_rows, origin, faults)
 
 
-def _options_for(first: Table, names: dict[str, str], every: list[str], options: ReadOptions) -> ReadOptions:
+def _options_for(
+    first: TypedTable, names: dict[str, str], every: list[str], options: ReadOptions
+) -> ReadOptions:
     """What has levels in the first file has levels in the second, even where its rows hold only digits."""
     as_levels = [own for name, own in names.items() if isinstance(first.columns[name], pd.Categorical)]
     by_column = {}

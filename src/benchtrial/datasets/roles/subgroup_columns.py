@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...errors import BenchtrialError, UnknownColumn
 from ...notices import option
 from ...protocol.sections import DatasetFile
-from ...readers import Table, find_column
+from ...readers import TypedTable, find_column
 from ...readers.cells.columns import Column
 from ...readers.names import loose
 from ...readers.table import IGNORED
@@ -16,7 +16,7 @@ def read_for_subgroups_alone(entry: DatasetFile, with_roles: list[str]) -> list[
     return [name for name in entry.by if loose(name) in ignored]
 
 
-def refuse_subgroups_of_test_rows_alone(first: Table, entry: DatasetFile) -> None:
+def refuse_subgroups_of_test_rows_alone(first: TypedTable, entry: DatasetFile) -> None:
     for name in entry.by:
         try:
             find_column(first.names, name, first.origin)
@@ -28,8 +28,8 @@ def refuse_subgroups_of_test_rows_alone(first: Table, entry: DatasetFile) -> Non
 
 
 def take_subgroup_columns(
-    table: Table, entry: DatasetFile, alone: list[str], target: str
-) -> tuple[Table, dict[str, Column]]:
+    table: TypedTable, entry: DatasetFile, alone: list[str], target: str
+) -> tuple[TypedTable, dict[str, Column]]:
     """Gives the table without those that were read for this `alone`, and the columns."""
     names = [find_column(table.names, name, table.origin) for name in entry.by]
     for name in names:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...checks.identifiers import words_of
-from ...readers import Table
+from ...readers import TypedTable
 from ...readers.cells.prose import are_digits_of_dates, is_named_as_date, why_not_levels
 from ...readers.grid import DATE
 from ...tasks.sample import Features
@@ -115,7 +115,7 @@ def _may_begin_with_the_year(found: list[re.Match[str]]) -> bool:
     return max(lasts) <= 31 and (found[0][2] == "-" or len(lasts) > len(firsts))
 
 
-def date_columns(table: Table, features: Features) -> list[str]:
+def date_columns(table: TypedTable, features: Features) -> list[str]:
     """Lists those that seem to say when a row was recorded, whether they are features or were left out."""
     names = [name for name, why in table.left_out.items() if why == DATE] + list(_dated_features(features))
     return [
