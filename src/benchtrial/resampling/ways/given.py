@@ -110,9 +110,10 @@ def _reader(source: str, dataset: Dataset) -> Callable[[], Splits]:
             f"{option('splits', source)} needs each dataset's task, and {dataset.name} has none. Take the datasets "
             'from a suite, such as openml = "OpenML-CC18".'
         )
-    from ...openml.splits import task_splits
+    from ...openml.splits import task_masks
 
-    return partial(task_splits, dataset.openml_task, dataset)
+    task = dataset.openml_task
+    return lambda: Splits.of(task_masks(task, dataset))
 
 
 def _shape(splits: Splits, dataset: Dataset) -> Shape:
