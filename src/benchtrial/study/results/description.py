@@ -127,7 +127,7 @@ def _learners(study: Study, evidence: Evidence, tried: dict[str, int]) -> Iterat
             goes_by_label=bool(keys.label or _label_tells(one)) and uses[one.label] == 1,
             name_says_all=one.name.endswith(one.label) or one.name.startswith(f"{one.method} with"),
             method=one.method,
-            methods=tuple(one.method.split(" or ")),
+            methods=tuple(one.methods),
             is_users_code=bool(one.code) or one.method == "command",
             role=one.role,
             params=keys.params,
@@ -193,7 +193,7 @@ def _call(call: Call) -> CallFacts:
 
 def _protocol_suffices(study: Study) -> bool:
     """It does if no part of the study is an object, or a file of the user's code."""
-    built_in = all(method in BUILT_IN for one in study.learners for method in one.method.split(" or "))
+    built_in = all(method in BUILT_IN for one in study.learners for method in one.methods)
     own_measures = any(measure.version for measure in study.measures)
     return (
         study.question == "study"
