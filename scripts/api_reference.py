@@ -18,7 +18,6 @@ from benchtrial.options import DECLARATIONS
 from benchtrial.options.declaration import declared_in, spell_names
 from benchtrial.protocol.analysis import Analysis
 from benchtrial.protocol.sections import DatasetFile, Datasets, Inclusion, Limits, Reading, ResamplingKeys
-from benchtrial.study.fitted_model import FittedModel
 
 ROOT = Path(__file__).resolve().parent.parent
 KEY_TABLES = {
@@ -62,7 +61,7 @@ from pandas import DataFrame
 """
 
 _EXPORTS = [getattr(benchtrial, name) for name in benchtrial.__all__]
-RETURNED = [benchtrial.Result, FittedModel]  # users never construct these
+RETURNED = [benchtrial.Result, benchtrial.FittedModel]  # users never construct these
 _INTERNAL = ("given",)
 _FUNCTIONS = sorted(
     filter(inspect.isfunction, _EXPORTS), key=lambda own: (own.__module__, inspect.getsourcelines(own)[1])
@@ -183,11 +182,8 @@ def _stub_of(function: Any) -> str:
 
 def stub() -> str:
     commands = [own for own in _FUNCTIONS if hasattr(own, "__signature__")]
-    imports = [f"from {FittedModel.__module__} import FittedModel"] + [
-        f"from {own.__module__} import {own.__name__} as {own.__name__}"
-        for own in _EXPORTS
-        if own not in commands
-    ]
+    others = [own.__name__ for own in _EXPORTS if own not in commands]
+    imports = [f"from .{benchtrial._HOMES[name]} import {name} as {name}" for name in others]
     blocks = [STUB_OPENING.rstrip(), "\n".join(imports), "__version__: str", *map(_stub_of, commands)]
     return "\n\n".join(blocks) + "\n"
 

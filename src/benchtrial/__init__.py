@@ -8,6 +8,8 @@ _HOMES = {
     "Result": "report.result",
     "Protocol": "protocol.protocol",
     "BenchtrialError": "errors",
+    "FittedModel": "study.fitted_model",
+    "load_model": "learners.loading",
     **dict.fromkeys(["run", "compare", "analyze", "explain", "fit", "subsample", "power", "load"], "api"),
     **dict.fromkeys(
         ["ForestClassifier", "ForestRegressor", "LogisticClassifier"], "learners.builtin.estimators"

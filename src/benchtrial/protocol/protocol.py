@@ -221,10 +221,3 @@ def _plain(thing: object, objects: list[object]) -> Any:
         return str(thing)
     objects.append(thing)
     return "None" if thing is None else f"<{getattr(thing, '__name__', type(thing).__name__)} object>"
-
-
-def has_placeholder(plain: object) -> bool:
-    """Whether `as_plain` met something that it could not keep."""
-    if isinstance(plain, dict | list):
-        return any(map(has_placeholder, plain.values() if isinstance(plain, dict) else plain))
-    return isinstance(plain, str) and (plain == "None" or (plain[:1] == "<" and plain.endswith(" object>")))
