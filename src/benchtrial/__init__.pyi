@@ -7,14 +7,15 @@ from typing import Any, Literal
 
 from pandas import DataFrame
 
-from benchtrial.study.fitted_model import FittedModel
-from benchtrial.errors import BenchtrialError as BenchtrialError
-from benchtrial.learners.builtin.estimators import ForestClassifier as ForestClassifier
-from benchtrial.learners.builtin.estimators import ForestRegressor as ForestRegressor
-from benchtrial.learners.builtin.estimators import LogisticClassifier as LogisticClassifier
-from benchtrial.protocol.protocol import Protocol as Protocol
-from benchtrial.report.result import Result as Result
-from benchtrial.api import load as load
+from .errors import BenchtrialError as BenchtrialError
+from .study.fitted_model import FittedModel as FittedModel
+from .learners.builtin.estimators import ForestClassifier as ForestClassifier
+from .learners.builtin.estimators import ForestRegressor as ForestRegressor
+from .learners.builtin.estimators import LogisticClassifier as LogisticClassifier
+from .protocol.protocol import Protocol as Protocol
+from .report.result import Result as Result
+from .api import load as load
+from .learners.loading import load_model as load_model
 
 __version__: str
 
