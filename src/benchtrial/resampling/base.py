@@ -124,10 +124,6 @@ class Resampling(ABC):
         """Describe it for the report on one dataset."""
         return Validation()
 
-    def training_share(self) -> float:
-        """A fit can count on this share of the rows."""
-        return 0.5
-
     def why_not(self, dataset: Dataset) -> str | None:
         """Say why it cannot split this dataset, as a phrase."""
         return None

@@ -54,9 +54,6 @@ class Holdout(RandomSplits):
     def methods(self, datasets: list[Dataset]) -> Notice:
         return random_splits(f"a holdout of {100 * self.share:g}% of the rows", self.repeats, datasets)
 
-    def training_share(self) -> float:
-        return 1 - self.share
-
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
         """McNemar's needs a single split whose rows are independent. It is never exact under `corrected-t`."""
         if self.repeats == 1 and (
