@@ -1,1 +1,1 @@
-"""The OpenML client."""
+"""This package is the OpenML client."""

@@ -1,4 +1,4 @@
-"""Questions to OpenML's JSON API, with its ways of reporting errors, and a memory of the answers."""
+"""This module asks OpenML's JSON API, reads its errors and remembers its answers."""
 
 import json
 import os
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 
 class Refusal(Exception):
-    """An error code that answers the question, such as 'no results', as opposed to an outage."""
+    """This error code answers the question, as 'no results' does, and is no outage."""
 
     def __init__(self, code: int) -> None:
         self.code = code
@@ -49,8 +49,15 @@ def host_folder() -> Path:
     return cache_folder() / "openml" / f"{name}-{short_digest(url)}"
 
 
+def addresses(url: str) -> list[str]:
+    """Replies name hosts that have since moved, so the configured one comes first."""
+    return list(dict.fromkeys([host() + urlsplit(url).path, url]))
+
+
 def ask(route: str, read: Callable[[Any], T], refusals: Container[int] = ()) -> T:
-    """What `read` makes of the reply. A reply that it cannot read, or any other error code, is an outage."""
+    """It returns what `read` makes of the reply. A reply that it cannot read, or any other error code, is an
+    outage.
+    """
 
     def accept(status: int, path: Path) -> T:
         text = path.read_text("utf-8-sig", errors="backslashreplace")
@@ -90,13 +97,13 @@ def as_list(value: Any) -> list[Any]:
 
 
 def remember(folder: Path, name: str, produce: Callable[[], Any]) -> Any:
-    """The JSON value that `produce` gave the first time."""
+    """It returns the JSON value that `produce` gave the first time."""
     entry = cached(folder, name, ".json", lambda path: path.write_text(json.dumps(produce())))
     return json.loads(entry.read_bytes())
 
 
 def revise(folder: Path, name: str, value: T) -> T:
-    """Remember this value in place of the first."""
+    """This value is remembered in place of the first."""
     for entry in folder.glob(f"{name}-*.json"):
         with suppress(OSError):
             entry.unlink()

@@ -1,4 +1,4 @@
-"""OpenML as a source of a study's candidates."""
+"""This module offers OpenML as a source of a study's candidates."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""One dataset of OpenML: its verified file, and the roles of its columns."""
+"""This module fetches one dataset of OpenML: its verified file, and the roles of its columns."""
 
 import textwrap
 from contextlib import suppress
@@ -10,7 +10,16 @@ from urllib.parse import urlsplit
 from benchtrial.datasets.screening import Unavailable
 from benchtrial.datasets.target import Unsuitable
 from benchtrial.errors import BenchtrialError
-from benchtrial.openml.api import NO_DATASET, Refusal, as_list, ask, host, host_folder, remember, revise
+from benchtrial.openml.api import (
+    NO_DATASET,
+    Refusal,
+    addresses,
+    as_list,
+    ask,
+    host_folder,
+    remember,
+    revise,
+)
 from benchtrial.openml.listing import FAMILIES, Listing
 from benchtrial.readers import ReadOptions
 from benchtrial.readers.download import BadReply, NoGoodReply, TooLarge, cached, get, md5_of, require_ok
@@ -21,7 +30,7 @@ NO_FEATURES = range(271, 276)
 
 
 class Unusable(Unsuitable):
-    """A final fact that rules one dataset out. The message is a short phrase for the flow."""
+    """A final fact rules one dataset out. The message is a short phrase for the flow."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +115,7 @@ def _read_description(reply: Any) -> dict[str, Any]:
 
 
 def _read_features(reply: Any) -> tuple[list[str], list[str], list[str]]:
-    """All the columns, the targets, and those to ignore."""
+    """It returns all the columns, the targets, and those to ignore."""
     features = as_list(reply["data_features"]["feature"])
 
     def marked(flag: str) -> list[str]:
@@ -130,6 +139,4 @@ def _download(record: dict[str, Any], path: Path) -> None:
         if md5_of(body) != record["md5"]:
             raise BadReply("the file does not match its checksum")
 
-    # Descriptions name hosts that have since moved, so the configured one comes first.
-    urls = dict.fromkeys([host() + urlsplit(record["url"]).path, record["url"]])
-    get(list(urls), path, accept)
+    get(addresses(record["url"]), path, accept)

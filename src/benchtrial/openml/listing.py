@@ -1,4 +1,4 @@
-"""OpenML's candidates for a study, from its lists, without downloading any."""
+"""This module lists OpenML's candidates for a study, from its lists, without downloading any."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from benchtrial.errors import BenchtrialError, IncompleteError
 from benchtrial.openml.api import NO_DATASET, Refusal, as_list, ask, host, host_folder, remember
+from benchtrial.options.kinds import TaskName
 from benchtrial.readers.download import short_digest
-from benchtrial.tasks import Family
 
 PAGE_SIZE = 10_000
 IDS_PER_REQUEST = 100  # a longer URL may be refused
@@ -23,12 +23,17 @@ FIGURES = {
     "missing_values": "NumberOfMissingValues",
 }
 # Types 3 and 4, learning curves and data streams, predict a class too.
-FAMILIES: dict[int, Family] = {1: "classification", 2: "regression", 3: "classification", 4: "classification"}
+FAMILIES: dict[int, TaskName] = {
+    1: "classification",
+    2: "regression",
+    3: "classification",
+    4: "classification",
+}
 
 
 @dataclass(frozen=True)
 class Listing:
-    """A candidate, with the server's own figures where it has them."""
+    """A candidate comes with the server's own figures, where it has them."""
 
     id: int
     name: str
@@ -49,7 +54,7 @@ class _Task(NamedTuple):
 
 
 def list_datasets(selection: Sequence[int] | str) -> list[Listing]:
-    """The candidates for ids, a suite or "all". The answer is kept, so a study resumes on the same ones."""
+    """The selection is a list of ids, a suite or "all". The answer is kept, so a study resumes on the same ones."""
     if not isinstance(selection, str):
         ids = list(dict.fromkeys(map(int, selection)))
         return _kept(repr(ids), lambda: _list_ids(ids))
@@ -120,7 +125,7 @@ def _for_task(listing: Listing, task: _Task) -> Listing:
 
 
 def _default_targets(id: int) -> list[str] | None:
-    """None if the server says that it has no such dataset to give."""
+    """It returns none if the server says that it has no such dataset to give."""
 
     def read(reply: Any) -> list[str]:
         return as_list(reply["data_set_description"].get("default_target_attribute"))

@@ -1,8 +1,7 @@
-"""An OpenML task's own splits."""
+"""This module reads an OpenML task's own splits."""
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
@@ -10,11 +9,10 @@ import pandas as pd
 from benchtrial.datasets.dataset import Dataset
 from benchtrial.datasets.screening import Unavailable
 from benchtrial.errors import BenchtrialError
-from benchtrial.openml.api import Refusal, as_list, ask, host, host_folder
+from benchtrial.openml.api import Refusal, addresses, as_list, ask, host_folder
 from benchtrial.openml.dataset import Unusable
 from benchtrial.readers.download import BadReply, NoGoodReply, cached, get, require_ok
 from benchtrial.readers.formats.text.arff_header import read_header
-from benchtrial.resampling.splits import Splits
 
 NO_TASK = (151, 153)
 _COLUMNS = {"type": "category", "rowid": "int64", "repeat": "int64", "fold": "int64"}
@@ -42,10 +40,6 @@ def task_masks(task_id: int, dataset: Dataset) -> list[tuple[tuple[int, int], np
     return [(id, mask(split, "TRAIN"), mask(split, "TEST")) for id, split in splits]
 
 
-def task_splits(task_id: int, dataset: Dataset) -> Splits:
-    return Splits.of(task_masks(task_id, dataset))
-
-
 def _download(task_id: int, path: Path) -> None:
     try:
         url, expected = ask(f"task/{task_id}", _read_procedure, NO_TASK)
@@ -62,13 +56,13 @@ def _download(task_id: int, path: Path) -> None:
             raise BadReply("the file of splits is incomplete")
 
     try:
-        get(list(dict.fromkeys([host() + urlsplit(url).path, url])), path, accept)
+        get(addresses(url), path, accept)
     except NoGoodReply as error:
         raise Unavailable(str(error), error.fault) from None
 
 
 def _read_procedure(reply: Any) -> tuple[str | None, int | None]:
-    """The address of the splits, and how many of one size there should be."""
+    """It returns the address of the splits, and how many of one size there should be."""
     for entry in as_list(reply["task"]["input"]):
         if procedure := entry.get("estimation_procedure"):
             return procedure.get("data_splits_url"), _count_splits(procedure)
@@ -86,7 +80,7 @@ def _count_splits(procedure: Any) -> int | None:
 
 
 def _read(path: Path) -> pd.DataFrame:
-    """Not by the reader of users' files, whose limit on rows a large task's splits would pass."""
+    """The reader of users' files has a limit on rows, which a large task's splits would pass."""
     with path.open(encoding="utf-8-sig", errors="backslashreplace") as file:
         try:
             names = read_header(path.name, enumerate(file, 1)).names

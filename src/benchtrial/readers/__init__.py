@@ -1,4 +1,4 @@
-"""The one reader of users' files: datasets, manifests, score tables and meta-features."""
+"""This package is the one reader of users' files: datasets, manifests, score tables and meta-features."""
 
 from .manifest import read_manifest
 from .names import find_column, spreadsheet_text
@@ -6,11 +6,8 @@ from .options import ReadOptions
 from .paths import dataset_name, is_table_file
 from .table import TypedTable, read_table
 
-Table = TypedTable
-
 __all__ = [
     "ReadOptions",
-    "Table",
     "TypedTable",
     "dataset_name",
     "find_column",

@@ -1,4 +1,4 @@
-"""Files from the web, fetched with patience and kept in a cache that notices damage."""
+"""Files from the web are fetched with patience, and kept in a cache that notices damage."""
 
 import gzip
 import hashlib
@@ -35,7 +35,7 @@ _last_request: dict[str, float] = {}
 
 
 class BadReply(Exception):
-    """A reply that another attempt may better."""
+    """Another attempt may get a better reply."""
 
 
 class NoGoodReply(IncompleteError):
@@ -55,7 +55,7 @@ class TooLarge(BenchtrialError):
 
 
 def download(url: str) -> Path:
-    """The cached copy of a user's URL, with the suffixes that tell its format."""
+    """It returns the cached copy of a user's URL, with the suffixes that tell its format."""
     check_url(url)
     file_name = PurePosixPath(unquote(urlsplit(url).path)).name
     stem, suffixes = re.findall(r"(?s)^(.*?)((?:\.[A-Za-z0-9]{1,12}){0,2})\Z", file_name)[0]
@@ -115,7 +115,7 @@ def md5_of(path: Path) -> str:
 
 
 def cached(folder: Path, name: str, suffix: str, write: Callable[[Path], object]) -> Path:
-    """The intact entry of this name, which `write` makes if there is none.
+    """It returns the intact entry of this name, which `write` makes if there is none.
 
     An entry's checksum is part of its file name, so that one rename stores both.
     """
@@ -139,7 +139,7 @@ def cached(folder: Path, name: str, suffix: str, write: Callable[[Path], object]
 
 
 def get(urls: Sequence[str], path: Path, accept: Callable[[int, Path], T]) -> T:
-    """Write the first good reply from any of `urls` to `path`, and return what `accept` makes of it.
+    """It writes the first good reply from any of `urls` to `path`, and returns what `accept` makes of it.
 
     `accept` takes the HTTP status and the body's path, and raises BadReply to have another attempt.
     """

@@ -1,4 +1,4 @@
-"""A table as any format delivers it: named columns whose text has not been interpreted yet."""
+"""This module holds a table as any format delivers it: named columns whose text has not been interpreted yet."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -80,7 +80,7 @@ def refuse_repeated_names(origin: str, names: Iterable[str], remedy: str = "") -
 
 
 def cell_text(value: object, decimal: str | None = None) -> str:
-    """A typed cell as a CSV file would hold it."""
+    """It spells a typed cell as a CSV file would."""
     if isinstance(value, float | np.floating):
         return "" if value != value else str(value).removesuffix(".0").replace(".", decimal or ".")
     if isinstance(value, datetime) and MINYEAR <= value.year <= MAXYEAR and value.time() == time():
@@ -91,7 +91,7 @@ def cell_text(value: object, decimal: str | None = None) -> str:
 
 
 def distinct_texts(raw: Raw) -> tuple[list[str], np.ndarray]:
-    """A column's different cells in order of appearance, and each row's index among them."""
+    """It returns a column's different cells in order of appearance, and each row's index among them."""
     if isinstance(raw, pa.Array):
         encoded = raw.dictionary_encode()
         return encoded.dictionary.to_pylist(), encoded.indices.to_numpy().astype(np.intp)
@@ -100,5 +100,5 @@ def distinct_texts(raw: Raw) -> tuple[list[str], np.ndarray]:
 
 
 def first_row(codes: np.ndarray, flagged: np.ndarray) -> int:
-    """The position of the first row whose distinct text is flagged."""
+    """It returns the position of the first row whose distinct text is flagged."""
     return int(flagged[codes].argmax())

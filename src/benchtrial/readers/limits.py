@@ -1,4 +1,4 @@
-"""The largest input that is read."""
+"""This module sets the largest input that is read."""
 
 from benchtrial.errors import BenchtrialError
 

@@ -1,4 +1,4 @@
-"""The list of a folder's datasets."""
+"""This module reads the list of a folder's datasets."""
 
 import re
 from difflib import get_close_matches
@@ -18,7 +18,7 @@ _OTHER_WORDS = {"filename": "file", "path": "file", "exclude": "ignore", "drop":
 
 
 def read_manifest(path: Path, options: ReadOptions = DEFAULTS) -> list[DatasetFile]:
-    """Reads one entry a row. Rows may stop short, and columns such as `source` are passed over."""
+    """Each row is an entry. Rows may stop short, and columns such as `source` are passed over."""
     grid = read_grid(path, options, index_if=list(_KEYS))
     keys = {name: key for name in grid.names if (key := _key(grid, name))}
     refuse_repeated_names(grid.origin, keys.values())

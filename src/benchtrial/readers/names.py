@@ -1,4 +1,4 @@
-"""Names of columns, datasets and learners: matching them, and keeping them text in a spreadsheet."""
+"""This module matches names, and keeps them text in a spreadsheet."""
 
 import re
 import unicodedata
@@ -13,12 +13,12 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def tidy(text: str) -> str:
-    """The text without the differences that nobody can see."""
+    """It removes the differences that nobody can see."""
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
 
 def loose(name: str) -> str:
-    """What is left of a name without letter case and word separators."""
+    """It removes letter case and word separators."""
     return re.sub(r"[\s_.-]+", "", tidy(name).casefold())
 
 
@@ -31,12 +31,12 @@ def clipped(text: str) -> str:
 
 
 def shown(text: str) -> str:
-    """A cell as a message quotes it."""
+    """Messages quote a cell in this way."""
     return repr(clipped(text))
 
 
 def find_column(names: Sequence[str], wanted: str, origin: str) -> str:
-    """The name that the user means: the same, or else the only one that differs just in case or spacing."""
+    """The user means the same name, or else the only one that differs just in case or spacing."""
     if wanted in names:
         return wanted
     for simplify in (tidy, lambda name: tidy(name).casefold(), loose):
@@ -51,7 +51,7 @@ def find_column(names: Sequence[str], wanted: str, origin: str) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """A name as it is written into a CSV file, so that a spreadsheet does not run it as a formula."""
+    """A name is written into a CSV file so that no spreadsheet runs it as a formula."""
     return "'" + text if _FORMULA.match(text) else text
 
 

@@ -1,4 +1,4 @@
-"""What a file's name says about it."""
+"""This module knows what a file's name says about it."""
 
 import re
 from pathlib import Path
@@ -9,13 +9,13 @@ _VAGUE = re.compile(r"\.data?(?:\.gz)?\Z", re.IGNORECASE)
 
 
 def file_format(path: Path) -> str | None:
-    """The suffix in lower case, without its dot or '.gz', if it is one of a table."""
+    """It gives a table's suffix in lower case, without its dot or '.gz'."""
     found = _USUAL.search(path.name) or _OF_PACKAGES.search(path.name)
     return found[found.lastindex or 0].lower() if found else None
 
 
 def is_table_file(path: Path) -> bool:
-    """Whether the name is that of a table, and not of a hidden file or of Excel's lock file."""
+    """Hidden files and Excel's lock files are none."""
     return bool(file_format(path) or _VAGUE.search(path.name)) and not path.name.startswith((".", "~$"))
 
 
@@ -24,5 +24,5 @@ def has_usual_format(path: Path) -> bool:
 
 
 def dataset_name(path: Path) -> str:
-    """The file's name without a table's suffixes."""
+    """The file's name loses a table's suffixes."""
     return (_USUAL if has_usual_format(path) else _OF_PACKAGES).sub("", path.name)

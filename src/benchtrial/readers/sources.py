@@ -1,4 +1,4 @@
-"""Choosing the reader for a source."""
+"""This module chooses the reader for a source."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A dataset's table, with typed columns."""
+"""This module makes a dataset's table, with typed columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -46,7 +46,7 @@ def read_table(
     keep: Sequence[str] = (),
     keep_last: bool = False,
 ) -> TypedTable:
-    """Reads a dataset. Columns in `keep`, and with `keep_last` the last not ignored, always stay."""
+    """Columns in `keep`, and with `keep_last` the last not ignored, always stay."""
     grid = without_footer(read_grid(source, options, index_if=keep), totals=True)
     grid.refuse_short_rows(grid.rows)
     needed = grid.find(keep)

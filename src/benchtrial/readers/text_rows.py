@@ -1,4 +1,4 @@
-"""Rows of text, stored by column in a few bytes a cell."""
+"""This module holds rows of text, stored by column in a few bytes a cell."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class TextRows:
         return trimmed(self.columns[index])
 
     def holding(self, texts: Sequence[Collection[str]]) -> np.ndarray:
-        """The positions of the rows whose every cell is among its column's texts."""
+        """It returns the positions of the rows whose every cell is among its column's texts."""
         rows = None
         for column, own in zip(self.columns, texts, strict=True):
             cells = trimmed(column if rows is None else column.take(rows))

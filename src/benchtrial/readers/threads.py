@@ -1,4 +1,4 @@
-"""Several cores for the parts of a long table. Arrow and NumPy release the GIL."""
+"""This module uses several cores for the parts of a long table. Arrow and NumPy release the GIL."""
 
 import os
 from collections import deque
@@ -17,9 +17,10 @@ _MOST_THREADS = 4
 _FEWEST_ROWS = 20_000  # below which threads mostly wait for the GIL
 
 
-def each_of(parts: Iterable[Part], work: Callable[[Part], Done]) -> Iterator[Done]:
-    """As `map`, with results and errors in order."""
-    if current_thread().name.startswith(_NAME):  # threads that waited for threads could all be waiting
+def each_in_table(rows: int, parts: Iterable[Part], work: Callable[[Part], Done]) -> Iterator[Done]:
+    """It works as `map` does, with results and errors in order, but on several cores if the table is long."""
+    # Threads that waited for threads could all be waiting.
+    if rows < _FEWEST_ROWS or current_thread().name.startswith(_NAME):
         yield from map(work, parts)
         return
     started = deque[Future[Done]]()
@@ -32,12 +33,7 @@ def each_of(parts: Iterable[Part], work: Callable[[Part], Done]) -> Iterator[Don
         yield started.popleft().result()
 
 
-def each_in_table(rows: int, parts: Iterable[Part], work: Callable[[Part], Done]) -> Iterator[Done]:
-    """On several cores only if the table is long."""
-    return each_of(parts, work) if rows >= _FEWEST_ROWS else map(work, parts)
-
-
 @cache
 def _threads(process: int) -> ThreadPoolExecutor:
-    """By process, since a forked child has none of its parent's."""
+    """Each process has its own, since a forked child has none of its parent's."""
     return ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), _NAME)

@@ -1,4 +1,4 @@
-"""Figures to the bytes of their files."""
+"""This module turns figures into the bytes of their files."""
 
 import io
 import warnings
@@ -14,7 +14,7 @@ _POINTS = 72  # to the inch, in both formats
 
 
 def prepare() -> None:
-    """Load all that drawing needs."""
+    """It loads all that drawing needs."""
     import matplotlib.backends.backend_agg
     import matplotlib.backends.backend_pdf
     import matplotlib.backends.backend_svg
@@ -41,7 +41,7 @@ def render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
 
 
 def _lay_out(canvas: "Canvas") -> None:
-    """Once, for every format. While a figure has any layout engine, even "none", each is drawn twice."""
+    """One layout serves every format. While a figure has any layout engine, even "none", each is drawn twice."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     FigureCanvasAgg(canvas)

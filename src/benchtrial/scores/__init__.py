@@ -1,4 +1,4 @@
-"""Scores that were computed elsewhere, from files or DataFrames, and how they were read."""
+"""This package reads scores that were computed elsewhere, and says how it read them."""
 
 from .lines.descriptors import unlike_the_others
 from .meta import read_meta

@@ -1,4 +1,4 @@
-"""The cells of a score table, as programs write them and as papers print them."""
+"""This module reads the cells of a score table, as programs write them and as papers print them."""
 
 import re
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class Scores:
 
 
 def plain_name(text: str) -> str:
-    """A dataset's or learner's name, without emphasis or the guard against formulas."""
+    """A dataset's or learner's name loses its emphasis and the guard against formulas."""
     emphasised = _EMPHASIS.fullmatch(text := tidy(text))
     return from_spreadsheet_text(next(filter(None, emphasised.groups())) if emphasised else text)
 
@@ -60,7 +60,7 @@ def without_unit(name: str) -> str:
 
 
 def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notation) -> Scores | None:
-    """The first number in each kept row's cell, or None for a column of words."""
+    """It returns the first number in each kept row's cell, or None for a column of words."""
     raw = grid.column(name)
     values = raw if isinstance(raw, np.ndarray) else None if hasattr(raw, "codes") else notation.cast(raw)
     percent = False
@@ -101,7 +101,7 @@ def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notatio
 
 
 def read_any_numbers(grid: Grid, name: str, rows: np.ndarray, notation: Notation) -> np.ndarray:
-    """For rows that may be summaries, whose cells may hold anything: NaN where there is no score."""
+    """The cells of a summary may hold anything, so each that is no score gives NaN."""
     if isinstance(raw := grid.column(name), np.ndarray):
         return raw[rows]
     texts, codes = distinct_texts(raw)
@@ -110,7 +110,7 @@ def read_any_numbers(grid: Grid, name: str, rows: np.ndarray, notation: Notation
 
 
 def _gap(text: str, notation: Notation) -> Literal["failure", "unreported", "empty"] | None:
-    """Why a cell has no score, if it has none."""
+    """It says why a cell has no score, if it has none."""
     first = re.split(r"\s*[±(]", text)[0] or text
     if first.lower() in FAILURES or {text, first} & notation.also_missing:
         return "failure"

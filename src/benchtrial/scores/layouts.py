@@ -1,4 +1,4 @@
-"""The layouts that are recognised whole. Each is an entry in layouts.toml."""
+"""This module holds the layouts that are recognised whole. Each is an entry in layouts.toml."""
 
 import re
 import tomllib

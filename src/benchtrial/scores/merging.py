@@ -1,4 +1,4 @@
-"""Several sources' scores as one table. A source is anything that gives a ScoreTable."""
+"""This module joins several sources' scores as one table. A source is anything that gives a ScoreTable."""
 
 from dataclasses import replace
 

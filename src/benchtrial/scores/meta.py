@@ -1,4 +1,4 @@
-"""Meta-features supplied beside a score table."""
+"""This module reads meta-features supplied beside a score table."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from .lines.roles import ScoreRoles
 
 
 def read_meta(source: Path | pd.DataFrame, options: ReadOptions = DEFAULTS) -> pd.DataFrame:
-    """The numeric columns, and `family` if there is one, indexed by the datasets' names."""
+    """It returns the numeric columns, and `family` if there is one, indexed by the datasets' names."""
     grid = without_footer(read_grid(source, options), totals=True)
     grid.refuse_short_rows(grid.rows)
     roles = ScoreRoles(grid, grid.find(options.ignore))

@@ -1,4 +1,4 @@
-"""From one file or DataFrame to its scores in long form."""
+"""This module turns one file or DataFrame into its scores in long form."""
 
 import re
 from dataclasses import dataclass, replace
@@ -33,9 +33,7 @@ _NUMBERED = re.compile(rf"({'|'.join(words.FOLD + words.REPEAT)})?#?(\d{{1,9}})"
 
 
 @dataclass(frozen=True)
-class Given:
-    """One of the sources."""
-
+class ScoreSource:
     grid: Grid
     layout: Layout
     name: str  # of the learner or the dataset, if the table has none
@@ -43,7 +41,7 @@ class Given:
     alone: bool
 
 
-def read_one(given: Given, options: ReadOptions, declared: Declared) -> ScoreTable:
+def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> ScoreTable:
     grid, layout = without_footer(given.grid, totals=False), given.layout
     table = ScoreTable(
         grid.origin, layouts=[layout.name] * bool(layout.name), folds=layout.folds, notes=grid.notes
@@ -128,14 +126,14 @@ def _note_left_out(table: ScoreTable, reasons: dict[str, str], source: Source, r
 
 def _read_scores(
     table: ScoreTable,
-    given: Given,
+    given: ScoreSource,
     grid: Grid,
     roles: ScoreRoles,
     kept: np.ndarray,
     notation: Notation,
     declared: Declared,
 ) -> tuple[str, Source, columns.Columns]:
-    """What each column of scores stands for, who says so, and those columns."""
+    """It returns what each column of scores stands for, who says so, and those columns."""
     names = [*roles.columns.get("value", []), *roles.rest]
     learners = matching([*declared.learners, *filter(None, [declared.compared_with])], names)
     wanted = {*roles.reserved, *roles.columns.get("value", []), *learners.values()}
@@ -169,7 +167,7 @@ def _read_scores(
 
 
 def _what_columns_are(
-    given: Given, roles: ScoreRoles, names: list[str], names_a_learner: bool, declared: Declared
+    given: ScoreSource, roles: ScoreRoles, names: list[str], names_a_learner: bool, declared: Declared
 ) -> tuple[str, Source]:
     if plural := declared.columns_are or given.layout.columns_are:
         if plural[:-1] in roles.columns:
@@ -198,9 +196,14 @@ def _what_columns_are(
 
 
 def _fill_keys(
-    table: ScoreTable, given: Given, keys: pd.DataFrame, roles: ScoreRoles, across: str, declared: Declared
+    table: ScoreTable,
+    given: ScoreSource,
+    keys: pd.DataFrame,
+    roles: ScoreRoles,
+    across: str,
+    declared: Declared,
 ) -> None:
-    """Those that the table needs, though no column has them."""
+    """The table may need keys that no column has."""
     if "dataset" not in keys and across != "dataset":
         if declared.files_are == "datasets":
             keys["dataset"], table.found["dataset"] = given.name, Found("the files' names", "declared")
@@ -228,7 +231,7 @@ def _stack(
     layout: Layout,
     declared: Declared,
 ) -> None:
-    """Gives the table its scores: each row of the keys, once for each label in the columns' names."""
+    """The scores have each row of the keys, once for each label in the columns' names."""
     cells: list[tuple[str, str]] = []
     for column in found:
         label, written = ("", column) if across == "measure" else (without_unit(column), "")

@@ -1,4 +1,4 @@
-"""Whether several sources, of which some are studies, scored the same data on the same splits."""
+"""This module decides whether several sources, of which some are studies, scored the same data on the same splits."""
 
 from collections import defaultdict
 
@@ -15,7 +15,7 @@ _SPLIT = ["repeat", "fold"]
 
 
 def reconcile(tables: list[ScoreTable], declared: Declared) -> None:
-    """Makes them fit for `merge`. What it finds is noted in the first."""
+    """It makes them fit for `merge`. What it finds is noted in the first."""
     first, holders = tables[0], defaultdict(list)
     for table in tables:
         for role in _SPLIT:

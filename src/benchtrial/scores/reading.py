@@ -1,4 +1,4 @@
-"""How a table of scores was read, as the lines that stand beside the answer."""
+"""This module says how a table of scores was read, as the lines that stand beside the answer."""
 
 from benchtrial.errors import count_of, name_some
 from benchtrial.notices import Choice

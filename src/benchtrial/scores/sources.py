@@ -1,4 +1,4 @@
-"""From what the user names to one table of scores."""
+"""This module turns what the user names into one table of scores."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ from .layouts import recognise
 from .lines.blanks import settle_blanks
 from .lines.parts import settle_parts
 from .merging import merge
-from .one_table import Given, read_one
+from .one_table import ScoreSource, read_one
 from .pairing import reconcile
 from .splits import number_splits, settle_counters, settle_tests
 from .table import IMPUTED, KEYS, UNNAMED_MEASURE, Declared, ScoreTable, matching
@@ -37,7 +37,7 @@ def read_scores(
     options: ReadOptions = DEFAULTS,
     declared: Declared = _NOTHING_DECLARED,
 ) -> ScoreTable:
-    """In long form, with datasets and learners in the order of the files."""
+    """The scores come in long form, with datasets and learners in the order of the files."""
     listed = [sources] if isinstance(sources, Place) else sources
     given = [
         one for source in listed for one in ([source] if isinstance(source, ScoreTable) else _within(source))
@@ -50,7 +50,7 @@ def read_scores(
     read = []
     for place, grid, name in zip(places, grids, _names(places), strict=True):
         layout = recognise(grid.names, place if isinstance(place, Path) else None)
-        read.append(read_one(Given(grid, layout, name, alike, len(given) == 1), options, declared))
+        read.append(read_one(ScoreSource(grid, layout, name, alike, len(given) == 1), options, declared))
         _name_the_measure(read[-1], declared)
     tables = [one if isinstance(one, ScoreTable) else read.pop(0) for one in given]
     if len(tables) > 1 and (len(places) < len(tables) or declared.common_learners):
@@ -98,7 +98,7 @@ def _names(places: list[Place]) -> list[str]:
 
 
 def _name_the_measure(table: ScoreTable, declared: Declared) -> None:
-    """Where the table does not: by a file's name such as ROCKET_accuracy, or else by the options."""
+    """If the table does not name it, a file's name such as ROCKET_accuracy does, or else the options."""
     if UNNAMED_MEASURE not in table.measures or table.measures[UNNAMED_MEASURE].written:
         return
     name, written = usual_name(next(iter(declared.measures), UNNAMED_MEASURE)), ""
@@ -113,7 +113,7 @@ def _name_the_measure(table: ScoreTable, declared: Declared) -> None:
 
 
 def _pick_learners(table: ScoreTable, wanted: list[str]) -> None:
-    """In the order given. 'rf' stands for 'rf@10' and 'rf@500' too."""
+    """They come in the order given. 'rf' stands for 'rf@10' and 'rf@500' too."""
     known = table.scores["learner"].unique().tolist()
     variants: dict[str, list[str]] = {name: [name] for name in known}
     for name in known:

@@ -1,4 +1,4 @@
-"""Repeats and folds: which they are, how the rows were split, and so which test is valid within a dataset."""
+"""This module finds the repeats and folds, and so the test that is valid within a dataset."""
 
 import re
 from collections import Counter
@@ -56,7 +56,7 @@ def in_order(keys: pd.DataFrame, within: list[str]) -> pd.Series:
 def note_schemes(
     table: ScoreTable, grid: Grid, roles: ScoreRoles, layout: Layout, keys: pd.DataFrame, notation: Notation
 ) -> None:
-    """What the table itself says about each dataset's splits."""
+    """It notes what the table itself says about each dataset's splits."""
     scores = table.scores
     for role in (role for role in ("repeat", "fold") if role in scores):
         labels = scores[role].unique()
@@ -101,7 +101,7 @@ def number_splits(scores: pd.DataFrame) -> None:
 
 
 def settle_tests(table: ScoreTable, declared: Declared) -> None:
-    """Gives each dataset the ratio of its test rows to its training rows, or the reason why it has no test."""
+    """It gives each dataset the ratio of its test rows to its training rows, or the reason why it has no test."""
     scores = table.scores
     if declared.folds and declared.holdout:
         raise BenchtrialError(f"Give {option('folds')} or {option('holdout')}, not both.")

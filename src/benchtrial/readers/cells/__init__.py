@@ -1,1 +1,1 @@
-"""What a column's cells mean: numbers, levels, dates or missing values."""
+"""This package decides what a column's cells mean: numbers, levels, dates or missing values."""

@@ -1,4 +1,4 @@
-"""Giving a dataset's column its type."""
+"""This module gives a dataset's column its type."""
 
 import re
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def read_column(
     merge_case: bool | None = None,
     keep_na: bool = False,
 ) -> Column | str:
-    """The column, or the reason to leave it out. A needed one is left out only when it is empty."""
+    """It returns the column, or the reason to leave it out. A needed one is left out only when it is empty."""
     kind = grid.kinds.get(name)
     if kind in (DATE, NESTED, NO_INPUT) and not (needed or as_levels):
         return kind
@@ -113,7 +113,7 @@ def _numbers(
 
 
 def _loses_digits(raw: pa.Array, numbers: np.ndarray) -> bool:
-    """Whether the column holds ids so long that different ones become the same float."""
+    """Ids may be so long that different ones become the same float."""
     if np.fmax.reduce(numbers) < 2.0**53 and np.fmin.reduce(numbers) > -(2.0**53):
         return False
     long = np.abs(numbers) >= 2.0**53

@@ -1,4 +1,4 @@
-"""From a column's texts to its levels."""
+"""This module turns a column's texts into its levels."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí"}
 
 
 def categorical(labels: Sequence[str | None], codes: np.ndarray) -> pd.Categorical:
-    """Sorted levels, from each row's index among the labels. None is missing."""
+    """`codes` gives each row's index among the labels, and the levels come out sorted. None is missing."""
     levels = sorted({label for label in labels if label is not None})
     position: dict[str | None, int] = {level: index for index, level in enumerate(levels)}
     recoded = np.array([position.get(label, -1) for label in labels], np.min_scalar_type(-1 - len(levels)))[
@@ -31,7 +31,7 @@ def categorical(labels: Sequence[str | None], codes: np.ndarray) -> pd.Categoric
 
 
 def case_variants(labels: Sequence[str | None], codes: np.ndarray) -> list[list[str]]:
-    """The groups of labels that differ only in letter case, each with its commonest spelling first."""
+    """It returns the groups of labels that differ only in letter case, each with its commonest spelling first."""
     groups: dict[str, dict[str, int]] = defaultdict(dict)
     for label, count in zip(labels, np.bincount(codes, minlength=len(labels)).tolist(), strict=True):
         if label is not None and count:
@@ -50,7 +50,9 @@ def merged(labels: Sequence[str | None], groups: list[list[str]]) -> list[str | 
 
 
 def punctuation_variants(levels: Sequence[str]) -> list[list[str]]:
-    """The groups of levels such as '>50K', '>50K.' and its full-width form, each with its plainest first."""
+    """It returns the groups of levels such as '>50K', '>50K.' and its full-width form, each with its plainest
+    first.
+    """
     groups: dict[str, list[str]] = defaultdict(list)
     for level in sorted(levels, key=lambda level: (bool(_OTHER_WIDTH.search(level)), len(level))):
         plain = _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), level)
@@ -83,7 +85,7 @@ def describe(groups: list[list[str]]) -> str:
 def settle_case(
     name: str, labels: list[str | None], codes: np.ndarray, merge: bool | None, notes: list[Notice]
 ) -> list[str | None]:
-    """Merges 'Yes' and 'yes' but not 'Aa' and 'aa', unless the user has said which."""
+    """It merges 'Yes' and 'yes' but not 'Aa' and 'aa', unless the user has said which."""
     if merge is False or not (groups := case_variants(labels, codes)):
         return labels
     if merge is None and _case_has_meaning(labels, groups):

@@ -1,4 +1,4 @@
-"""Spellings of a missing value. Fewer count among words, where 'none' is an answer and 'Na' is sodium."""
+"""A missing value has fewer spellings among words, where 'none' is an answer and 'Na' is sodium."""
 
 _SPREADSHEET_ERRORS = ("#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 

@@ -1,4 +1,6 @@
-"""How one table writes its numbers, which settles whether 1,234 is about one or about a thousand."""
+"""This module decides how one table writes its numbers, which settles whether 1,234 is about one or about a
+thousand.
+"""
 
 import re
 from functools import cached_property
@@ -35,11 +37,11 @@ class Notation:
         )
 
     def cast(self, column: pa.Array) -> np.ndarray | None:
-        """The column's numbers if they are plain and beyond doubt; otherwise None."""
+        """It returns None unless the column's numbers are plain and beyond doubt."""
         return cast_numbers(column, self._missing, self._plain_mark) if self._plain_mark else None
 
     def parse(self, name: str, texts: list[str], codes: np.ndarray) -> np.ndarray:
-        """The value of each of a column's distinct texts, or NaN."""
+        """It returns the value of each of a column's distinct texts, or NaN."""
         if self._decimal:
             return np.array([parse_number(text, self._decimal) for text in texts])
         point, comma = (np.array([parse_number(text, mark) for text in texts]) for mark in ".,")
@@ -92,7 +94,7 @@ class Notation:
 
     @cached_property
     def _marks(self) -> set[str]:
-        """The decimal marks that a text file's first cells leave no doubt about."""
+        """A text file's first cells leave no doubt about these decimal marks."""
         if self._grid.separator is None:
             return set()
         names, marks = self._grid.names[:_SAMPLE_COLUMNS], set()

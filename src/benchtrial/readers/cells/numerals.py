@@ -1,4 +1,4 @@
-"""Numbers as people write them, with either decimal mark."""
+"""This module reads numbers as people write them, with either decimal mark."""
 
 import re
 from functools import reduce
@@ -26,13 +26,13 @@ _TO_PYTHON: dict[str, dict[int, str | None]] = {
 
 
 def parse_number(text: str, decimal: str) -> float:
-    """NaN unless the text is a number with this decimal mark."""
+    """It returns NaN unless the text is a number with this decimal mark."""
     text = text if text.isascii() else text.translate(_PLAIN_SIGNS)
     return float(text.translate(_TO_PYTHON[decimal])) if _PATTERNS[decimal].fullmatch(text) else np.nan
 
 
 def decimal_marks(text: str) -> set[str]:
-    """The decimal marks with which the text is a number."""
+    """The text is a number with each of these."""
     text = text if text.isascii() else text.translate(_PLAIN_SIGNS)
     return {mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(text)}
 
@@ -42,7 +42,7 @@ def is_number(text: str) -> bool:
 
 
 def cast_numbers(column: pa.Array, missing: pa.Array, decimal: str = ".") -> np.ndarray | None:
-    """The fast way for a column of nothing but plain numbers and missing values; otherwise None."""
+    """It is fast, and returns None unless the column holds only plain numbers and missing values."""
     if len(column) > _FIRST_CELLS:
         # Arrow is slow to fail, and to look each cell up among all the spellings, so a few cells go first.
         first = column[:_FIRST_CELLS]

@@ -1,4 +1,4 @@
-"""Recognising dates and free text, which make no useful features."""
+"""This module recognises dates and free text, which make no useful features."""
 
 import re
 
@@ -31,7 +31,7 @@ def is_named_as_date(name: str) -> bool:
 
 
 def are_digits_of_dates(numbers: np.ndarray) -> bool:
-    """Whether each is a day written as 20240131."""
+    """Such a day is written as 20240131."""
     known = numbers[~np.isnan(numbers)]
     in_range = (known > 19_000_100) & (known < 21_000_000)
     return bool(in_range.all() and (known // 100 % 100 <= 12).all() and (known % 100 <= 31).all())
@@ -46,7 +46,7 @@ def _are_ratios(texts: list[str]) -> bool:
 
 
 def why_not_levels(labels: list[str | None], codes: np.ndarray) -> str | None:
-    """DATE, FREE_TEXT or None."""
+    """The reason is DATE or FREE_TEXT."""
     present = [index for index, label in enumerate(labels) if label]
     sample = present[:: len(present) // _SAMPLE + 1]
     texts = [labels[index] or "" for index in sample]

@@ -1,4 +1,4 @@
-"""Deciding whether a column of text holds numbers."""
+"""This module decides whether a column of text holds numbers."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ _FEW_CODES = 20
 def read_quantities(
     grid: Grid, name: str, texts: list[str], codes: np.ndarray, notation: Notation
 ) -> np.ndarray | None:
-    """Each row's number, or None for a column of words. A word astray among numbers is an error."""
+    """A column of words gives None. A word astray among numbers is an error."""
     missing = np.array([notation.is_missing(text) for text in texts])
     bare = ["" if absent else text for text, absent in zip(texts, missing, strict=True)]
     bare = _without_sign(bare)
@@ -56,7 +56,7 @@ def read_quantities(
 
 
 def _without_sign(texts: list[str]) -> list[str]:
-    """Drops a currency or percent sign that every number carries. On only some, it may change the scale."""
+    """It drops a currency or percent sign that every number carries. On only some, it may change the scale."""
     signs = set(_SIGN.findall("".join(texts)))
     if len(signs) != 1 or any(map(is_number, texts)):
         return texts
@@ -69,7 +69,7 @@ def _may_be_codes(numbers: list[str]) -> bool:
 
 
 def _mostly_numbers(texts: list[str], codes: np.ndarray, numeric: np.ndarray, words: np.ndarray) -> bool:
-    """Tells measurements with stray words from levels such as 2, 4 and 'more'."""
+    """It tells measurements with stray words from levels such as 2, 4 and 'more'."""
     number_rows, word_rows = (np.count_nonzero(flags[codes]) for flags in (numeric, words))
     if word_rows <= number_rows / 20 or word_rows == 1 < number_rows:
         return True

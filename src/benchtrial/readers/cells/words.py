@@ -1,4 +1,4 @@
-"""The words by which people mark keys and summaries. A word only raises a doubt, which the values settle."""
+"""People mark keys and summaries by these words. A word only raises a doubt, which the values settle."""
 
 import re
 from typing import Literal
@@ -60,7 +60,7 @@ _IN_A_SUMMARY = set().union(
 
 
 def summary_kind(name: str) -> Summary | None:
-    """What 'Avg. rank' or 'W/T/L' would hold, and None for 'mean-shift' or 'rank2'."""
+    """'Avg. rank' and 'W/T/L' have a kind, but 'mean-shift' and 'rank2' have none."""
     if name in ("All", "all", "All datasets"):  # but ALL is a leukaemia dataset
         return "mean"
     name = re.sub(r"\(.*\)|\d+(?= (data|task))", "", name.casefold())
@@ -72,7 +72,7 @@ def summary_kind(name: str) -> Summary | None:
 
 
 def spread_of(name: str) -> str | None:
-    """'rf' for 'rf_sd' or 'rf (std)', '' for 'sd', and None for a name that is no spread."""
+    """It gives 'rf' for 'rf_sd' or 'rf (std)', '' for 'sd', and None for a name that is no spread."""
     words, marks = re.findall(r"[^\W_]+", name.casefold()), _SUMMARIES["spread"]
     return "".join(word for word in words if word not in marks) if marks.intersection(words) else None
 
@@ -83,7 +83,7 @@ def names_a_count(word: str) -> bool:
 
 
 def only_numbered(labels: list[str], or_labelled: bool) -> bool:
-    """Whether they just count from 0 or 1. With `or_labelled`, 'part 1' and 'part 2' do too, but not 'd1' and 'd2'."""
+    """Such labels count from 0 or 1. With `or_labelled`, 'part 1' and 'part 2' do too, but not 'd1' and 'd2'."""
     split = [re.fullmatch(r"(\D*)(\d{1,9})(\D*)", label) for label in labels]
     found = [match for match in split if match]
     stems = {"".join(_words(match[1] + match[3])) for match in found}
@@ -95,19 +95,19 @@ def only_numbered(labels: list[str], or_labelled: bool) -> bool:
 
 
 def part_of(name: str) -> str:
-    """'training' for 'train_acc', likewise 'validation' and 'test', and '' for 'acc' or 'train_time'."""
+    """It gives 'training' for 'train_acc', likewise 'validation' and 'test', and '' for 'acc' or 'train_time'."""
     if re.search("time|sec|duration", name.casefold()):
         return ""
     return next((_PARTS[word] for word in _words(name) if word in _PARTS), "")
 
 
 def without_part(name: str) -> str:
-    """'acc' for 'test_acc', 'acc (val)' or 'metrics.acc'."""
+    """It gives 'acc' for 'test_acc', 'acc (val)' or 'metrics.acc'."""
     return "_".join(word for word in _words(name) if word not in _PARTS and word != "metrics")
 
 
 def whose_and_what(name: str) -> tuple[str, str]:
-    """'rf' and 'test auc' for 'rf_test_auc'. Either may be empty."""
+    """It gives 'rf' and 'test auc' for 'rf_test_auc'. Either may be empty."""
     whose = " ".join(word for word in _words(name) if word not in _OF_A_SCORE)
     return whose, " ".join(word for word in _words(name) if word in _OF_A_SCORE)
 

@@ -1,4 +1,4 @@
-"""DataFrames, of pandas or of any library that speaks Arrow."""
+"""This module reads DataFrames, of pandas or of any library that speaks Arrow."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -18,7 +18,7 @@ from ..names import UNNAMED, loose, tidy
 
 
 def is_frame(source: object) -> bool:
-    """True of pandas, polars, Arrow and any other table that offers Arrow's interface. `as_frame` refuses a Series."""
+    """It holds for pandas and for any table that offers Arrow's interface. `as_frame` refuses a Series."""
     return isinstance(source, pd.DataFrame | pd.Series) or hasattr(source, "__arrow_c_stream__")
 
 
@@ -92,7 +92,7 @@ def index_levels(frame: pd.DataFrame) -> dict[str, pd.Index]:
 
 
 def own_values(frame: pd.DataFrame, name: str) -> dict[str, object]:
-    """A column's different cells as the frame holds them, by their text."""
+    """It returns a column's different cells as the frame holds them, by their text."""
     for label, cells in frame.items():
         if _name(label) == name and _kind(cells) is None:
             return {cell_text(value): value for value in cells.drop_duplicates().dropna().tolist()}

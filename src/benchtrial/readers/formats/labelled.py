@@ -1,4 +1,4 @@
-"""Columns of codes with value labels, as statistical packages keep them."""
+"""This module reads columns of codes with value labels, as statistical packages keep them."""
 
 import re
 from collections import Counter

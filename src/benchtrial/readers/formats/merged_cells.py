@@ -1,4 +1,4 @@
-"""Cells that are merged over several rows of a sheet, such as a patient's id beside their visits."""
+"""This module finds cells that are merged over several rows of a sheet, such as a patient's id beside their visits."""
 
 import zipfile
 from pathlib import Path
@@ -47,7 +47,7 @@ def _open_document_spans(content: bytes, sheet: str) -> list[Span]:
 
 
 def fill_down(rows: list[list[Any]], spans: list[Span]) -> bool:
-    """Each row that a merged cell spans gets its value, unless the row is empty. Says whether any cell changed."""
+    """Each row that a merged cell spans gets its value, unless it is empty. It says whether any cell changed."""
     written = [any(cell != "" for cell in row) for row in rows] if spans else []
     changed = False
     for column, top, bottom in spans:

@@ -1,4 +1,4 @@
-"""The dates of Stata, SPSS and SAS, which are counts that only a display format marks.
+"""This module reads the dates of Stata, SPSS and SAS, which are counts that only a display format marks.
 
 pyreadstat's own conversion knows fewer formats, and gives up the whole file at one date past the year 9999.
 """

@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""This module reads Parquet files."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Turning a binary parser's complaints, or its absence, into our errors."""
+"""This module turns a binary parser's complaints, or its absence, into our errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

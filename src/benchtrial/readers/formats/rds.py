@@ -1,4 +1,4 @@
-"""A data frame that R's saveRDS wrote. The parser is pure Python, and evaluates nothing."""
+"""This module reads a data frame that R's saveRDS wrote. The parser is pure Python, and evaluates nothing."""
 
 import bz2
 import gzip
@@ -28,7 +28,7 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.
 
 @dataclass(frozen=True)
 class _Labelled:
-    """What the package haven makes of a Stata or SPSS column."""
+    """The package haven makes this of a Stata or SPSS column."""
 
     values: pd.Series
     labels: dict[object, str]

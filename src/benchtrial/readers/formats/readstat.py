@@ -1,4 +1,4 @@
-"""The files of Stata, SPSS and SAS."""
+"""This module reads the files of Stata, SPSS and SAS."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""This module reads Excel and OpenDocument workbooks."""
 
 import re
 import zipfile

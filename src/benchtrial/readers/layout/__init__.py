@@ -1,1 +1,1 @@
-"""Where the table is within a sheet: its header, its footer and its repeated columns."""
+"""This package decides where the table is within a sheet: its header, its footer and its repeated columns."""

@@ -1,4 +1,4 @@
-"""The rows that people put below their data."""
+"""This module finds the rows that people put below their data."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ _MOST_ROWS = 20
 
 
 def without_footer(grid: Grid, *, totals: bool) -> Grid:
-    """Leaves out footnotes and, if asked, rows that are labelled as totals or averages, and are such."""
+    """It leaves out footnotes and, if asked, rows that are labelled as totals or averages, and are such."""
     if grid.typed:
         return grid
     footer = list(_footer(grid, totals))
@@ -43,7 +43,7 @@ def without_footer(grid: Grid, *, totals: bool) -> Grid:
 
 
 def _footer(grid: Grid, totals: bool) -> Iterator[tuple[list[tuple[str, str]], str]]:
-    """From the last row up: its filled cells with their columns, and what it seems to be."""
+    """From the last row up, it yields the filled cells with their columns, and what the row seems to be."""
     start = max(len(grid.rows) - _MOST_ROWS, 1)
     tails = [grid.excerpt(name, start, len(grid.rows)) for name in grid.names]
     for position, cells in reversed(list(enumerate(zip(*tails, strict=True), start))):
@@ -100,7 +100,7 @@ def _is_spread_note(
 
 
 def _summarises(body: Grid, filled: list[tuple[str, str]]) -> bool:
-    """Whether the cells bear out the label: it stands among numbers, or the numbers sum up those above."""
+    """The cells bear out the label if it stands among numbers, or their numbers sum up those above."""
     if all(map(is_number, filter(None, distinct_texts(body.column(filled[0][0]))[0]))):
         return True
     figures = [(name, bare) for name, cell in filled[1:] if is_number(bare := cell.strip("%$€£¥ "))]

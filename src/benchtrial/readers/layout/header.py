@@ -1,4 +1,4 @@
-"""Finding the row of column names among a sheet's first rows."""
+"""This module finds the row of column names among a sheet's first rows."""
 
 from itertools import filterfalse, islice, pairwise
 
@@ -9,7 +9,7 @@ from ..text_rows import Row
 
 
 def header_position(rows: list[list[str]]) -> int:
-    """Passes over titles, comments and export details, which fill fewer cells than the table's rows."""
+    """It passes over titles, comments and export details, which fill fewer cells than the table's rows."""
     filled = [sum(map(bool, cells)) for cells in rows]
     usual = max(sorted(filled)[len(rows) * 3 // 4], min(max(filled), 2))
     # The cell above row names is often empty.
@@ -30,7 +30,7 @@ def _heads_numbers(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def lacks_row_names_cell(header: Row, body: list[Row]) -> bool:
-    """Whether R wrote the table, with a name for each row and no cell above those names."""
+    """R writes a name for each row, and no cell above those names."""
     number, names = header
     return (
         bool(body and names[0] and names[-1])
@@ -42,7 +42,7 @@ def lacks_row_names_cell(header: Row, body: list[Row]) -> bool:
 
 
 def looks_like_data(names: list[str], body: list[list[str]]) -> bool:
-    """Whether the supposed names are of a kind with the cells below them."""
+    """Data are of a kind with the cells below them, and names are not."""
     if not body or loose(names[0]) in ("dataset", "datasets"):
         return False
     numeric, recurring = [], []

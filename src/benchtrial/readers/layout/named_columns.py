@@ -1,4 +1,4 @@
-"""From the rows of a text file or a sheet to named columns."""
+"""This module turns the rows of a text file or a sheet into named columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""How people word the notes below a table."""
+"""This module knows how people word the notes below a table."""
 
 import re
 

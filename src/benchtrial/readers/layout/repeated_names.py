@@ -1,4 +1,4 @@
-"""Columns that share a name, as a join leaves them."""
+"""This module settles columns that share a name, as a join leaves them."""
 
 from collections.abc import Callable, Collection, Sequence
 

@@ -1,4 +1,4 @@
-"""An id that stands only on each subject's first row, as when a sheet with merged cells is saved as text."""
+"""An id may stand only on each subject's first row, as when a sheet with merged cells is saved as text."""
 
 import re
 

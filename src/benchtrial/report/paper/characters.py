@@ -1,4 +1,4 @@
-"""Any text as LaTeX that pdflatex sets with no package, in the OT1 encoding, and how wide it will be.
+"""Any text becomes LaTeX that pdflatex sets with no package, in the OT1 encoding, and has a known width.
 
 Widths are in ems of Computer Modern, which is wider than Times and its kin.
 """
@@ -61,7 +61,7 @@ _FRAGMENT = 2.5  # of a word that has to break just anywhere
 
 
 class Piece(NamedTuple):
-    """Text within which no line breaks."""
+    """No line breaks within it."""
 
     latex: str
     width: float
@@ -168,7 +168,7 @@ def unbroken(text: str) -> str:
 
 
 def running(text: str) -> str:
-    """For a justified paragraph."""
+    """It suits a justified paragraph."""
     return joined(pieces(text, _LONGEST_WHOLE))
 
 
@@ -178,7 +178,7 @@ def width_of(text: str) -> float:
 
 
 def lines_of(text: str, width: float) -> list[list[Piece]]:
-    """As many as TeX needs at most, with a ragged edge."""
+    """TeX needs at most so many, with a ragged edge."""
     lines: list[list[Piece]] = [[]]
     used = 0.0
     for piece in pieces(text, width):
@@ -191,7 +191,7 @@ def lines_of(text: str, width: float) -> list[list[Piece]]:
 
 
 def shortened(text: str, width: float) -> str:
-    """For a heading or a caption, which no page can break. A checksum stands for the middle."""
+    """No page can break a heading or a caption. A checksum stands for the middle."""
     shown, kept = text, len(text) // 2
     while (own := width_of(shown)) > width:
         kept = int(kept * 0.95 * width / own)

@@ -1,1 +1,1 @@
-"""What each row and column of a table of scores is."""
+"""This package decides what each row and column of a table of scores is."""

@@ -1,4 +1,4 @@
-"""Cells without a score of their own: which are failures, and which were only not reported."""
+"""This module settles cells without a score of their own: which are failures, and which were only not reported."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ _FEWEST_DATASETS = 3
 def marked_rows(
     table: ScoreTable, grid: Grid, roles: ScoreRoles, kept: np.ndarray, declared: Declared
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Masks of the kept rows that a column marks as failed or imputed, and of those that therefore fail."""
+    """It masks the kept rows that a column marks as failed or imputed, and those that therefore fail."""
     marked, failed = np.zeros((2, kept.sum()), bool)
     for name in roles.columns.get(IMPUTED, []):
         codes, texts = pd.factorize(read_names(grid, name)[kept])
@@ -71,13 +71,13 @@ def with_unreported(
 
 
 def _is_collated(blank: np.ndarray) -> bool:
-    """Of datasets by learners: whether several learners have gaps, which leave hardly a dataset to all."""
+    """In a collated table several learners have gaps, which leave hardly a dataset to all."""
     partial = blank.any(axis=0) & ~blank.all(axis=0)
     return partial.sum() > 1 and (~blank[:, partial].any(axis=1)).sum() < _FEWEST_DATASETS <= len(blank)
 
 
 def settle_blanks(table: ScoreTable, declared: Declared) -> None:
-    """Lists what is unreported. A learner that has some of a dataset's splits and lacks others failed there."""
+    """It lists what is unreported. A learner that has some of a dataset's splits and lacks others failed there."""
     measures = list(table.measures)
     for role in ("dataset", "learner"):
         _leave_out_unscored(table, role)
@@ -93,7 +93,7 @@ def settle_blanks(table: ScoreTable, declared: Declared) -> None:
 
 
 def _leave_out_unscored(table: ScoreTable, role: str) -> None:
-    """Such as a heading within the table."""
+    """A heading within the table has no scores."""
     scores = table.scores
     measures = [name for name in table.measures if name not in TIMES] or list(table.measures)
     unscored = np.isinf(scores[measures].astype(float)).all(axis=1).groupby(scores[role]).transform("all")

@@ -1,4 +1,4 @@
-"""Telling a table's columns of scores from the others that people print beside them."""
+"""This module tells a table's columns of scores from the others that people print beside them."""
 
 import re
 
@@ -26,7 +26,7 @@ _A_COUNT, _A_SPREAD = "a count or an id", "a spread"
 def read_columns(
     grid: Grid, names: list[str], wanted: set[str], kept: np.ndarray, notation: Notation
 ) -> tuple[Columns, Reasons]:
-    """Those that hold numbers. One that may be a summary can also hold cells such as '<0.01' and '3/0/1'."""
+    """It keeps those that hold numbers. One that may be a summary can also hold cells such as '<0.01' and '3/0/1'."""
     found, left_out = {}, {}
     for name in names:
         try:
@@ -46,7 +46,7 @@ def read_columns(
 
 
 def not_measures(found: Columns, wanted: set[str]) -> Reasons:
-    """Where each column is a measure. Nobody has said which way these run, and they need no caution."""
+    """Here each column is a measure. Nobody has said which way these run, and they need no caution."""
     left_out = {}
     for name in (name for name in found if name not in wanted):
         if np.isnan(found[name].values).all():
@@ -59,7 +59,7 @@ def not_measures(found: Columns, wanted: set[str]) -> Reasons:
 
 
 def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str) -> Reasons:
-    """Where each column is a learner, a dataset or a split: those whose name and values both say otherwise."""
+    """Each column is a learner, a dataset or a split, unless its name and its values both say otherwise."""
     owners = {
         name: _owner(name, list(found)) if words.spread_of(name) is not None else None for name in found
     }
@@ -137,7 +137,7 @@ def refuse_mixed_measures(origin: str, names: list[str]) -> None:
 
 
 def _owner(name: str, names: list[str]) -> str | None:
-    """The column whose spread this one may be, or '' for a bare 'sd'."""
+    """It returns the column whose spread this one may be, or '' for a bare 'sd'."""
     if not (owner := words.spread_of(name)):
         return owner
     return (

@@ -1,4 +1,4 @@
-"""Columns that a paper computes from its other columns, such as the gain of its method over the best rival."""
+"""A paper computes some columns from others, such as the gain of its method over the best rival."""
 
 from collections.abc import Iterator
 from itertools import compress, permutations
@@ -11,7 +11,7 @@ _MOST_COLUMNS = 50  # more were not typed for print, and the search is cubic
 
 
 def derived_columns(columns: dict[str, np.ndarray]) -> list[str]:
-    """Those that equal, as printed, an absolute or relative difference of larger columns."""
+    """These equal, as printed, an absolute or relative difference of larger columns."""
     if not 3 <= len(columns) <= _MOST_COLUMNS:
         return []
     names, table = list(columns), np.column_stack(list(columns.values()))
@@ -36,7 +36,7 @@ def _is_difference(column: np.ndarray, sources: np.ndarray, in_percent: bool = F
     own_step, step = printed_step(column), printed_step(sources)
 
     def trials(wanted: np.ndarray, first: np.ndarray, second: np.ndarray) -> Iterator[tuple[np.ndarray, Any]]:
-        """For each scale: where the difference is the wanted one, and the rounding that was allowed."""
+        """For each scale it yields where the difference is the wanted one, and the rounding allowed."""
         for scale in (100, 100 / first, 100 / second) if in_percent else (1,):
             rounding = own_step / 2 + step * np.abs(scale) + 1e-9
             yield np.abs(wanted - (first - second) * scale) <= rounding, rounding

@@ -1,4 +1,4 @@
-"""Columns that describe a row, such as a series' length or a model's size, among the columns of scores."""
+"""Some columns among the scores describe a row, such as a series' length or a model's size."""
 
 import re
 
@@ -16,7 +16,7 @@ _DESCRIBES = re.compile(
 
 
 def descriptors(origin: str, columns: dict[str, np.ndarray], wanted: set[str], each: str) -> list[str]:
-    """Those that hold large counts beside fractions. It asks about others that are unlike the scores."""
+    """These hold large counts beside fractions. It asks about others that are unlike the scores."""
     suspects = [
         name
         for name, own in columns.items()

@@ -1,4 +1,4 @@
-"""The cells that say which dataset, learner and fold a row is about."""
+"""This module reads the cells that say which dataset, learner and fold a row is about."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ WHOLE = re.compile(r"([0-9]{1,15})(?:[.,]0+)?")
 
 
 def read_names(grid: Grid, name: str, quoted: bool = False) -> np.ndarray:
-    """Each row's name, as text. 'NA' and '007' are names too."""
+    """Names stay text, so that 'NA' and '007' are names too."""
     texts, codes = distinct_texts(grid.column(name))
     if quoted:
         texts = [re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith("'") else text for text in texts]
@@ -38,7 +38,7 @@ def required_names(grid: Grid, name: str, kept: np.ndarray, quoted: bool = False
 
 
 def read_keys(grid: Grid, roles: ScoreRoles, layout: Layout, kept: np.ndarray) -> pd.DataFrame:
-    """A column for each key that the table has, indexed by the rows' positions. Splits keep their labels."""
+    """Each key that the table has is a column, indexed by the rows' positions. Splits keep their labels."""
     keys = pd.DataFrame(index=np.flatnonzero(kept))
     for role in ("dataset", "learner", "repeat", "fold"):
         if name := roles.get(role):
@@ -64,7 +64,7 @@ def read_keys(grid: Grid, roles: ScoreRoles, layout: Layout, kept: np.ndarray) -
 
 
 def split_label(text: str) -> str:
-    """The same for '1', '01' and '1.0', and for 'Fold 1' and 'fold01'."""
+    """It is the same for '1', '01' and '1.0', and for 'Fold 1' and 'fold01'."""
     whole = WHOLE.fullmatch(text)
     return str(int(whole[1])) if whole else re.sub(r"(?<=[a-z])0+(?=\d)", "", loose(text))
 
@@ -82,7 +82,7 @@ def _settle_case(grid: Grid, keys: pd.DataFrame, role: str) -> None:
 
 
 def _tree_suffixes(grid: Grid, name: str, kept: np.ndarray) -> np.ndarray:
-    """'@500' for each row, or '' for a learner without trees."""
+    """It gives '@500' for each row, or '' for a learner without trees."""
     counts, suffixes = read_names(grid, name), {}
     for text in pd.unique(counts[kept]):
         whole = WHOLE.fullmatch(text)

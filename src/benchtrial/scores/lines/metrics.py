@@ -1,4 +1,4 @@
-"""A column that says which metric a row holds: several for each dataset, or one that varies between them."""
+"""A column may say which metric a row holds: several for each dataset, or one that varies between them."""
 
 import re
 from dataclasses import replace
@@ -30,7 +30,7 @@ def name_measure(written: str, layout: Layout, declared: Declared) -> tuple[str,
 def settle_metrics(
     table: ScoreTable, column: str, value: str | None, layout: Layout, declared: Declared
 ) -> None:
-    """Removes the key 'measure'. `value` is the measure that holds its scores, if the layout knows that."""
+    """It removes the key 'measure'. `value` is the measure that holds its scores, if the layout knows that."""
     metrics = table.scores.pop("measure")
     named = {text: name_measure(text, layout, declared) for text in metrics.unique() if text}
     names = metrics.map({text: name for text, (name, _) in named.items()})
@@ -81,7 +81,7 @@ def _value_among(measures: list[str], picked: list[str]) -> str | None:
 def _orient(
     table: ScoreTable, value: str, names: pd.Series, given: dict[str, GivenMeasure], declared: Declared
 ) -> bool:
-    """Whether higher is better, once the errors among metrics that run both ways are negated."""
+    """It says whether higher is better, once the errors among metrics that run both ways are negated."""
     stated = {PLAIN.measure_name(name): higher for name, higher in declared.directions.items()}
     higher = {
         name: stated.get(name, MEASURES[name].higher_is_better if name in MEASURES else own.higher_is_better)
@@ -111,7 +111,7 @@ def _orient(
 def _spread(
     table: ScoreTable, value: str, names: pd.Series, given: dict[str, GivenMeasure], declared: Declared
 ) -> None:
-    """Gives each metric a column."""
+    """Each metric gets a column."""
     scores = table.scores
     columns, measures = pd.factorize(names)
     if clash := {*KEYS, IMPUTED}.intersection(measures):

@@ -1,4 +1,4 @@
-"""Measures whose names say where they were taken, such as 'test_acc' and 'val_accuracy'."""
+"""This module reads measures whose names say where they were taken, such as 'test_acc' and 'val_accuracy'."""
 
 from dataclasses import replace
 

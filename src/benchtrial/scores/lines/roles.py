@@ -1,4 +1,4 @@
-"""Which column is the dataset, the learner and the fold: as declared, by the layout, or by name and content."""
+"""Each key of a score table gets its column: as declared, by the layout, or by name and content."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ _LABELS = {
 
 
 class ScoreRoles:
-    """Hands each column to at most one role. `rest` holds those that no role has taken."""
+    """Each column gets at most one role. `rest` holds those that no role has taken."""
 
     def __init__(self, grid: Grid, ignored: Iterable[str]) -> None:
         self._grid = grid
@@ -52,7 +52,7 @@ class ScoreRoles:
         self.give(role, [next((name for name in names if name in self.rest), None)], source)
 
     def named(self, synonyms: Sequence[str]) -> list[str]:
-        """The likeliest first."""
+        """The likeliest comes first."""
         found = [name for name, word in self.rest.items() if word in synonyms and name not in self.reserved]
         return sorted(found, key=lambda name: synonyms.index(self.rest[name]))
 
@@ -64,7 +64,7 @@ class ScoreRoles:
         self.give_first("dataset", self.named(words.DATASET[:1]))  # named by numbers such as 0.5
 
     def take_rows_as_learners(self) -> None:
-        """Unless their column's name, or the user, says that they are datasets."""
+        """They stay datasets if their column's name, or the user, says so."""
         name = self.get("dataset")
         if name and self.sources["dataset"] == "assumed" and loose(plain_name(name)) not in words.DATASET:
             self.columns["learner"], self.sources["learner"] = self.columns.pop("dataset"), "assumed"
@@ -74,7 +74,7 @@ class ScoreRoles:
         return BenchtrialError(f"{self._grid.origin} has no column of dataset names among {listed}. {advice}")
 
     def leading(self) -> list[str]:
-        """The first column, and the one after it if that may hold row numbers."""
+        """It returns the first column, and the one after it if that may hold row numbers."""
         return [name for name in list(self.rest)[: 1 + (UNNAMED in self.rest)] if name not in self.reserved]
 
     def cells(self, name: str) -> list[str]:
@@ -114,7 +114,7 @@ class ScoreRoles:
 
 
 def find_roles(grid: Grid, layout: Layout, declared: Declared, alone: bool) -> tuple[ScoreRoles, list[str]]:
-    """With the columns that the layout only logs. A table that is `alone` has to name all the learners."""
+    """It also returns the columns that are only logged. A table that is `alone` has to name all the learners."""
     roles = ScoreRoles(grid, matching(declared.ignore, grid.names).values())
     _as_declared(roles, grid, declared)
     named = matching([*declared.measures, *declared.keep], roles.rest).values()

@@ -1,4 +1,4 @@
-"""The rows that are no dataset's or split's scores."""
+"""This module finds the rows that are no dataset's or split's scores."""
 
 import re
 
@@ -27,7 +27,7 @@ _PART_OF_THE_DATA = re.compile(r"train(ing)?|val(id|idation)?|dev|test(ing)?", r
 def sort_rows(
     table: ScoreTable, grid: Grid, roles: ScoreRoles, layout: Layout, declared: Declared
 ) -> tuple[np.ndarray, dict[str, words.Summary]]:
-    """A mask of the rows that are kept, and the datasets among the others that may be summaries."""
+    """It returns a mask of the rows that are kept, and the datasets among the others that may be summaries."""
     kept, doubted = np.ones(len(grid.rows), bool), {}
     for role in ("dataset", "learner", "repeat", "fold", "measure"):
         if not (column := roles.get(role)):
@@ -76,17 +76,13 @@ def find_subtotals(
     notation: Notation,
     declared: Declared,
 ) -> np.ndarray:
-    """A mask of the rows that sum up a block of `lines`, which are datasets or else one dataset's splits."""
+    """It masks the rows that sum up a block of `lines`, which are datasets or else one dataset's splits."""
     found = np.zeros(len(lines), bool)
     axes = [name for role in ("dataset", "fold", "repeat") if (name := roles.get(role))]
     if len(axes) != 1:
         return found
     labels = read_names(grid, axes[0])[lines]
-    others = [
-        read_names(grid, name)[lines]
-        for role in ("learner", "variant", "trees", "measure")
-        for name in roles.columns.get(role, [])
-    ]
+    others = _key_cells(grid, roles, ("learner", "variant", "trees", "measure"), lines)
     column = pd.MultiIndex.from_arrays([*others, np.zeros(len(labels))]).factorize()[0]
     # Several blocks may each end in a row of the same name.
     turn = pd.Series(column).groupby([labels, column]).cumcount()
@@ -115,13 +111,9 @@ def confirm_summaries(
     wide: bool,
     notation: Notation,
 ) -> list[Choice]:
-    """Asks about a dataset that is named like a summary, unless its values are one. `every` masks the rows."""
+    """It asks about a dataset that is named like a summary, unless its values are one. `every` masks the rows."""
     numbers = pd.DataFrame({name: read_any_numbers(grid, name, every, notation) for name in columns})
-    keys = [
-        read_names(grid, name)[every]
-        for role in ("dataset", "learner", "measure")
-        for name in roles.columns.get(role, [])
-    ]
+    keys = _key_cells(grid, roles, ("dataset", "learner", "measure"), every)
     means = numbers.groupby(keys, sort=False).mean()
     if len(keys) > 1:
         means = means.unstack(list(range(1, len(keys)))).reindex(pd.unique(keys[0]))
@@ -141,6 +133,10 @@ def confirm_summaries(
         if 2 * sum(votes) < len(votes):
             raise unclear(grid.origin, "row", label, "a dataset")
     return [_left_out(label, "a summary of the others", "assumed") for label in doubted]
+
+
+def _key_cells(grid: Grid, roles: ScoreRoles, wanted: tuple[str, ...], rows: np.ndarray) -> list[np.ndarray]:
+    return [read_names(grid, name)[rows] for role in wanted for name in roles.columns.get(role, [])]
 
 
 def _left_out(label: str, reason: str, source: Source) -> Choice:

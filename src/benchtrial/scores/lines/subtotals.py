@@ -1,4 +1,4 @@
-"""Lines that are the mean or the sum of the block beside them, whatever they are called.
+"""This module finds lines that are the mean or the sum of the block beside them, whatever they are called.
 
 A line is a dataset's row or column. Its values may agree by chance, which is likelier the fewer digits they have.
 """
@@ -10,13 +10,9 @@ from math import comb
 
 import numpy as np
 
-from benchtrial.errors import BenchtrialError
-from benchtrial.notices import option
-
 from ...readers.cells import words
-from ...readers.names import shown
 from .derived import printed_step
-from .summaries import quietly
+from .summaries import quietly, unclear
 
 _MOST_LINES, _LONGEST_BLOCK = 500, 40  # more were not typed for print
 # Bounds on the chance that a table without subtotals has such a line.
@@ -27,7 +23,7 @@ _MOST_SLIPS = 0.2  # of a line's cells
 def subtotals(
     origin: str, line: str, labels: Sequence[str], values: np.ndarray, spared: set[str]
 ) -> list[int]:
-    """The positions of those among the rows of `values`. Where the values leave a doubt, it asks."""
+    """It returns their positions among the rows of `values`. Where the values leave a doubt, it asks."""
     if not 3 <= len(labels) <= _MOST_LINES or np.isnan(values).all():
         return []
     step, found = printed_step(values[~np.isnan(values)]), list[int]()
@@ -58,22 +54,17 @@ def subtotals(
                     found.append(int(position))
                     bounds[position] = True
                 elif chance < _DOUBTFUL:
-                    raise _unclear(
-                        origin,
-                        line,
-                        label,
-                        "equals the mean or the sum of those beside it, perhaps by chance",
-                    )
+                    doubt = "equals the mean or the sum of those beside it, perhaps by chance"
+                    raise unclear(origin, line, label, "no summary", doubt)
     for label, bound, own in zip(labels, bounds, named, strict=True):
         if _hints(label) and not (bound or own or label in spared):
-            raise _unclear(
-                origin, line, label, "is named like a subtotal, but its values do not show that it is one"
-            )
+            doubt = "is named like a subtotal, but its values do not show that it is one"
+            raise unclear(origin, line, label, "no summary", doubt)
     return sorted(found)
 
 
 def _hints(label: str) -> bool:
-    """As 'Vision average' and 'Avg. (vision)' do, but not 'mean-shift' or 'total knee'."""
+    """It holds for 'Vision average' and 'Avg. (vision)', but not for 'mean-shift' or 'total knee'."""
     last = re.split(r"[\s_]+", re.sub(r"\(.*\)", "", label).strip())[-1]
     return last.lower() != "all" and words.summary_kind(last) in ("mean", "total")
 
@@ -81,7 +72,9 @@ def _hints(label: str) -> bool:
 def _blocks(
     before: np.ndarray, bounds: np.ndarray, summaries: np.ndarray
 ) -> Iterator[tuple[np.ndarray, int]]:
-    """Those that a line may sum up, given the lines before it from the nearest, and how many are as likely."""
+    """Given the lines before one, nearest first, it yields the blocks that it may sum up, and how many are as
+    likely.
+    """
     run = before[: int(np.r_[bounds, True].argmax())]
     yield from ((block, 1) for block in (run, before[~bounds], before[summaries]) if len(block) > 1)
     longest = min(len(run) - 1, _LONGEST_BLOCK)
@@ -89,12 +82,12 @@ def _blocks(
 
 
 def _chance_of_another(later: np.ndarray, step: float) -> float:
-    """That the lines after a subtotal would end in one of their own."""
+    """The lines after a subtotal may end in one of their own."""
     return min([1.0, *(len(later) * _chance(later[end], later[:end], step) for end in range(2, len(later)))])
 
 
 def _chance(own: np.ndarray, block: np.ndarray, step: float) -> float:
-    """That a line like the block's would agree with its mean or sum so well. It is infinite if it does not agree."""
+    """A line like the block's may agree with its mean or sum by chance. If it does not agree, this is infinite."""
     counts, totals = (~np.isnan(block)).sum(axis=0), np.nansum(block, axis=0)
     filled = ~np.isnan(own) & (counts > 0)
     own_step = max(step, min(printed_step(own[filled]), 10 * step))
@@ -109,10 +102,3 @@ def _chance(own: np.ndarray, block: np.ndarray, step: float) -> float:
             near = np.fmin(0.8 * leeway[agree] / spreads, 1)
             return float(np.prod(near)) * min(comb(int(filled.sum()), int(agree.sum())) * 10**slips, 10**100)
     return np.inf
-
-
-def _unclear(origin: str, line: str, label: str, doubt: str) -> BenchtrialError:
-    return BenchtrialError(
-        f"In {origin}, the {line} {shown(label)} {doubt}. Leave it out with {option('ignore', label)}, or give "
-        f"{option('keep', label)} if it is no summary."
-    )

@@ -1,4 +1,4 @@
-"""Whether a row or a column that is named like a summary is one, going by its values.
+"""This module decides whether a row or a column that is named like a summary is one, going by its values.
 
 `own` holds its values, and each row of `others` those of a row or column whose name raises no doubt.
 """
@@ -18,6 +18,7 @@ from ...readers.cells.words import Summary
 from ...readers.names import shown
 from .derived import printed_step
 
+_NAMED_SO = "is named like a summary or a count, but its values do not show that it is one"
 _MOST = 2 / 3  # of the cells, since printed tables have slips
 
 _STATISTICS: dict[Summary, list[Callable[..., Any]]] = {
@@ -33,16 +34,15 @@ _STATISTICS: dict[Summary, list[Callable[..., Any]]] = {
 }
 
 
-def unclear(origin: str, line: str, name: str, otherwise: str) -> BenchtrialError:
+def unclear(origin: str, line: str, name: str, otherwise: str, doubt: str = _NAMED_SO) -> BenchtrialError:
     return BenchtrialError(
-        f"In {origin}, the {line} {shown(name)} is named like a summary or a count, but its values do not show "
-        f"that it is one. Leave it out with {option('ignore', name)}, or give {option('keep', name)} if it is "
-        f"{otherwise}."
+        f"In {origin}, the {line} {shown(name)} {doubt}. Leave it out with {option('ignore', name)}, or give "
+        f"{option('keep', name)} if it is {otherwise}."
     )
 
 
 def is_summary(kind: Summary, own: np.ndarray, others: np.ndarray) -> bool:
-    """False where the values leave it open."""
+    """It is False where the values leave it open."""
     filled = own[~np.isnan(own)]
     if not len(filled):
         return True
@@ -72,7 +72,7 @@ def is_summary(kind: Summary, own: np.ndarray, others: np.ndarray) -> bool:
 
 
 def share_near(own: np.ndarray, others: np.ndarray, factor: float) -> float:
-    """Of the cells, those that are within that factor of the others' range."""
+    """A cell is near if it is within that factor of the others' range."""
     with quietly():
         low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
         near = (own >= np.minimum(low / factor, low * factor)) & (
@@ -91,7 +91,7 @@ def is_whole(values: np.ndarray) -> bool:
 
 
 def _equals(own: np.ndarray, expected: np.ndarray, others: np.ndarray) -> bool:
-    """As far as both are printed. A round 1.0 is not taken to stand for anything from 0 to 2."""
+    """They are compared as far as both are printed. A round 1.0 is not taken to stand for anything from 0 to 2."""
     step = printed_step(others[~np.isnan(others)])
     own_step = np.minimum(printed_step(own[~np.isnan(own)]), np.maximum(step, np.abs(expected) / 50))
     close = np.abs(own - expected) <= np.maximum(own_step, step / 2) + 1e-6 * np.abs(expected)
@@ -99,7 +99,7 @@ def _equals(own: np.ndarray, expected: np.ndarray, others: np.ndarray) -> bool:
 
 
 def _counts_wins(own: np.ndarray, others: np.ndarray) -> bool:
-    """How often each is the best, whichever way the measure runs and whether or not ties count."""
+    """The measure may run either way, and ties may count or not."""
     for end in (np.nanmax, np.nanmin):
         best = others == end(others, axis=1, keepdims=True)
         alone = best & (best.sum(axis=1, keepdims=True) == 1)

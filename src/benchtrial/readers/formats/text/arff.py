@@ -1,4 +1,4 @@
-"""ARFF files, as Weka reads them, and KEEL's dialect."""
+"""This module reads ARFF files, as Weka reads them, and KEEL's dialect."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The tokens and the declarations of an ARFF file."""
+"""This module reads the tokens and the declarations of an ARFF file."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Separated text: CSV, TSV, and tables that were pasted from a paper or a terminal."""
+"""This module reads separated text: CSV, TSV, and tables that were pasted from a paper or a terminal."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A cell of a LaTeX or Markdown table, as its reader sees it."""
+"""This module reads a cell of a LaTeX or Markdown table, as its reader sees it."""
 
 import html
 import re

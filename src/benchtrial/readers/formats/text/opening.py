@@ -1,4 +1,4 @@
-"""Opening a text file, packed or not."""
+"""This module opens a text file, packed or not."""
 
 import codecs
 import gzip
@@ -53,7 +53,7 @@ def read_text(path: Path, options: ReadOptions) -> tuple[bytes, int]:
 
 
 def _measure(origin: str, stream: io.BufferedIOBase) -> int:
-    """Counts line ends without holding the file, so that one past the limits is refused cheaply."""
+    """It counts line ends without holding the file, so that one past the limits is refused cheaply."""
     size = feeds = returns = line = 0
     while block := stream.read(1 << 20):
         size += len(block)

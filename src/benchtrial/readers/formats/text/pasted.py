@@ -1,4 +1,4 @@
-"""Tables in LaTeX and Markdown, with whatever stands around them."""
+"""This module reads tables in LaTeX and Markdown, with whatever stands around them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ _SPAN = re.compile(rf"\\multi(column|row){OPTIONS}\s*\{{(\d{{1,3}})\}}")
 
 
 def pasted_kind(head: list[str]) -> str | None:
-    """The separator of the first table that its markup announces, unless that is within a quoted cell."""
+    """It returns the separator of the first table that its markup announces, unless that is within a quoted cell."""
     quotes = 0
     for above, line in zip(["", *head], head, strict=False):
         if quotes % 2 == 0:
@@ -92,7 +92,7 @@ def _latex_tables(text: str) -> Iterator[list[Row]]:
 
 
 def _latex_rows(text: str, start: int, wrapped: bool) -> tuple[list[Row], int]:
-    """With where the table ends. Without its wrapper, each line is a row."""
+    """It also returns where the table ends. Without its wrapper, each line is a row."""
     rows: list[Row] = []
     cells: list[str] = []
     number = line = text.count("\n", 0, start) + 1
@@ -116,7 +116,7 @@ def _latex_rows(text: str, start: int, wrapped: bool) -> tuple[list[Row], int]:
 
 
 def _spread_out(rows: list[Row]) -> list[Row]:
-    """Gives a cell that spans several to each of them. A row that only groups the column names is left out."""
+    """It gives a cell that spans several to each of them. A row that only groups the column names is left out."""
     plain: list[Row] = []
     hanging: dict[int, tuple[str, int]] = {}  # by column, a text and the rows that it still spans
     groups: list[str] = []

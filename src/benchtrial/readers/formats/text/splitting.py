@@ -1,4 +1,4 @@
-"""Separated text to cells, by Arrow, with the number of each row's first line."""
+"""This module turns separated text into cells, by Arrow, with the number of each row's first line."""
 
 import re
 from codecs import BOM_UTF8
