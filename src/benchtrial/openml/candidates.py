@@ -7,13 +7,13 @@ from ..datasets.candidate import Candidate
 from ..datasets.dataset import Dataset
 from ..datasets.loading import Needs, load_dataset
 from ..notices import notice
+from ..options.kinds import TaskName
 from ..protocol.sections import DatasetFile
-from ..tasks import Family
 from .dataset import Unusable, fetch
 from .listing import FAMILIES, Listing, list_datasets
 
 
-def openml_candidates(selection: Sequence[int] | str, task: Family | None) -> list[Candidate]:
+def openml_candidates(selection: Sequence[int] | str, task: TaskName | None) -> list[Candidate]:
     return [
         Candidate(
             listing.name,
@@ -26,7 +26,7 @@ def openml_candidates(selection: Sequence[int] | str, task: Family | None) -> li
     ]
 
 
-def _load(listing: Listing, wanted: Family | None, name: str, needs: Needs) -> Dataset:
+def _load(listing: Listing, wanted: TaskName | None, name: str, needs: Needs) -> Dataset:
     own = FAMILIES.get(listing.task_type or 0)
     if own and wanted and own != wanted:
         raise Unusable(f"its OpenML task is {own}, not {wanted}")
