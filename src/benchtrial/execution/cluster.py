@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import BenchtrialError, IncompleteError
-from ..learners.identity.provenance import short_digest
+from ..learners.identity.fingerprint import short_digest
 from ..notices import Notice, notice, option
 from ..store.job import Job
 from ..user_objects import UserObject

@@ -5,7 +5,6 @@ from time import perf_counter
 
 import numpy as np
 
-from ..learners.identity.provenance import Provenance
 from ..learners.inspection.inspection import inspect_model
 from ..learners.learner import Learner
 from ..resampling.splits import SplitId, Splits
@@ -35,10 +34,14 @@ def _fit(
     learner: Learner, sample: Sample, splits: Splits, split: SplitId, seed: int
 ) -> tuple[Details, dict[str, np.ndarray]]:
     train = sample.take(splits.training_rows(split)).in_time_order()
-    trial = learner.fit_and_predict(train, sample.take(splits.test_rows(split)), seed)
-    if not all(np.isfinite(p.point if p.by_class is None else p.by_class).all() for p in trial.predictions):
+    fit = learner.fit_and_predict(train, sample.take(splits.test_rows(split)), seed)
+    if not all(np.isfinite(p.point if p.by_class is None else p.by_class).all() for p in fit.predictions):
         raise ValueError("the predictions hold NaN or an infinite value")
-    output, chosen = trial.predictions[0].output, Provenance().describe(trial.chosen)
-    details = Details(output=output, seconds=trial.seconds, remarks=trial.remarks, chosen=chosen)
-    details["predict_seconds"] = trial.predict_seconds
-    return details, sample.task.pack(trial.predictions)
+    details = Details(
+        output=fit.predictions[0].output,
+        seconds=fit.seconds,
+        remarks=fit.remarks,
+        chosen=fit.chosen,
+        predict_seconds=fit.predict_seconds,
+    )
+    return details, sample.task.pack(fit.predictions)

@@ -55,9 +55,9 @@ def _measure_for(protocol: Protocol, task: Task) -> Measure:
 def _form(
     name: str, whole: LearnerKeys, task: type[Task], measure: Measure, protocol: Protocol, folder: Path
 ) -> Learner:
-    keys = getattr(whole, task.name) or getattr(whole, task.family) or whole
+    keys = getattr(whole, task.name, None) or getattr(whole, task.family, None) or whole
     method = None if keys.method is None and not keys.command else find_method(name, keys, folder)
-    if method is None or method.family not in (None, task.family):
+    if method is None or not method.suits(task):
         raise BenchtrialError(
             f"The learner {name!r} has no form for {task.family}, which the study holds. Name one with its "
             f"key {task.family}."

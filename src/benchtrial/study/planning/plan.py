@@ -134,11 +134,14 @@ def plan_study(
     names = list(screened.datasets)
     if analysis.looks:
         names.sort(key=lambda name: derive_seed(protocol.seed, "order", name))
-    plain = as_plain(protocol)
-    plain["analysis"]["measures"] = [measure.name for measure in measures]
+    resampling, sources = as_plain(protocol.resampling), as_plain(protocol.datasets)
     if not protocol.resampling.all_rows or any(dataset.fitted for dataset in screened.datasets.values()):
-        plain["resampling"].pop("all_rows", None)  # it decides nothing, so no registration holds it
-    _make_paths_absolute(plain["datasets"], folder)
+        resampling.pop("all_rows", None)  # it decides nothing, so no registration holds it
+    _make_paths_absolute(sources, folder)
+    measured = as_plain(protocol.analysis)
+    measured["measures"] = [measure.name for measure in measures]
+    plain = as_plain(protocol)
+    plain.update(datasets=sources, resampling=resampling, analysis=measured)
     study = Study(
         question=question,
         title=protocol.title or f"A comparison of {name_some(learners)}",
@@ -176,6 +179,10 @@ def _of_one_task(
     measures = [find_measure(name, analysis, folder, family) for name in analysis.measures or usual]
     learners = {}
     for name, keys in protocol.learners.items():
+        if not methods[name].suits(task):
+            raise BenchtrialError(
+                f"The learner {name!r} is not for {family}. Use {name_some(task.learners)}."
+            )
         tuned_on = next(measure for measure in [*measures, MEASURES[usual[0]]] if measure.needs)
         if keys.search.measure:
             tuned_on = find_measure(keys.search.measure, analysis, folder, family)
