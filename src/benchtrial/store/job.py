@@ -1,5 +1,6 @@
 """A worker gives a job that has ended in this form, and the store keeps it so."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypedDict
 
@@ -18,7 +19,7 @@ class Details(TypedDict, total=False):
     seconds: list[float]  # by tree count
     predict_seconds: list[float]
     remarks: list[str]
-    chosen: dict[str, Json]  # by tuning
+    chosen: Mapping[str, Json]  # by tuning
     # Of an inspection:
     curves: dict[str, int | list[str]]  # by feature, the number of points or the levels
     loss: float

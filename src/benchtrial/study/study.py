@@ -110,7 +110,7 @@ class Study(BaseModel):
     @field_validator("learners")
     @classmethod
     def _learners_without_secrets(cls, learners: list[Identity]) -> list[Identity]:
-        """An earlier release stored them."""
+        """No secret reaches a table or a report, whoever wrote the record."""
         parts = ("settings", "built", "tuning")
         return [replace(one, **{part: masked(getattr(one, part)) for part in parts}) for one in learners]
 

@@ -73,7 +73,7 @@ def test_labels_and_their_order_change_no_score():
 )
 def test_the_positive_class(labels, positive, expected):
     frame = table().assign(y=np.where(np.arange(90) % 3, *labels))
-    assert compare(frame, learners="logistic", positive=positive)._report.dataset.classes[1] == expected
+    assert compare(frame, learners="logistic", positive=positive)._report.dataset.words.event == expected
 
 
 def test_folds_of_one_class_have_no_auc():
@@ -198,7 +198,7 @@ def test_codes_for_unknown_get_a_caution():
 )
 def test_the_error_gets_the_test_of_the_accuracy(design):
     frame = table(300).assign(part=["train", "test"] * 150) if "split_column" in design else table(300)
-    result = compare(frame, measure=["error", "accuracy"], **design)
+    result = compare(frame, measure="error", **design)
     error, accuracy = (row(result, "per_dataset", measure=name) for name in ("error", "accuracy"))
     assert (error.test, error.verdict) == (accuracy.test, accuracy.verdict)
     assert (error.low, error.high) == pytest.approx((-accuracy.high, -accuracy.low))

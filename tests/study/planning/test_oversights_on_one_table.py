@@ -7,15 +7,14 @@ from helpers import compare, table
 import benchtrial
 from benchtrial.errors import BenchtrialError
 from benchtrial.execution.progress import Progress
-from benchtrial.protocol.protocol import present_defaults
 from benchtrial.study.history.registration import deviations, digest_of
-from benchtrial.study.planning.plan import plan_study, screen_datasets
+from benchtrial.study.planning.plan import defaults_in, plan_study, screen_datasets
 
 
 def planned(frame, learners=None, **keys):
     files = [{"file": frame, "target": "y", **keys}]
     protocol = benchtrial.Protocol(datasets=files, learners=learners or {"lr": "logistic"})
-    return plan_study(protocol, screen_datasets(protocol, Progress(True)), present_defaults())
+    return plan_study(protocol, screen_datasets(protocol, Progress(True)), defaults_in(None, "study"))
 
 
 @pytest.mark.parametrize(
