@@ -35,7 +35,7 @@ def prepare(matrix: np.ndarray, levels: np.ndarray, target: np.ndarray, n_classe
 
 
 def _grow_batches(training: Training, settings: Settings, first: int, stop: int) -> Iterator[Trees]:
-    """The trees from `first` to `stop` - 1, some at a time. Each batch is overwritten by the next."""
+    """It gives the trees from `first` to `stop` - 1, some at a time. Each batch is overwritten by the next."""
     work, room = (
         Packed(workspace_for(training, settings.max_features)),
         _NODES_PER_BATCH + 2 * training.ranks.shape[1],
@@ -62,7 +62,7 @@ def _grow_batches(training: Training, settings: Settings, first: int, stop: int)
 
 
 def _keep(batches: Iterator[Trees], n_trees: int) -> Iterator[Trees]:
-    """Copies, cut from a block that is meant to hold them all: many small ones cost a fault for every page."""
+    """It cuts copies from a block that is meant to hold them all: many small ones cost a fault for every page."""
     free = np.empty(0, np.int64)
     for trees in batches:
         sizes, grown = [-(-array.nbytes // free.itemsize) for array in trees], len(trees.root) - 1
@@ -78,7 +78,7 @@ def _keep(batches: Iterator[Trees], n_trees: int) -> Iterator[Trees]:
 
 
 def _plain(array: np.ndarray) -> np.ndarray:
-    """The one kind of array that the kernels are compiled for."""
+    """It gives the one kind of array that the kernels are compiled for."""
     return np.require(array, np.float64, ["C_CONTIGUOUS", "ALIGNED"])
 
 
@@ -89,7 +89,7 @@ def _shares(total: int, threads: int) -> list[tuple[int, int]]:
 def grow_and_predict(
     training: Training, settings: Settings, matrix: np.ndarray, tree_counts: Sequence[int]
 ) -> Iterator[tuple[np.ndarray, float]]:
-    """For each of the rising counts: the first trees' predictions, and the seconds spent growing them.
+    """For each of the rising counts, it gives the first trees' predictions, and the seconds spent growing them.
 
     No tree is kept, so memory does not grow with their number.
     """
@@ -128,7 +128,7 @@ class Forest:
         return Forest(batches, training.levels, training.n_classes, n_trees, settings)
 
     def predict(self, matrix: np.ndarray, threads: int = 1) -> np.ndarray:
-        """Rows by classes, each class's share of the votes; or one column, the mean of the trees."""
+        """It gives rows by classes, each class's share of the votes; or one column, the mean of the trees."""
         matrix = _plain(matrix)
 
         # Threads share out rows, not trees, so that every sum is taken in the same order.
@@ -141,7 +141,7 @@ class Forest:
         return np.concatenate(_map(predict_share, _shares(len(matrix), threads))) / self.n_trees
 
     def impurity_decrease(self) -> np.ndarray:
-        """Trees by features."""
+        """It gives trees by features."""
         decrease, first = np.zeros((self.n_trees, len(self.levels))), 0
         for trees in self.batches:
             tree = first + np.repeat(np.arange(len(trees.root) - 1), np.diff(trees.root))
@@ -176,7 +176,7 @@ class Forest:
     def individual_curves(
         self, matrix: np.ndarray, grids: Mapping[int, np.ndarray], label: int
     ) -> Iterator[np.ndarray]:
-        """For each feature, its grid's points by rows: the prediction for the class `label` at that point."""
+        """For each feature, it gives points by rows: the prediction for the class `label` at that point."""
         table, paths = (
             table_of(matrix, self.levels)._replace(cells=_plain(matrix.T)),
             self._paths(len(matrix)),

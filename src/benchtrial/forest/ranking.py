@@ -8,7 +8,7 @@ MOST_NARROW_RANKS = 2**16
 
 
 def rank_columns(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The first three fields of `Training`."""
+    """It gives the first three fields of `Training`."""
     n_rows, n_features = matrix.shape
     columns = np.ascontiguousarray(matrix.T, np.float64)
     ranks = np.empty((n_features, n_rows), np.uint32)

@@ -21,7 +21,7 @@ def table_of(matrix: np.ndarray, levels: np.ndarray) -> Table:
 
 
 def poll_for(matrix: np.ndarray, levels: np.ndarray, n_classes: int, n_trees: int, some: Trees) -> "Poll":
-    """For `n_trees` trees, which are about as large as `some`."""
+    """It picks a poll for `n_trees` trees, which are about as large as `some`."""
     n_rows, n_features = matrix.shape
     n_sets, nodes = -(-n_rows // _ROWS_PER_SET), some.root[-1] / (len(some.root) - 1)
     by_sets = (
@@ -50,7 +50,7 @@ class WalkingPoll:
             run("predict.add_votes", None, trees, len(trees.root) - 1, block)
 
     def totals(self) -> np.ndarray:
-        """Rows by classes; or one column, the sum of the trees' values."""
+        """It gives rows by classes; or one column, the sum of the trees' values."""
         return self._votes
 
 

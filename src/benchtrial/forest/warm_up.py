@@ -23,7 +23,7 @@ def warm_up(rows: int, n_classes: int, inspection: bool) -> None:
 def warm_up_for(
     tables: Iterable[tuple[int, Sequence[int]]], inspection: bool, announce: Callable[[], None]
 ) -> None:
-    """For each number of rows, with its classes' counts. `announce` is called once if anything must be compiled."""
+    """Each table is its rows and its classes' counts. `announce` is called once if anything must be compiled."""
     token = before_compiling.set(cache(announce))
     try:
         for rows, counts in tables:

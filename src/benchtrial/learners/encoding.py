@@ -35,7 +35,7 @@ class Encoding:
         ]
 
     def spiked(self, values: np.ndarray, ratio: float = SPIKE) -> np.ndarray:
-        """The features whose farthest value is over `ratio` times as far from the median as most others."""
+        """It gives the features whose farthest value is over `ratio` times as far from the median as most others."""
         lowest, lower_quartile, upper_quartile, highest = np.abs(self._marks - self._fill[self.numeric])
         suspects = self.numeric[
             np.maximum(lowest, highest) > ratio * np.minimum(lower_quartile, upper_quartile)
@@ -49,7 +49,7 @@ class Encoding:
         return np.where(missing, self._fill, values) if missing.any() else values
 
     def codes(self, values: np.ndarray, impute: bool = True) -> np.ndarray:
-        """Each category numbered from 0 among its L training levels, with L for any other level."""
+        """It numbers each category from 0 among its L training levels, with L for any other level."""
         if not self.seen:
             return self.impute(values) if impute else values
         coded = np.array(self.impute(values))
@@ -60,7 +60,7 @@ class Encoding:
         return coded
 
     def column_codes(self, feature: int, column: np.ndarray) -> np.ndarray:
-        """As `codes`, of one feature."""
+        """It does what `codes` does, for one feature."""
         column = np.where(np.isnan(column), self._fill[feature], column)
         return self._positions(feature, column) if feature in self.seen else column
 
@@ -74,11 +74,14 @@ class Encoding:
         return int(self.seen[feature].searchsorted(self._fill[feature]))
 
     def widths(self, drop_first: bool) -> np.ndarray:
-        """How many columns each feature takes in `indicators`."""
+        """It counts how many columns each feature takes in `indicators`."""
         return np.where(self.n_levels > 0, self.n_levels - drop_first, 1)
 
     def indicators(self, values: np.ndarray, drop_first: bool, impute: bool = True) -> np.ndarray:
-        """A 0/1 column per training level. An unseen level has no 1, and so acts as a dropped first level does."""
+        """It gives a 0/1 column per training level.
+
+        An unseen level has no 1, and so acts as a dropped first level does.
+        """
         coded, widths = self.codes(values, impute), self.widths(drop_first)
         if not self.seen:
             return coded

@@ -29,7 +29,7 @@ class Model(ABC):
     def individual_curves(
         self, features: Features, grids: Mapping[int, np.ndarray], label: int
     ) -> Iterator[np.ndarray]:
-        """For each feature, its grid's points by rows: the probability of class `label`, or the value, there."""
+        """For each feature, it gives points by rows: the probability of class `label`, or the value."""
         for feature, grid in grids.items():
             curves = []
             for prediction in self._predictions_with(features, ((feature, point) for point in grid)):
@@ -40,7 +40,7 @@ class Model(ABC):
             yield np.array(curves, float)
 
     def points_with(self, features: Features, changes: Iterable[Change]) -> Iterator[Prediction]:
-        """The predicted classes or values after each change, made alone."""
+        """It gives the predicted classes or values after each change, made alone."""
         return self._predictions_with(features, changes)
 
     def _predictions_with(self, features: Features, changes: Iterable[Change]) -> Iterator[Prediction]:
@@ -58,7 +58,7 @@ class Model(ABC):
         return position[sample.target]
 
     def _from_shares(self, shares: np.ndarray) -> Prediction:
-        """From probabilities with the commonest class first, to which a tie therefore goes."""
+        """It takes probabilities with the commonest class first, to which a tie therefore goes."""
         by_class = np.zeros((len(shares), self.n_classes))
         by_class[:, self.commonest_first] = shares[:, : len(self.commonest_first)]
         return Prediction("probability", self.commonest_first[shares.argmax(axis=1)], by_class)

@@ -57,7 +57,7 @@ def _plain(thing: UserObject) -> UserObject:
     if own in (list, tuple):
         return own(map(_plain, thing))
     if kind := thing.name if own in TASKS.values() else _KINDS.get(f"{own.__module__}:{own.__name__}"):
-        return {KIND: kind} | _plain(thing._asdict() if isinstance(thing, tuple) else vars(thing))
+        return {KIND: kind} | _plain(thing._asdict() if hasattr(thing, "_asdict") else vars(thing))
     ours = isinstance(thing, Exception) and own.__module__.startswith("benchtrial.")
     return ValueError(*thing.args) if ours else thing
 

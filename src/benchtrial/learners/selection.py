@@ -12,7 +12,7 @@ from .model import Model
 
 
 def positions_of(wanted: Sequence[str], names: Sequence[str]) -> list[int]:
-    """In the table's order. A name may differ in letter case, where that leaves no doubt."""
+    """They are in the table's order. A name may differ in letter case, where that leaves no doubt."""
     folded, found = [name.casefold() for name in names], set()
     for name in wanted:
         if name in names:
@@ -25,7 +25,7 @@ def positions_of(wanted: Sequence[str], names: Sequence[str]) -> list[int]:
 
 
 def narrowed(sample: Sample, wanted: Sequence[str]) -> Sample:
-    """To the wanted features, if any are named."""
+    """It keeps only the wanted features, if any are named."""
     if not wanted:
         return sample
     return replace(sample, features=sample.features.select(positions_of(wanted, sample.features.names)))

@@ -53,7 +53,7 @@ def migrate(db: sqlite3.Connection) -> None:
 
 def series_digest(study: Plain, series: Plain, learner: Plain) -> str:
     """It is the name that formats 2 and 3 give to the jobs of a series."""
-    parts = {"trees": [], "tuning": None, "code": {}, "versions": {}}
+    parts: Plain = {"trees": [], "tuning": None, "code": {}, "versions": {}}
     parts = {part: learner.get(part, parts.get(part)) for part in ("method", "settings", *parts)}
     parts |= {part: learner[part] for part in ("state", "features") if learner.get(part)}
     name, way = series["dataset"], study["resamplings"][series["dataset"]]
@@ -85,7 +85,7 @@ def _study(db: sqlite3.Connection, plan: Plain) -> Plain:
         way = {"name": "holdout", "share": keys["holdout"], "repeats": keys["repeats"]}
     split = plan["datasets"] or ([entry["dataset"] for entry in plan["flow"]] if plan["resampling"] else [])
     notices = [_notice("stored_caution", "caution", text) for text in plan["warnings"]]
-    study = plan | {
+    study: Plain = plan | {
         "question": plan["kind"],
         "defaults": DEFAULTS,
         "spelling": {"command_line": True},

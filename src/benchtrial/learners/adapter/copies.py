@@ -40,7 +40,7 @@ def _make_clonable(part: Any) -> None:
 
 
 def set_afterwards(part: Any) -> dict[str, Any]:
-    """The attributes that were set after construction, which `clone` would drop."""
+    """It gives the attributes that were set after construction, which `clone` would drop."""
     if not hasattr(part, "get_params") or isinstance(part, FrozenEstimator):
         return {}
     own, attributes = parameters_of(part, deep=False), getattr(part, "__dict__", {})

@@ -21,7 +21,7 @@ def library_of(thing: Any) -> str:
 
 
 def booster_of(thing: Any) -> str | None:
-    """Its library, also where the user has derived a class of their own."""
+    """It names the library, also where the user has derived a class of their own."""
     libraries = (kind.__module__.partition(".")[0] for kind in type(thing).__mro__)
     return next((library for library in libraries if library in BOOSTERS), None)
 
@@ -48,7 +48,10 @@ def estimators_in(value: Any) -> Iterator[Any]:
 
 
 def parts_of(estimator: Any) -> list[Any]:
-    """The estimator and all those inside it, with any that a search may swap in. A frozen one is not opened."""
+    """It gives the estimator and all those inside it, with any that a search may swap in.
+
+    A frozen one is not opened.
+    """
     if isinstance(estimator, FrozenEstimator):
         return [estimator]
     inner = estimators_in(parameters_of(estimator, deep=False))
@@ -56,12 +59,12 @@ def parts_of(estimator: Any) -> list[Any]:
 
 
 def steps_of(estimator: Any) -> list[Any]:
-    """Those of a pipeline that do something; none for any other estimator."""
+    """It lists the steps of a pipeline that do something. Any other estimator has none."""
     return list(estimators_in(parameters_of(estimator, deep=False).get("steps")))
 
 
 def searched_values(estimator: Any) -> Iterator[tuple[str, Any]]:
-    """Each parameter and value that a search lists."""
+    """It gives each parameter and value that a search lists."""
     own = parameters_of(estimator, deep=False)
     for spaces in (own[name] for name in _SEARCH_SPACES if name in own):
         for space in spaces if isinstance(spaces, list | tuple) else [spaces]:
@@ -71,7 +74,7 @@ def searched_values(estimator: Any) -> Iterator[tuple[str, Any]]:
 
 
 def members_of(estimator: Any) -> list[Any]:
-    """The predictors to which a search, a calibrator or an ensemble hands its features."""
+    """It gives the predictors to which a search, a calibrator or an ensemble hands its features."""
     own = parameters_of(estimator, deep=False)
     if not own.get("passthrough"):
         own.pop("final_estimator", None)  # it sees only the others' predictions
@@ -84,7 +87,7 @@ def members_of(estimator: Any) -> list[Any]:
 
 
 def is_opaque(part: Any) -> bool:
-    """Whether it runs code whose needs no convention tells: the user's own, or an unfamiliar library's."""
+    """An opaque part runs code whose needs no convention tells: the user's own, or an unfamiliar library's."""
     return library_of(part) not in _FAMILIAR or any(
         isinstance(value, FunctionType | partial) and not _is_familiar(getattr(value, "func", value))
         for value in parameters_of(part, deep=False).values()
@@ -96,7 +99,7 @@ def _is_familiar(function: Any) -> bool:
 
 
 def search_fits(part: Any) -> int:
-    """Candidates times folds, if it is a search by scikit-learn's conventions."""
+    """It gives candidates times folds, if it is a search by scikit-learn's conventions."""
     own = parameters_of(part, deep=False)
     if "param_grid" in own:
         candidates = len(ParameterGrid(own["param_grid"]))

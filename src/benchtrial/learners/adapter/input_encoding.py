@@ -75,7 +75,10 @@ def _without_gaps(column: pd.Series) -> pd.Series:
 
 
 def selected_type(estimator: Any) -> Any:
-    """The type by which its column selectors tell categories from numbers. With another they would drop them."""
+    """It gives the type by which its column selectors tell categories from numbers.
+
+    With another they would drop them.
+    """
     selectors = [
         make_column_selector(dtype_include=columns.dtype_include, dtype_exclude=columns.dtype_exclude)
         for part in parts_of(estimator)

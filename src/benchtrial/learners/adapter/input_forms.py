@@ -35,7 +35,7 @@ class Form:
 
 
 def forms_for(estimator: Any, features: Features, wanted: Input) -> list[Form]:
-    """The one that it should take, and then those to try if it refuses."""
+    """The first is the one that it should take, and the rest are to try if it refuses."""
     if wanted == "frame":
         return [Form(frame=True, imputed=False)]
     parts = parts_of(estimator)
@@ -52,7 +52,7 @@ def forms_for(estimator: Any, features: Features, wanted: Input) -> list[Form]:
 
 
 def readers_of(estimator: Any, features: Features) -> list[Any]:
-    """The predictors that a frame would reach as it is; none unless all of them take categories."""
+    """It gives the predictors that a frame would reach as it is; none unless all of them take categories."""
     if steps := steps_of(estimator):
         return readers_of(steps[-1], features) if all(map(_hands_on_categories, steps[:-1])) else []
     if members := members_of(estimator):

@@ -38,7 +38,7 @@ class Labelling:
 
 
 def labellings_for(estimator: Any, task: Task, present: np.ndarray) -> list[Labelling]:
-    """The one that it should take, and then any to try if it refuses. `present` are the training classes."""
+    """It should take the first, and the rest are to try if it refuses. `present` are the training classes."""
     owners, numbers = list(task.labels or task.classes), list(range(len(task.classes)))
     named = named_labels(estimator)
     if not named <= set(owners):
@@ -58,7 +58,7 @@ def labellings_for(estimator: Any, task: Task, present: np.ndarray) -> list[Labe
 
 
 def named_labels(estimator: Any) -> set[Any]:
-    """Those that its settings refer to, as a class weight does."""
+    """It lists those that the settings refer to, as a class weight does."""
     return {
         label
         for part in parts_of(estimator)

@@ -42,7 +42,7 @@ def probabilities(classifier: Any, given: Any, n_classes: int) -> np.ndarray:
 
 
 def class_scores(classifier: Any, given: Any, n_classes: int) -> np.ndarray | None:
-    """None where the columns are pairs of classes, and the estimator cannot be asked for one per class."""
+    """It is None where the columns are pairs of classes, and the estimator cannot be asked for one per class."""
     if n_classes > 2:
         classifier = _scoring_by_class(classifier)
         if classifier is None:

@@ -14,7 +14,7 @@ _MOST_LEVELS = 255
 
 @dataclass(frozen=True)
 class BoostingParameters:
-    """With scikit-learn's names and defaults."""
+    """The names and defaults are scikit-learn's."""
 
     learning_rate: float = 0.1
     max_iter: int = 100

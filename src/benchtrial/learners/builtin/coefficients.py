@@ -83,7 +83,10 @@ def _terms(features: Features, encoding: Encoding) -> list[tuple[str, str | None
 def _standard_errors(
     model: "LinearModel", sample: Sample, encoding: Encoding
 ) -> tuple[np.ndarray, np.ndarray, float]:
-    """Terms by outcomes, which of those are separated, and the degrees of freedom. With groups it is the sandwich."""
+    """It gives terms by outcomes, which of those are separated, and the degrees of freedom.
+
+    With groups it is the sandwich.
+    """
     columns = encoding.indicators(sample.features.values, drop_first=True)[:, model.kept[1:]]
     centre = np.median(columns, axis=0)  # or a column far from 0, such as a year, would cost digits
     design = np.column_stack([np.ones(len(columns)), columns - centre])

@@ -39,7 +39,7 @@ def _levels_of(column: Any) -> np.ndarray:
 
 
 def _codes(column: Any, levels: np.ndarray) -> np.ndarray:
-    """Each value's position in `levels`, the next position for any other value, and NaN for a missing one."""
+    """It gives each value's position in `levels`, the next position for any other value, and NaN for a missing one."""
     if isinstance(column, np.ndarray) and column.dtype == levels.dtype == float and len(levels):
         # Codes in an array need no hash table, whose set-up would take longer than a small forest does.
         at = levels[:-1].searchsorted(column)
@@ -57,7 +57,7 @@ def _is_plain(array: Any, ndim: int, kinds: str) -> bool:
 
 
 class TabularEstimator(BaseEstimator):
-    """Takes arrays and DataFrames. Text and categorical columns are categories; missing values are imputed."""
+    """It takes arrays and DataFrames. Text and categorical columns are categories; missing values are imputed."""
 
     categorical_features: Sequence[int | str] | None
 
@@ -70,7 +70,7 @@ class TabularEstimator(BaseEstimator):
         return to_state(dict(super().__getstate__()))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(from_state(state))
+        self.__dict__.update(from_state(state))
 
     def _sample(self, X: Any, y: Any) -> Sample:
         self._levels = self._find_levels(X)

@@ -94,7 +94,7 @@ class ForestModel(Model):
     def predict_while_growing(
         self, features: Features, tree_counts: Sequence[int]
     ) -> Iterator[tuple[Prediction, float]]:
-        """A prediction and the training time for each count of first trees."""
+        """It gives a prediction and the training time for each count of first trees."""
         matrix = self._matrix(features.values)
         for shares, growing in engine.grow_and_predict(self._training, self._settings, matrix, tree_counts):
             yield self._prediction(shares), self._preparing + growing
@@ -113,7 +113,7 @@ class ForestModel(Model):
         return self.forest.individual_curves(self._matrix(features.values), coded, position)
 
     def out_of_bag(self, sample: Sample, permute: bool) -> tuple[Prediction, np.ndarray, np.ndarray]:
-        """On the training sample: the predictions, which rows have one, and the trees' rises in loss."""
+        """On the training sample it gives the predictions, which rows have one, and the trees' rises in loss."""
         result = self.forest.out_of_bag(self._matrix(sample.features.values), self._target(sample), permute)
         voted = ~np.isnan(result.predictions[:, 0])
         return self._prediction(result.predictions[voted]), voted, result.loss_rises

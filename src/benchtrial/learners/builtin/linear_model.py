@@ -78,7 +78,7 @@ class LinearModel(Model):
         self.slopes[self.kept[1:]] = found[1:] / scale[kept[1:], None]
 
     def _spikes(self, features: Features) -> np.ndarray:
-        """The positions of the columns that hold a huge value, such as a code for a missing one."""
+        """It gives the positions of the columns that hold a huge value, such as a code for a missing one."""
         return self._starts[self._encoding.spiked(features.values)]
 
     @property
@@ -123,7 +123,7 @@ class LinearModel(Model):
                 yield Prediction("value", scores[0])
 
     def _terms(self, feature: int, column: np.ndarray) -> np.ndarray:
-        """Classes by rows: what these values of one feature add to the scores."""
+        """It gives classes by rows: what these values of one feature add to the scores."""
         coded = self._encoding.column_codes(feature, column)
         if feature in self._encoding.seen:
             return self._level_terms(feature).T.take(coded, axis=1)
@@ -131,14 +131,14 @@ class LinearModel(Model):
         return self.slopes[start, :, None] * (coded - self._centre[start])
 
     def _level_terms(self, feature: int) -> np.ndarray:
-        """Levels by classes: the reference first, and unseen levels last."""
+        """It gives levels by classes: the reference first, and unseen levels last."""
         own = slice(*self._starts[feature : feature + 2])
         by_level = np.zeros((own.stop - own.start + 2, self.slopes.shape[1]))
         by_level[1:-1] = self.slopes[own]
         return by_level - self._centre[own] @ self.slopes[own]
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
-        """Classes by rows. A level's coefficient is looked up, which costs less than its indicators would."""
+        """It gives classes by rows. A level's coefficient is looked up, which costs less than its indicators would."""
         coded, numeric = self._encoding.codes(values), self._encoding.numeric
         starts = self._starts[numeric]
         scores = self._at_centre + (coded[:, numeric] - self._centre[starts]) @ self.slopes[starts]
@@ -148,12 +148,12 @@ class LinearModel(Model):
 
     @cached_property
     def _starts(self) -> np.ndarray:
-        """Each feature's first column, and the end of the last."""
+        """It gives each feature's first column, and the end of the last."""
         return np.append(0, self._encoding.widths(drop_first=True).cumsum())
 
 
 def _standardised(columns: np.ndarray, spikes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The design, with its intercept; and each column's centre and scale."""
+    """It gives the design, with its intercept; and each column's centre and scale."""
     design = np.empty((len(columns), columns.shape[1] + 1), order="F")
     design[:, 0], design[:, 1:] = 1, columns
     standard = design[:, 1:]

@@ -294,7 +294,7 @@ def _members(kind: type) -> list[object]:
     return [kind.__bases__, {name: own for name, own in members.items() if isinstance(own, plain)}]
 
 
-def _without_pythons_own(contents: Json) -> Json:
+def _without_pythons_own(contents: UserObject) -> Json:
     """Each Python puts other things in a class, and indents its docstring otherwise."""
     match contents:
         case [bases, {**members}]:

@@ -20,7 +20,7 @@ class Curve:
 
 
 def grid_for(features: Features, feature: int, points: int) -> tuple[np.ndarray, np.ndarray]:
-    """Evenly spaced values from the lowest to the highest, or the commonest levels; and the share of rows at each."""
+    """It gives evenly spaced values over the range, or the commonest levels; and the share of rows at each."""
     column = features.values[:, feature]
     column = column[~np.isnan(column)]
     distinct, counts = np.unique(column, return_counts=True)
@@ -37,7 +37,7 @@ def grid_for(features: Features, feature: int, points: int) -> tuple[np.ndarray,
 def partial_dependence(
     model: Model, table: Features, rows: Features, features: Iterable[int], points: int, label: int
 ) -> Iterator[Curve]:
-    """For each feature, over a grid from the whole table, and averaged over `rows`."""
+    """Each feature's grid comes from the whole table, and its curve is averaged over `rows`."""
     grids = {feature: grid_for(table, feature, points) for feature in features}
     every = model.individual_curves(rows, {feature: grid for feature, (grid, _) in grids.items()}, label)
     for (grid, shares), curves in zip(grids.values(), every, strict=True):
@@ -45,7 +45,7 @@ def partial_dependence(
 
 
 def _quartiles(curves: np.ndarray) -> np.ndarray:
-    """As `np.quantile` gives them, which takes several times as long as a sort."""
+    """They equal those of `np.quantile`, which takes several times as long as a sort."""
     rising, last = np.sort(curves), curves.shape[1] - 1
     below, part = np.divmod(last * np.arange(1, 4), 4)
     low, high, share = rising.T[below], rising.T[np.minimum(below + 1, last)], part[:, None] / 4

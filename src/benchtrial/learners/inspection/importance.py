@@ -62,5 +62,5 @@ def _loss(sample: Sample, truth: np.ndarray, prediction: Prediction) -> float:
 
 
 def _mean_and_error(values: np.ndarray) -> np.ndarray:
-    """Over trees, or over folds."""
+    """Both are taken over trees, or over folds."""
     return np.array([values.mean(axis=0), values.std(axis=0) / np.sqrt(max(len(values) - 1, 1))])
