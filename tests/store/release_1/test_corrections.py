@@ -60,7 +60,8 @@ def doubted(directory):
 
 def test_the_migration_sets_aside_fits_to_wide_tables_and_to_one_class(tmp_path):
     unpack("corrected", tmp_path)
-    assert doubted(out := tmp_path / "results") == set()
+    out = tmp_path / "results"
+    assert doubted(out) == set()
     with closing(sqlite3.connect(out / "study.sqlite")) as db, db:
         format_1.migrate(db)
         for number, text in db.execute("SELECT id, study FROM runs").fetchall():
