@@ -85,9 +85,6 @@ class LinesMethod(BuiltInMethod):
     def resolve(self, parameters):
         return Shrinkage(**{"kept": self.kept} | parameters)
 
-    def warm_up(self, *needs):
-        pass
-
     def fit(self, sample, parameters, seed):
         return Lines(sample, self.resolve(parameters).kept)
 

@@ -42,7 +42,7 @@ def test_it_runs_through_the_store_to_the_report(tmp_path):
         pd.testing.assert_frame_equal(loaded.tables[name], result.tables[name])
     assert list(result.tables["widths"]["actual"]) == pytest.approx([(table.high - table.low).mean()] * 2)
 
-    said = loaded.tables["predictions"].query("learner == 'ends'")
+    said = loaded.predictions().query("learner == 'ends'")
     scores = loaded.tables["scores"].query("learner == 'ends'").set_index(["repeat", "fold"])["range_skill"]
     assert len(scores) == 10
     for split, fold in said.groupby(["repeat", "fold"]):
