@@ -15,7 +15,7 @@ from benchtrial.tasks import Prediction, classes_task
 
 HERE = Path(__file__).parent
 OPENING = "class ColumnOptions:\n"
-OPTION = '    upper: Annotated[str | None, Option("The column of upper ends.", "COLUMN", "compare")] = None\n'
+OPTION = '    upper: Annotated[str | None, Option("The column of upper ends.", "COLUMN")] = None\n'
 
 
 def test_a_task_whose_target_is_two_columns(tmp_path):

@@ -13,6 +13,10 @@ from benchtrial.tasks import TASKS, Prediction, Task
 from benchtrial.tasks.task import TargetColumn
 
 
+def predicted_ranges(ends):
+    return Prediction("range", ends.mean(axis=1), ends)
+
+
 class Ranges(Task):
     name = family = "ranges"
     further_columns, outputs, learners = ("upper",), ("range",), ("usual_range", "ends")
@@ -29,17 +33,17 @@ class Ranges(Task):
         return [TargetColumn(end, None) for end in target.T]
 
     def guess(self, truth, weights=None):
-        return Prediction("range", np.tile(np.average(truth, 0, weights), (len(truth), 1)))
+        return predicted_ranges(np.tile(np.average(truth, 0, weights), (len(truth), 1)))
 
     def losses(self, truth, prediction):
-        return np.abs(truth - prediction.point).sum(axis=1)
+        return np.abs(truth - prediction.by_class).sum(axis=1)
 
     def columns(self, truth, prediction):
-        ends = np.column_stack([truth, prediction.point]).T
+        ends = np.column_stack([truth, prediction.by_class]).T
         return dict(zip(["low", "high", "predicted_low", "predicted_high"], ends, strict=True))
 
     def diagnostics(self, every, folds, repeats):
-        return {"widths": [np.diff(ends).mean(axis=0) for ends in (every.truth, every.prediction.point)]}
+        return {"widths": [np.diff(ends).mean(axis=0) for ends in (every.truth, every.prediction.by_class)]}
 
     def words(self, target, class_counts):
         return TargetWords(
@@ -70,7 +74,7 @@ class Lines(Model):
         )
 
     def predict(self, features):
-        return Prediction("range", self.ends + (features.values - self.centre) @ self.slopes)
+        return predicted_ranges(self.ends + (features.values - self.centre) @ self.slopes)
 
 
 @dataclass

@@ -42,7 +42,7 @@ def test_it_runs_through_the_store_to_the_report(tmp_path):
         pd.testing.assert_frame_equal(loaded.tables[name], result.tables[name])
     assert list(result.tables["widths"]["actual"]) == pytest.approx([(table.high - table.low).mean()] * 2)
 
-    said = loaded.predictions().query("learner == 'ends'")
+    said = pd.read_csv(out / "predictions.csv").query("learner == 'ends'")
     scores = loaded.tables["scores"].query("learner == 'ends'").set_index(["repeat", "fold"])["range_skill"]
     assert len(scores) == 10
     for split, fold in said.groupby(["repeat", "fold"]):
@@ -76,6 +76,14 @@ def test_it_is_tuned_on_its_measure():
     tuned = {"method": "ends", "tune": {"kept": [0.0, 1.0, 5.0]}}
     result = compare(ranges(), learners={"usual": "usual_range", "tuned": tuned}, repeats=1)
     assert set(result.tables["tuning"]["value"].astype(float)) == {1.0}
+
+
+def test_its_learners_are_explained_and_fitted():
+    table = ranges()
+    result = benchtrial.explain(table, "low", upper="high", learners=["ends"], jobs=1)
+    assert result.tables["importance"].sort_values("importance")["feature"].iloc[-1] == "x"
+    model = benchtrial.fit(table, "low", upper="high", learner="ends")
+    assert model.predict(table).mean() == pytest.approx(table[["low", "high"]].mean(axis=None))
 
 
 def test_a_feature_that_tells_either_end_is_a_leak():

@@ -36,8 +36,8 @@ class Prediction:
     """Rows are the first axis of both arrays. Classes are numbered from 0, and of two, class 1 is the positive one."""
 
     output: Output
-    point: np.ndarray  # the predicted class, or value
-    by_class: np.ndarray | None = None  # rows by classes: probabilities, or scores that only rank the rows
+    point: np.ndarray  # one for each row: the predicted class or value, which a curve of dependence shows
+    by_class: np.ndarray | None = None  # rows by classes, or by what else the task predicts for each
     training: TrainingRows | None = field(default=None, compare=False, repr=False)
 
     def offers(self, needed: Output) -> bool:
