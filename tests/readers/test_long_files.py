@@ -101,6 +101,11 @@ def test_an_error_names_the_line_below_a_cell_of_several(write, separator):
         read_table(write(text), ReadOptions(separator=separator, header_row=3))
 
 
+def test_a_null_that_pads_a_word_makes_no_level(write):
+    table = read_table(write("a,b\n1,x\n2,x\0\n3,y\n"))
+    assert table.columns["b"].tolist() == ["x", "x", "y"]
+
+
 NUMBER_CELLS = [
     *("", "NA", "-", "--", "None", "nan", "NAN", "-nan", "missing", "#N/A", ".", " NA", '"NA"', '""', "x", "\ufeff1"),
     *("inf", "-Infinity", "1e999", "9007199254740993", "-0.0", "+1", "1e-3", "1E3", ".5", "5.", "007", " 7 ", "\t7"),

@@ -20,6 +20,11 @@ PAPER = pd.DataFrame(
 )
 
 
+@pytest.fixture
+def options_as_flags():
+    """These tests call from Python, so options stay keywords."""
+
+
 @pytest.mark.parametrize(
     "column",
     [

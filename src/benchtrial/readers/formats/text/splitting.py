@@ -16,14 +16,15 @@ from benchtrial.notices import option
 from ... import limits
 from ...text_rows import TextRows
 
-_BLOCK, _QUOTE_BLOCK = 1 << 20, 1 << 18
+_BLOCK, _QUOTE_BLOCK = 1 << 22, 1 << 18
 
 
 def split(
     origin: str, data: bytes, separator: str, width: int, first_line: int, quoted: bool = True
 ) -> list[TextRows]:
     """The rows that have `width` cells come first, and then those of each other width."""
-    data = data.replace(b"\0", "\ufffd".encode())  # Arrow may miss a separator that follows a null.
+    # Arrow may miss a separator that follows a null, so a character that is as invisible takes its place.
+    data = data.replace(b"\0", "\u200b".encode())
     continued: list[int] = []
     if quoted and b'"' in data:
         data, continued = _checked_quotes(origin, data, separator.encode(), width, first_line)
