@@ -7,13 +7,13 @@ from ..datasets.candidate import Candidate
 from ..datasets.dataset import Dataset
 from ..datasets.loading import Needs, load_dataset
 from ..notices import notice
-from ..options.kinds import TaskName
 from ..protocol.sections import DatasetFile
+from ..tasks import Family
 from .dataset import Unusable, fetch
 from .listing import FAMILIES, Listing, list_datasets
 
 
-def openml_candidates(selection: Sequence[int] | str, task: TaskName | None) -> list[Candidate]:
+def openml_candidates(selection: Sequence[int] | str, task: Family | None) -> list[Candidate]:
     return [
         Candidate(
             listing.name,
@@ -26,14 +26,13 @@ def openml_candidates(selection: Sequence[int] | str, task: TaskName | None) -> 
     ]
 
 
-def _load(listing: Listing, wanted: TaskName | None, name: str, needs: Needs) -> Dataset:
+def _load(listing: Listing, wanted: Family | None, name: str, needs: Needs) -> Dataset:
     own = FAMILIES.get(listing.task_type or 0)
     if own and wanted and own != wanted:
         raise Unusable(f"its OpenML task is {own}, not {wanted}")
     file = fetch(listing)
-    entry = DatasetFile(
-        file=file.path, target=file.target, ignore=list(file.ignore), openml_id=listing.id, task=own or wanted
-    )
+    entry = DatasetFile(file=file.path, target=file.target, ignore=list(file.ignore), openml_id=listing.id)
+    entry = entry.model_copy(update={"task": own or wanted})
     dataset = load_dataset(name, file.path, entry, needs, downloaded=True)
     dataset.notices += [notice("openml_remark", remark=remark) for remark in file.notes]
     dataset.openml_task = listing.task_id
