@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from ..datasets.dataset import Dataset
+from ..learners.identity.fingerprint import short_digest
 from ..learners.identity.identity import Identity
-from ..learners.identity.provenance import short_digest
 from ..learners.inspection.inspection import Inspection
 from ..resampling.base import Resampling
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..notices import notice
+from .format_2_learners import migrate_learners
 from .packing import pack, unpack
 
 _Plain = dict[str, Any]
@@ -19,6 +20,7 @@ _BROKEN_LIMIT = r"\w+ is (-?\d[\d,]*\.?\d*(?:e[-+]\d+)?), (?:above|below) \S+"
 def migrate(db: sqlite3.Connection) -> None:
     """It takes one transaction, so that a kill leaves format 2 as it was."""
     db.execute("BEGIN IMMEDIATE")
+    migrate_learners(db)
     for number, kind, text in db.execute("SELECT id, kind, data FROM events").fetchall():
         db.execute(
             "UPDATE events SET data = ? WHERE id = ?", [json.dumps(_event(kind, json.loads(text))), number]

@@ -10,9 +10,8 @@ import pytest
 from helpers import ROOT, cli, compare, row, table
 
 from benchtrial.execution import local, sharing
+from benchtrial.learners.identity.fingerprint import Fingerprint
 from benchtrial.learners.identity.importing import expect_edits, import_object
-from benchtrial.learners.identity.provenance import Provenance
-from benchtrial.learners.identity.state import State
 
 LEARNER = """
 import numpy as np
@@ -102,14 +101,14 @@ def test_an_unedited_library_elsewhere_is_imported_once(tmp_path, monkeypatch):
 def test_a_constant_that_was_edited_after_its_import(beside, monkeypatch, imported, now, outdated):
     monkeypatch.syspath_prepend(beside)
     (beside / "constants.py").write_text(imported)
-    state = State(Provenance())
+    fingerprint = Fingerprint()
     try:
-        state.look_into(importlib.import_module("constants"))
+        fingerprint.look_into(importlib.import_module("constants"))
         (beside / "constants.py").write_text(now or imported)
-        state.digests()
+        fingerprint.state()
     finally:
         del sys.modules["constants"]
-    assert state.outdated_files == ["constants.py"] * outdated
+    assert fingerprint.outdated == ["constants.py"] * outdated
 
 
 def test_an_upgraded_library_needs_a_new_worker(beside, monkeypatch):

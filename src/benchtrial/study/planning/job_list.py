@@ -6,7 +6,7 @@ from ...learners.methods import BUILT_IN, ColumnMethod
 from ...protocol.sections import LearnerKeys
 from ...store.digests import Role, Series
 from ..study import TIMING_FOREST, Study
-from .learner_inputs import settle_handling
+from .learner_inputs import describe_inputs
 from .named_learners import make_learner
 
 
@@ -23,7 +23,7 @@ def list_series(study: Study, roles: tuple[Role, ...]) -> list[Series]:
             TIMING_FOREST, LearnerKeys(method="forest"), BUILT_IN["forest"]
         )
         jobs.append((TIMING_FOREST, "timing"))
-    series, corrected = [], settle_handling(study)
+    series, corrected = [], describe_inputs(study)
     for dataset in study.datasets.values():
         for name, role in jobs:
             learner = study.fitters[name].on(dataset.task)

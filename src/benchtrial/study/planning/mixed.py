@@ -25,8 +25,9 @@ def measures_and_learners(
     learners = {}
     for name, keys in protocol.learners.items():
         forms = {task.name: _form(name, keys, task, by_task[task], protocol, folder) for task in by_task}
+        whole = Identity.of_forms({task: own.identity for task, own in forms.items()}, keys.label, keys.role)
         first = next(iter(forms.values()))
-        learners[name] = replace(first, identity=_whole(keys, forms), forms=forms)
+        learners[name] = replace(first, identity=whole, forms=forms)
     return [MEASURES[name] for name in dict.fromkeys(names)], learners
 
 
@@ -69,21 +70,3 @@ def _form(
                 f"The learner {name!r} is tuned on {measure.name}, which is not for {task.family}."
             )
     return make_learner(name, keys, method, measure)
-
-
-def _whole(keys: LearnerKeys, forms: dict[str, Learner]) -> Identity:
-    each = {task: form.identity for task, form in forms.items()}
-    first, tuned = next(iter(each.values())), [own.tuning for own in each.values() if own.tuning]
-    return replace(
-        first,
-        label=keys.label or " or ".join(dict.fromkeys(own.label for own in each.values())),
-        method=" or ".join(dict.fromkeys(own.method for own in each.values())),
-        settings={task: own.parts for task, own in each.items()},
-        built="; ".join(dict.fromkeys(own.built for own in each.values() if own.built)),
-        tuning=tuned[0] | {"measure": "each task's measure"} if tuned else None,
-        inner_fits=max(own.inner_fits for own in each.values()),
-        versions={library: number for own in each.values() for library, number in own.versions.items()},
-        code={},
-        state={},
-        role=keys.role,
-    )

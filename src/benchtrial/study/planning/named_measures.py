@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import BenchtrialError
+from ...learners.identity.fingerprint import Fingerprint, short_digest
 from ...learners.identity.importing import import_object
-from ...learners.identity.provenance import Provenance, short_digest
 from ...measures import MEASURES, Measure
 from ...notices import Choice, option
 from ...protocol.analysis import Analysis
@@ -46,11 +46,11 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
             f"{option('lower_is_better')}."
         )
     needs = _needs(name, analysis, "".join(parameters[1:2]), family)
-    provenance = Provenance()
-    identity = [provenance.describe(function), provenance.code, provenance.versions]
+    fingerprint = Fingerprint()
+    identity = [fingerprint.describe(function), fingerprint.code, fingerprint.versions]
     if needs != _by_parameter("".join(parameters[1:2]), family):
         identity.append(needs)  # the same code then gives other scores
-    version = short_digest(json.dumps(identity))
+    version = short_digest(fingerprint.as_verbatim(json.dumps(identity)))
     formula = partial(_call_users_measure, name, function)
     return Measure(
         name,

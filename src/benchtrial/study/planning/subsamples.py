@@ -10,7 +10,7 @@ from ...analysis.cautions import ids_among
 from ...datasets.dataset import Dataset, meta_features
 from ...datasets.screening import FlowEntry, Screened
 from ...errors import BenchtrialError
-from ...learners.identity.provenance import short_digest
+from ...learners.identity.fingerprint import short_digest
 from ...notices import Notice, notice, option
 from ...stats.seeds import derive_seed
 from ...tasks.sample import Sample
