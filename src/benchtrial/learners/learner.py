@@ -1,5 +1,6 @@
 """A learner is a named method with its settings, ready to be fitted anywhere."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import perf_counter
 
@@ -22,7 +23,7 @@ class FitResult:
     predictions: list[Prediction]
     seconds: list[float]
     remarks: list[str] = field(default_factory=list)
-    chosen: Json = field(default_factory=dict)
+    chosen: Mapping[str, Json] = field(default_factory=dict)
     predict_seconds: list[float] = field(default_factory=list)  # where they are known
 
 
@@ -96,4 +97,5 @@ class Learner:
         if model.fits_as_it_predicts:
             return FitResult(predictions, [perf_counter() - started], model.remarks)
         predicting, chosen = perf_counter() - fitted, Fingerprint().describe(model.chosen)
+        assert isinstance(chosen, Mapping)
         return FitResult(predictions, [fitted - started], model.remarks, chosen, [predicting])

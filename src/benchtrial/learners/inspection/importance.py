@@ -46,7 +46,7 @@ def _on_held_out_rows(learner: Learner, sample: Sample, seed: int) -> Importance
         losses.append(_loss(sample, test.target, model.predict(test.features)))
         stacked, truth = (
             test.features.with_values(np.tile(test.features.values, (_SHUFFLES, 1))),
-            np.tile(test.target, _SHUFFLES),
+            np.concatenate([test.target] * _SHUFFLES),
         )
         shuffles = (
             (feature, np.concatenate([random.permutation(column) for _ in range(_SHUFFLES)]))
