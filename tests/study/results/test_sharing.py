@@ -265,6 +265,7 @@ def test_secrets_in_text(text, shown):
     [
         ("Own(file='/home/a b/w.bin')", "Own(file='…/w.bin')"),
         (r"It is in C:\Users\me\w.bin, or in ~/me/w.bin.", "It is in …/w.bin, or in …/w.bin."),
+        ("2 learners: '/home/ann lee/tri…' and /home/ann le…", "2 learners: '…' and …"),
         ("mg/dL, 1/2/3, a /min and https://example.org/a/b", None),
     ],
 )

@@ -13,6 +13,8 @@ _PATH = re.compile(
     rf"""(?<=['"]){_ROOT}[^'"\n]*[\\/][^'"\n]*(?=['"])"""  # within quotes it may hold spaces
     rf"""|(?<![^\s(=,\[:])(?!//){_ROOT}(?:[^\s\\/'"]+[\\/]+)+[^\s'"),;\]]*"""
 )
+# A path that was cut short may end in a folder's name, so none of it stays.
+_CUT_SHORT = re.compile(rf"""(?<![^\s(=,\[:'"])(?!//){_ROOT}[^'"\n…]+…""")
 _WHOLE = re.compile(rf"{_ROOT}[^\n]*[\\/][^\n]*")
 
 
@@ -44,6 +46,7 @@ class HiddenPaths:
             return replace(plain, **{name: self.within(value) for name, value in vars(plain).items()})
         if not _has_slash(plain):
             return plain
+        plain = _CUT_SHORT.sub("…", plain)
         for folder in self._spaced:
             plain = plain.replace(folder, folder.replace(" ", "_"))
         if _WHOLE.fullmatch(plain) and not re.search(
