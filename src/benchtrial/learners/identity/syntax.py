@@ -63,7 +63,7 @@ def _definition(code: CodeType, tree: ast.Module) -> ast.FunctionDef | ast.Lambd
     found, most = None, 1
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if min(one.lineno for one in node.decorator_list or [node]) == code.co_firstlineno:
+            if (node.decorator_list[0] if node.decorator_list else node).lineno == code.co_firstlineno:
                 return node
         elif isinstance(node, ast.Lambda) and (code.co_name, code.co_firstlineno) == (
             "<lambda>",

@@ -50,9 +50,6 @@ def describe_inputs(study: Study) -> dict[tuple[str, str], dict[str, int]]:
     return versions
 
 
-settle_handling = describe_inputs
-
-
 def _given(summary: InputSummary, sample: Sample) -> Iterator[str]:
     yield _CATEGORIES[summary.categories] if any(sample.features.levels) else "given_numbers"
     if np.isnan(sample.features.values).any():
