@@ -1,12 +1,12 @@
 """A study is a protocol with its datasets, splits and jobs."""
 
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, field_validator
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
 from ..analysis.evidence import Draw
 from ..analysis.pairs import Variant, variants_named
@@ -16,7 +16,6 @@ from ..datasets.screening import FlowEntry
 from ..learners.identity.identity import Identity
 from ..learners.inspection.inspection import Inspection
 from ..learners.learner import Learner
-from ..masking import masked
 from ..measures import MEASURES, Measure
 from ..notices import Choice, Notice, Spelling, spelling
 from ..protocol.analysis import Analysis
@@ -106,13 +105,6 @@ class Study(BaseModel):
     given: dict[str, pd.DataFrame] = Field(
         default={}, exclude=True
     )  # scores from elsewhere, and their meta-features
-
-    @field_validator("learners")
-    @classmethod
-    def _learners_without_secrets(cls, learners: list[Identity]) -> list[Identity]:
-        """No secret reaches a table or a report, whoever wrote the record."""
-        parts = ("settings", "built", "tuning")
-        return [replace(one, **{part: masked(getattr(one, part)) for part in parts}) for one in learners]
 
     @staticmethod
     def of(run: Run) -> "Study":
