@@ -8,11 +8,16 @@ from .user_objects import UserObject
 MASK = "***"
 _ENDINGS = re.compile(
     r"(^|_)(token|password|passwd|pwd|passphrase|secret|credentials?|auth|authorization|signature|sig"
-    r"|(api|access|secret|private|license|licence|subscription|account|auth)_?key)$"
+    r"|(api|access|secret|private|license|licence|subscription|account|auth)_?keys?)_?\d*$"
 )
+# Any other key may name a column or an order, and so decide the results. Its value tells.
+_SOME_KEY, _LIKE_A_KEY = re.compile(r"(^|_)keys?_?\d*$"), re.compile(r"(?=.*[\d-])[\w+/=.-]{12,}")
 # A tokenizer's special words decide its results, and are no secret.
 _WORDS_OF_TEXT = re.compile(r"(^|_)(pad|bos|eos|unk|sep|cls|mask|oov|start|end|stop|max|min)_token$")
-_IN_URL = re.compile(r"(?:(?<=://)|(?<=[a-z]{2}:/))[^/\s'\"]+(?=@)")
+_IN_URL = re.compile(r"""(?:(?<=://)|(?<=[a-z]{2}:/))(?:[^/\s'":]+:(?!\d+/)[^\s'"]+|[^/\s'"]+)(?=@)""")
+_IN_HEADER = re.compile(
+    r"""(?i)\b((?:authorization|api-key|[a-z]+-token): +(?:\w+ )?|bearer +(?=\S{8}))[^\s'"]+"""
+)
 _ASSIGNED = re.compile(
     r"""(?<![\w-])(?P<name>[\w-]+)(?P<sign>['"]?\s*[=:]\s*(?=['"])|=)"""
     r"""(?=(?P<value>'[^']*'|"[^"]*"|[^\s&,;'")]+))"""
@@ -26,7 +31,12 @@ def is_secret(name: object, value: object = "") -> bool:
     if not isinstance(name, str) or value is None or isinstance(value, bool) or hasattr(value, "fit"):
         return False
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
-    return bool(_ENDINGS.search(words)) and not _WORDS_OF_TEXT.search(words)
+    if _ENDINGS.search(words):
+        return not _WORDS_OF_TEXT.search(words)
+    values = value if isinstance(value, list | tuple) else [value]
+    return bool(_SOME_KEY.search(words)) and any(
+        isinstance(one, str) and _LIKE_A_KEY.fullmatch(one) for one in values
+    )
 
 
 def masked(plain: UserObject) -> UserObject:
@@ -48,11 +58,12 @@ def masked_text(text: str, known: Iterable[str] = ()) -> str:
     text = _WRAPPED.sub(" ", text)
     for secret in sorted(known, key=len, reverse=True):
         text = text.replace(secret, MASK) if len(secret) >= _SHORTEST_SOUGHT else text
-    text, kept, end = _IN_URL.sub(MASK, text), [], 0
+    text, kept, end = _IN_HEADER.sub(rf"\1{MASK}", _IN_URL.sub(MASK, text)), [], 0
     for found in _ASSIGNED.finditer(text):
         name, value = found["name"], found["value"]
         in_query = name == "key" and text[found.start() - 1 : found.start()] in ("?", "&")
-        if found.start() >= end and value not in ("None", "True", "False") and (in_query or is_secret(name)):
+        secret = in_query or is_secret(name, value.strip("'\""))
+        if secret and found.start() >= end and value not in ("None", "True", "False"):
             quote = value[0] if value[0] in "'\"" else ""
             kept += [text[end : found.end()], quote, MASK, quote]
             end = found.end("value")
