@@ -26,6 +26,7 @@ class Fitter:
         self._connection = connection
         self._warmed: set[object] = set()
         self._opened: dict[bytes, OpenedFiles] = {}  # by learner
+        self._last_to_use: dict[str, OpenedFiles] = {}  # by the user's module
 
     def answer(self, has_rows: bool, batch: Batch | None, splits: list[SplitId]) -> None:
         """Send None once it is ready, or why it cannot be, and then each job as it ends."""
@@ -50,6 +51,10 @@ class Fitter:
                 job = run_job(self._batch, self._learner, self._sample, self._splits, split)
         except (Exception, SystemExit, KeyboardInterrupt) as error:
             job = Job(split, _describe(error, self._learner.secrets))
+        # A module that was imported here, and did not come by value, may remember a file for all of its learners.
+        for module in sys.modules.keys() & {*self._learner.identity.code, *self._learner.identity.state}:
+            opened.inherit(self._last_to_use.get(module, opened))
+            self._last_to_use[module] = opened
         if digests := opened.digests(failed=job.cause is not None):
             job.details["files"] = digests
         return job

@@ -33,6 +33,7 @@ class OpenedFiles:
         self._folder = os.path.join(folder, "")
         self._seen: Digests = {}
         self._opened: set[str] = set()  # of the others, it only asked whether they exist
+        self._updatable: Digests = {}  # those that this job opened to read and write, as it found them
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -43,8 +44,17 @@ class OpenedFiles:
         finally:
             _watching.clear()
 
+    def inherit(self, other: "OpenedFiles") -> None:
+        """Count as read what another learner has read, and may have left in a module that both use."""
+        self._seen = {name: own for name, own in other._seen.items() if own != WRITTEN} | self._seen
+        self._opened |= other._opened
+
     def digests(self, failed: bool) -> Digests:
         """A failure is tried again on request, or for a file that it tried to open."""
+        while self._updatable:
+            name, found = self._updatable.popitem()
+            if _digest_of(_path_of(name, self._folder)) != found:
+                self._seen[name] = WRITTEN
         # A file that has gone since the fit read or wrote it was a temporary one.
         self._seen = {
             name: digest
@@ -53,7 +63,7 @@ class OpenedFiles:
         }
         return {name: own for name, own in self._seen.items() if not failed or name in self._opened}
 
-    def note(self, given: object, writes: bool, opens: bool) -> None:
+    def note(self, given: object, flags: int, opens: bool) -> None:
         if not isinstance(given, str | bytes | os.PathLike):
             return
         path = os.path.abspath(name := os.fsdecode(given))
@@ -63,10 +73,12 @@ class OpenedFiles:
             name = os.path.join(_FOLDER, path.removeprefix(self._folder))
         if opens:
             self._opened.add(name)
-        if writes:
+        if flags & (os.O_WRONLY | os.O_TRUNC) or (flags & os.O_CREAT and not os.path.exists(path)):
             self._seen[name] = WRITTEN
-        elif name not in self._seen and (digest := _digest_of(path)):
-            self._seen[name] = digest
+        elif (flags & os.O_RDWR or name not in self._seen) and (digest := _digest_of(path)):
+            self._seen.setdefault(name, digest)
+            if flags & os.O_RDWR:
+                self._updatable.setdefault(name, digest)
 
 
 def changed(recorded: list[Digests], folder: str) -> list[str]:
@@ -100,22 +112,22 @@ def _content_digest(path: str, stamp: object) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _note(path: object, writes: bool = False, opens: bool = True) -> None:
+def _note(path: object, flags: int = os.O_RDONLY, opens: bool = True) -> None:
     for watcher in () if getattr(_own_work, "going_on", False) else _watching[:]:
         _own_work.going_on = True
         try:
-            watcher.note(path, writes, opens)
+            watcher.note(path, flags, opens)
         finally:
             _own_work.going_on = False
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "open":
-        _note(arguments[0], bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
+        _note(arguments[0], arguments[2])
     elif event == "os.rename":
-        _note(arguments[1], True)
+        _note(arguments[1], os.O_WRONLY)
     elif event == "os.mkdir":
-        _note(arguments[0], True)
+        _note(arguments[0], os.O_WRONLY)
     elif event == "sqlite3.connect":
         _note(arguments[0])
 

@@ -19,15 +19,36 @@ def asked():
     path = Path(__file__).with_name("config.json")
     return json.loads(path.read_text()) if path.exists() else {"column": 0}
 
+def updatable():
+    try:
+        with open("config.json", "r+") as file:
+            return json.load(file)
+    except FileNotFoundError:
+        return {"column": 0}
+
 class Own(LogisticRegression):
     def fit(self, X, y):
         with open("fits.log", "a") as log, tempfile.NamedTemporaryFile() as scratch:
             log.write(str(len(open(scratch.name).read() + open("fits.log").read())))
+        with open("count.txt", "a+") as count:
+            count.write("1")
         self.column_ = READ()["column"]
         return super().fit(X[:, [self.column_]], y)
 
     def decision_function(self, X):
         return super().decision_function(X[:, [self.column_]])
+"""
+SHARING = """
+@cache
+def remembered():
+    return opened()
+
+def imported():
+    from loader import load
+    return load()
+
+class Second(Own):
+    pass
 """
 COMPARE = ["t.csv", "--target", "y", "--learners", "logistic,own.Own", "--jobs", 1]
 
@@ -41,7 +62,7 @@ def auc(printed):
 
 
 @pytest.mark.parametrize("first", ['{"column": 0}', None])
-@pytest.mark.parametrize("reader", ["opened", "asked"])
+@pytest.mark.parametrize("reader", ["opened", "asked", "updatable"])
 def test_a_changed_or_new_file_refits_its_reader_alone(tmp_path, reader, first):
     table(300).to_csv(tmp_path / "t.csv", index=False)
     (tmp_path / "own.py").write_text(LEARNER.replace("READ", reader))
@@ -54,6 +75,25 @@ def test_a_changed_or_new_file_refits_its_reader_alone(tmp_path, reader, first):
     assert "config.json, which it reads, changed" in cli(*command, cwd=tmp_path).stderr
     assert auc(cli_json(*command, cwd=tmp_path)) < 0.6
     assert stored_jobs(tmp_path / "t-results") == 15
+
+
+@pytest.mark.parametrize("reader", ["remembered()", "imported()"])
+def test_learners_that_share_a_cached_loader_are_both_refitted(tmp_path, reader):
+    table(300).to_csv(tmp_path / "t.csv", index=False)
+    (tmp_path / "loader.py").write_text(
+        "import functools, json\n@functools.cache\ndef load(): return json.load(open('config.json'))"
+    )
+    (tmp_path / "own.py").write_text(LEARNER.replace("READ()", reader) + SHARING)
+    (tmp_path / "other.py").write_text(LEARNER.replace("READ()", "{'column': 0}"))
+    (tmp_path / "config.json").write_text('{"column": 0}')
+    command = ["compare", "t.csv", "--target", "y", "--learners", "own.Own,own.Second,other.Own"]
+    command += ["--jobs", 1, "--repeats", 1]
+    cli(*command, cwd=tmp_path)
+    (tmp_path / "config.json").write_text('{"column": 1}')
+    rows = cli_json(*command, cwd=tmp_path)["performance"]
+    good = [row["learner"] for row in rows if row["measure"] == "auc" and row["mean"] > 0.7]
+    assert good == ["other.Own"]
+    assert stored_jobs(tmp_path / "t-results") == 25
 
 
 def test_a_file_that_changes_after_registration_is_a_departure(tmp_path, data):
