@@ -38,13 +38,28 @@ def difference_from(store: Store, run: Run, study: Study, directory: Path) -> st
     # An added file is a new dataset, learner or test table of the same study.
     same_place = any(before <= now or now <= before for before, now in places)
     same_names = bool(_names(earlier) & _names(study))
-    if (same_place and (same_names or not study.fits_learners)) or (same_names and not places):
+    if same_place and (same_names or not study.fits_learners):
+        return None
+    if same_names and not places and _may_share_features(earlier, study):
         return None
     return "a study of another source"
 
 
 def _names(study: Study) -> set[str]:
     return {study.drawn_from} if study.drawn_from else {entry.dataset for entry in study.flow}
+
+
+def _may_share_features(earlier: Study, study: Study) -> bool:
+    """A DataFrame has no path, and all have one name, so only its columns tell it from another."""
+    before, now = _features(earlier), _features(study)
+    shared = [before[name] & now[name] for name in before if before[name] and now.get(name)]
+    return any(shared) or not shared
+
+
+def _features(study: Study) -> dict[str, set[str]]:
+    if study.drawn_from:
+        return {study.drawn_from: set(study.drawn_features)}
+    return {name: {column.name for column in own.columns} for name, own in study.datasets.items()}
 
 
 def _has_same_content(store: Store, run: Run, earlier: Study, study: Study) -> bool:

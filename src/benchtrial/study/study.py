@@ -92,6 +92,7 @@ class Study(BaseModel):
     inspection: Inspection | None = None
     draws: dict[str, Draw] = {}  # by subsample
     drawn_from: str | None = None  # the name of the subsamples' table
+    drawn_features: list[str] = []  # of that table
     notices: list[Notice] = []
     reading: list[Choice] = []
     percent: bool = False

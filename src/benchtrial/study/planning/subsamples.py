@@ -67,6 +67,7 @@ def subsamples(
             cells[name] = cell
     study = table.study("subsamples", f"Subsamples of {whole.name}", whole.task.measures)
     study.draws, study.drawn_from, study.reading = cells, whole.name, whole.reading
+    study.drawn_features = [column.name for column in whole.columns]
     study.notices += _notices(whole, draws, fixed if features else None)
     return study
 
