@@ -59,7 +59,7 @@ class Trees(NamedTuple):
     subsets: np.ndarray  # per categorical split, a bit for each level that goes right, and one for any other
 
 
-class Features(NamedTuple):
+class FeatureColumns(NamedTuple):
     n: int
     n_rows: int
     ranks: Pointer
@@ -130,7 +130,7 @@ class Classes(NamedTuple):
 class Workspace(NamedTuple):
     """All that growing trees needs, allocated once per fit and thread."""
 
-    features: Features
+    features: FeatureColumns
     classes: Classes
     scratch: Scratch
     cuts: Cuts  # three lists, each `half` long

@@ -10,7 +10,7 @@ from .layout import (
     PENDING_FIELDS,
     Classes,
     Cuts,
-    Features,
+    FeatureColumns,
     Scratch,
     Training,
     Workspace,
@@ -47,7 +47,7 @@ def workspace_for(training: Training, max_features: int) -> Workspace:
     )
 
 
-def _features(training: Training, max_features: int) -> Features:
+def _features(training: Training, max_features: int) -> FeatureColumns:
     n_features, n_rows = training.ranks.shape
     order, constant_until, swaps, drawn_left = np.zeros((4, n_features + LANES), np.int64)
     has_bit = (np.diff(training.first_distinct) == 2) & (training.levels == 0)
@@ -56,7 +56,7 @@ def _features(training: Training, max_features: int) -> Features:
     for feature in np.flatnonzero(has_bit) if by_bits else ():
         is_low[feature >> 6] |= (training.ranks[feature] == 0).astype(np.int64) << (feature & 63)
     by_feature = order, constant_until, by_bits, has_bit.view(np.uint8), is_low, swaps, drawn_left
-    return Features(n_features, n_rows, *training[:4], *by_feature, np.zeros(n_features + LANES))
+    return FeatureColumns(n_features, n_rows, *training[:4], *by_feature, np.zeros(n_features + LANES))
 
 
 def aligned_zeros(shape: tuple[int, int], dtype: type) -> np.ndarray:

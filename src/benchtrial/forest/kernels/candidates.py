@@ -1,6 +1,17 @@
 """Draw a node's candidate features, and send each to the kernel that suits it and the node."""
 
-from ..layout import LANES, LEAF, LINE_OF_FOUR, MOST_BLOCKS, Classes, Cuts, Features, Node, Pointer, Scratch
+from ..layout import (
+    LANES,
+    LEAF,
+    LINE_OF_FOUR,
+    MOST_BLOCKS,
+    Classes,
+    Cuts,
+    FeatureColumns,
+    Node,
+    Pointer,
+    Scratch,
+)
 from .categories import score_levels
 from .compiler import MORE_CLASSES, NUMBERS, TWO_CLASSES, kernel
 from .cuts import (
@@ -30,7 +41,7 @@ _ROWS_WORTH_ADDING_TOGETHER = MOST_BLOCKS // _MOST_RANKS_PER_ROW_TO_SETTLE_TIES
 def best_feature(
     node: Node,
     start: int,
-    features: Features,
+    features: FeatureColumns,
     max_features: int,
     least: float,
     most: float,
@@ -92,14 +103,14 @@ def _list_at(lists: Cuts, at: int) -> Cuts:
 
 
 @kernel
-def _draw(features: Features, drawn: int, random: Pointer) -> int:
+def _draw(features: FeatureColumns, drawn: int, random: Pointer) -> int:
     swap = drawn + random_below(random, features.n - drawn)
     features.order[swap], features.order[drawn] = features.order[drawn], features.order[swap]
     return swap
 
 
 @kernel
-def _put_back(features: Features, first: int, stop: int, random: Pointer) -> None:
+def _put_back(features: FeatureColumns, first: int, stop: int, random: Pointer) -> None:
     """Undo draws that were made ahead and not needed, so that the later nodes draw what they would have."""
     for step in span(1, stop - first + 1):
         drawn, swap = stop - step, features.swaps[stop - step]
@@ -110,7 +121,7 @@ def _put_back(features: Features, first: int, stop: int, random: Pointer) -> Non
 @kernel
 def _score_feature(
     node: Node,
-    features: Features,
+    features: FeatureColumns,
     feature: int,
     to_beat: float,
     cuts: Cuts,

@@ -10,7 +10,7 @@ from ..layout import (
     MOST_BLOCKS,
     MOST_RANKS_ADDED_TOGETHER,
     Cuts,
-    Features,
+    FeatureColumns,
     Node,
     Pointer,
     Scratch,
@@ -112,7 +112,7 @@ def add_by_rank(node: Node, column: Pointer, n_ranks: int, by_rank: Pointer) -> 
 
 
 @outlined_kernel
-def add_four_by_rank(node: Node, features: Features, four: Pointer, lines: Pointer) -> bool:
+def add_four_by_rank(node: Node, features: FeatureColumns, four: Pointer, lines: Pointer) -> bool:
     """Add the rows for four features in one pass, if the node is dense in them all. Returns whether it is."""
     most = min(max(node.size, MOST_BLOCKS), MOST_RANKS_ADDED_TOGETHER)
     suitable, longest = True, 0

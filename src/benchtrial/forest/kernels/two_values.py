@@ -1,6 +1,6 @@
-"""Features with two values, and so with a single cut."""
+"""FeatureColumns with two values, and so with a single cut."""
 
-from ..layout import LANES, Cuts, Features, Node, Pointer
+from ..layout import LANES, Cuts, FeatureColumns, Node, Pointer
 from .compiler import kernel, outlined_kernel
 from .gains import NO_GAIN, gains_of
 from .lanes import copies, first_of, gather, lane_numbers, load, smallest, store, sum_of, where
@@ -23,7 +23,7 @@ def score_two_values(node: Node, column: Pointer, cuts: Cuts) -> float:
 
 
 @outlined_kernel
-def score_drawn_two_values(node: Node, features: Features, n_drawn: int) -> None:
+def score_drawn_two_values(node: Node, features: FeatureColumns, n_drawn: int) -> None:
     """Eight features at a time, from a word of each row's bits. Fills in `drawn_left` and `drawn_gain`."""
     for at in span(0, n_drawn, LANES):
         feature, left = load(features.order, at), copies(0)
