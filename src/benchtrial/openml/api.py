@@ -10,16 +10,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from benchtrial.errors import BenchtrialError
-from benchtrial.readers.download import (
-    BadReply,
-    cache_folder,
-    cached,
-    check_url,
-    get,
-    require_ok,
-    short_digest,
-)
+from ..errors import BenchtrialError
+from ..readers.download import BadReply, cache_folder, cached, check_url, get, require_ok, short_digest
 
 NO_DATASET = {111: "not on OpenML", 112: "private on OpenML", 113: "no file on OpenML"}
 
@@ -55,9 +47,7 @@ def addresses(url: str) -> list[str]:
 
 
 def ask(route: str, read: Callable[[Any], T], refusals: Container[int] = ()) -> T:
-    """It returns what `read` makes of the reply. A reply that it cannot read, or any other error code, is an
-    outage.
-    """
+    """It returns what `read` makes of the reply. An unreadable one, or any other error code, is an outage."""
 
     def accept(status: int, path: Path) -> T:
         text = path.read_text("utf-8-sig", errors="backslashreplace")
@@ -94,6 +84,10 @@ def as_list(value: Any) -> list[Any]:
     if isinstance(value, list):
         return value
     return [] if value in (None, "") else [value]
+
+
+def by_name(pairs: Any) -> dict[str, Any]:
+    return {pair["name"]: pair.get("value") for pair in as_list(pairs)}
 
 
 def remember(folder: Path, name: str, produce: Callable[[], Any]) -> Any:

@@ -15,14 +15,8 @@ from .listing import FAMILIES, Listing, list_datasets
 
 def openml_candidates(selection: Sequence[int] | str, task: Family | None) -> list[Candidate]:
     return [
-        Candidate(
-            listing.name,
-            partial(_load, listing, task),
-            str(listing.id),
-            remote=True,
-            figures=_figures(listing),
-        )
-        for listing in list_datasets(selection)
+        Candidate(one.name, partial(_load, one, task), str(one.id), remote=True, figures=_figures(one))
+        for one in list_datasets(selection)
     ]
 
 

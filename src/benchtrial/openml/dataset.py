@@ -7,24 +7,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from benchtrial.datasets.screening import Unavailable
-from benchtrial.datasets.target import Unsuitable
-from benchtrial.errors import BenchtrialError
-from benchtrial.openml.api import (
-    NO_DATASET,
-    Refusal,
-    addresses,
-    as_list,
-    ask,
-    host_folder,
-    remember,
-    revise,
-)
-from benchtrial.openml.listing import FAMILIES, Listing
-from benchtrial.readers import ReadOptions
-from benchtrial.readers.download import BadReply, NoGoodReply, TooLarge, cached, get, md5_of, require_ok
-from benchtrial.readers.formats.text.arff import starts_as_arff
-from benchtrial.readers.formats.text.arff_header import read_header
+from ..datasets.screening import Unavailable
+from ..datasets.target import Unsuitable
+from ..errors import BenchtrialError
+from ..readers import ReadOptions
+from ..readers.download import BadReply, NoGoodReply, TooLarge, cached, get, md5_of, require_ok
+from ..readers.formats.text.arff import starts_as_arff
+from ..readers.formats.text.arff_header import read_header
+from .api import NO_DATASET, Refusal, addresses, as_list, ask, host_folder, remember, revise
+from .listing import FAMILIES, Listing
 
 NO_FEATURES = range(271, 276)
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
-from benchtrial.errors import BenchtrialError, IncompleteError
-from benchtrial.openml.api import NO_DATASET, Refusal, as_list, ask, host, host_folder, remember
-from benchtrial.options.kinds import TaskName
-from benchtrial.readers.download import short_digest
+from ..errors import BenchtrialError, IncompleteError
+from ..options.kinds import TaskName
+from ..readers.download import short_digest
+from .api import NO_DATASET, Refusal, as_list, ask, by_name, host, host_folder, remember
 
 PAGE_SIZE = 10_000
 IDS_PER_REQUEST = 100  # a longer URL may be refused
@@ -57,13 +57,13 @@ def list_datasets(selection: Sequence[int] | str) -> list[Listing]:
     """The selection is a list of ids, a suite or "all". The answer is kept, so a study resumes on the same ones."""
     if not isinstance(selection, str):
         ids = list(dict.fromkeys(map(int, selection)))
-        return _kept(repr(ids), lambda: _list_ids(ids))
+        return _remembered(repr(ids), lambda: _list_ids(ids))
     if selection == "all":
-        return _kept(repr(selection), _list_all)
-    return _kept(f"tasks of {selection!r}", lambda: _list_suite(selection))
+        return _remembered(repr(selection), _list_all)
+    return _remembered(f"tasks of {selection!r}", lambda: _list_suite(selection))
 
 
-def _kept(key: str, produce: Callable[[], list[Listing]]) -> list[Listing]:
+def _remembered(key: str, produce: Callable[[], list[Listing]]) -> list[Listing]:
     rows = remember(host_folder() / "listings", short_digest(key), lambda: list(map(asdict, produce())))
     return [Listing(**row) for row in rows]
 
@@ -145,7 +145,7 @@ def _batches(route: str, ids: list[int]) -> Iterator[tuple[list[int], str]]:
 def _read_listings(reply: Any) -> list[Listing]:
     listings = []
     for entry in as_list(reply["data"]["dataset"]):
-        qualities = _by_name(entry.get("quality"))
+        qualities = by_name(entry.get("quality"))
         figures = {field: _count(qualities.get(name)) for field, name in FIGURES.items()}
         listings.append(Listing(int(entry["did"]), str(entry["name"]), None, **figures))
     return listings
@@ -161,13 +161,9 @@ def _read_suite(reply: Any) -> tuple[list[int], list[int]]:
 def _read_tasks(reply: Any) -> list[_Task]:
     tasks = []
     for entry in as_list(reply["tasks"]["task"]):
-        target = _by_name(entry.get("input")).get("target_feature") or None
+        target = by_name(entry.get("input")).get("target_feature") or None
         tasks.append(_Task(int(entry["task_id"]), int(entry["task_type_id"]), int(entry["did"]), target))
     return tasks
-
-
-def _by_name(pairs: Any) -> dict[str, Any]:
-    return {pair["name"]: pair.get("value") for pair in as_list(pairs)}
 
 
 def _count(value: Any) -> int | None:

@@ -1,18 +1,19 @@
 """This module reads an OpenML task's own splits."""
 
+from math import prod
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchtrial.datasets.dataset import Dataset
-from benchtrial.datasets.screening import Unavailable
-from benchtrial.errors import BenchtrialError
-from benchtrial.openml.api import Refusal, addresses, as_list, ask, host_folder
-from benchtrial.openml.dataset import Unusable
-from benchtrial.readers.download import BadReply, NoGoodReply, cached, get, require_ok
-from benchtrial.readers.formats.text.arff_header import read_header
+from ..datasets.dataset import Dataset
+from ..datasets.screening import Unavailable
+from ..errors import BenchtrialError
+from ..readers.download import BadReply, NoGoodReply, cached, get, require_ok
+from ..readers.formats.text.arff_header import read_header
+from .api import Refusal, addresses, as_list, ask, by_name, host_folder
+from .dataset import Unusable
 
 NO_TASK = (151, 153)
 _COLUMNS = {"type": "category", "rowid": "int64", "repeat": "int64", "fold": "int64"}
@@ -72,11 +73,8 @@ def _read_procedure(reply: Any) -> tuple[str | None, int | None]:
 def _count_splits(procedure: Any) -> int | None:
     if procedure.get("type") not in ("crossvalidation", "holdout"):
         return None
-    count = 1
-    for parameter in as_list(procedure.get("parameter")):
-        if parameter["name"] in ("number_repeats", "number_folds"):
-            count *= max(int(parameter.get("value") or 1), 1)
-    return count
+    given = by_name(procedure.get("parameter"))
+    return prod(max(int(given.get(name) or 1), 1) for name in ("number_repeats", "number_folds"))
 
 
 def _read(path: Path) -> pd.DataFrame:

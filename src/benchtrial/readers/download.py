@@ -71,25 +71,24 @@ def download(url: str) -> Path:
         if start.startswith((b"<!doctype html", b"<html")):
             raise BenchtrialError(f"{url} is a web page. Give the address of the raw data file.")
         if suffixes.lower().endswith(".gz"):
-            _check_archive(url, path, packed=start.startswith(b"\x1f\x8b"))
+            if start.startswith(b"\x1f\x8b"):
+                _check_archive(url, path)
+            else:  # Some servers label a .gz file as transport compression, so it arrives unpacked.
+                path.write_bytes(gzip.compress(path.read_bytes(), compresslevel=1, mtime=0))
 
     name = re.sub(r"[^A-Za-z0-9_-]", "_", stem)[:60] or "file"
     folder = cache_folder() / "files" / short_digest(url)
     return cached(folder, name, suffixes, lambda path: get([url], path, accept))
 
 
-def _check_archive(url: str, path: Path, packed: bool) -> None:
-    if packed:
-        try:
-            with gzip.open(path) as archive:
-                archive.seek(MAX_BYTES)
-                if archive.read(1):
-                    raise TooLarge(url)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise BadReply("the gzip file is damaged") from None
-    else:
-        # Some servers label a .gz file as transport compression, so it arrives unpacked.
-        path.write_bytes(gzip.compress(path.read_bytes(), compresslevel=1, mtime=0))
+def _check_archive(url: str, path: Path) -> None:
+    try:
+        with gzip.open(path) as archive:
+            archive.seek(MAX_BYTES)
+            if archive.read(1):
+                raise TooLarge(url)
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise BadReply("the gzip file is damaged") from None
 
 
 def check_url(url: str) -> None:

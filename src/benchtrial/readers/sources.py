@@ -29,32 +29,23 @@ def read_grid(source: Source, options: ReadOptions, index_if: Sequence[str] | No
     """A frame's index becomes its first columns; given `index_if`, only when it bears one of those names."""
     if not isinstance(source, str | Path):
         return frame_grid("the DataFrame", as_frame(source), options.decimal, index_if, options.ignore)
-    read = _read_file(Path(source), options)
-    if isinstance(read, Grid):
-        return read
-    return replace(
-        frame_grid(str(source), read, options.decimal, index_if, options.ignore), declares_text=True
-    )
-
-
-def _read_file(path: Path, options: ReadOptions) -> Grid | pd.DataFrame:
+    path = Path(source)
     try:
         limits.check_bytes(str(path), path.stat().st_size)
         if not path.is_file():
             raise BenchtrialError(f"{path} is a folder or a pipe. Name a file.")
         match file_format(path):
-            case "arff":
+            case suffix if suffix == "arff" or (suffix is None and starts_as_arff(path, options)):
                 return read_arff(path, options)
             case "xlsx" | "xlsm" | "xls" | "ods":
                 return read_workbook(path, options)
             case "parquet":
-                return read_parquet(path)
+                grid = frame_grid(str(source), read_parquet(path), options.decimal, index_if, options.ignore)
+                return replace(grid, declares_text=True)
             case "rds":
                 return read_rds(path, options)
             case str(suffix) if suffix in readstat.FORMATS:
                 return readstat.read_readstat(path, suffix, options)
-            case None if starts_as_arff(path, options):
-                return read_arff(path, options)
             case _:
                 return read_delimited(path, options)
     except OSError as error:

@@ -41,10 +41,6 @@ class Scores:
     empty: np.ndarray  # a mask of the cells that do not say why they have no score
     percent: bool = False
 
-    @staticmethod
-    def of(values: np.ndarray) -> "Scores":
-        return Scores(values, np.zeros(len(values), bool), np.isnan(values))
-
     def among(self, rows: np.ndarray) -> "Scores":
         return Scores(self.values[rows], self.unreported[rows], self.empty[rows], self.percent)
 

@@ -23,7 +23,7 @@ from .lines.keys import read_keys, read_names, refuse_repeated_keys, split_label
 from .lines.metrics import name_measure, settle_metrics
 from .lines.parts import built_in
 from .lines.roles import ScoreRoles, find_roles
-from .lines.rows import confirm_summaries, find_subtotals, sort_rows
+from .lines.rows import choose_rows, confirm_summaries, find_subtotals
 from .splits import in_order, note_schemes, take_labels_apart
 from .table import IMPUTED, KEYS, UNNAMED_MEASURE, Declared, Found, GivenMeasure, ScoreTable, Source, matching
 
@@ -54,7 +54,7 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
     roles, logged = find_roles(grid, layout, declared, given.alone)
     _note_left_out(table, dict.fromkeys(logged, "not used"), "layout", "measure")
 
-    kept, doubted = sort_rows(table, grid, roles, layout, declared)
+    kept, doubted = choose_rows(table, grid, roles, layout, declared)
     grid.refuse_short_rows(grid.rows[kept])
     notation = Notation(grid, options)
     if options.no_header and not (declared.columns_are or declared.files_are or "learner" in roles.columns):
@@ -64,14 +64,14 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
             f"{option('columns_are', 'learners')}; or, if each row is one score, {option('learner_column')}."
         )
     across, source, found = _read_scores(table, given, grid, roles, kept, notation, declared)
-    named = np.isin(read_names(grid, str(roles.get("dataset"))), list(doubted)) if doubted else kept & False
+    datasets = read_names(grid, str(roles.get("dataset"))) if doubted else np.full(len(kept), "")
+    named = np.isin(datasets, list(doubted))
     if not layout.name:
         summed = find_subtotals(table, grid, roles, kept | named, list(found), notation, declared)
         found = {name: scores.among(~summed[kept]) for name, scores in found.items()}
         kept, named = kept & ~summed, named & ~summed
     if named.any():
-        labels = set(read_names(grid, str(roles.get("dataset")))[named])
-        doubted = {label: kind for label, kind in doubted.items() if label in labels}
+        doubted = {label: kind for label, kind in doubted.items() if label in datasets[named]}
         table.changes += confirm_summaries(
             grid, roles, doubted, kept | named, list(found), across != "measure", notation
         )
@@ -97,15 +97,10 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
         found = {
             name: replace(own, values=np.where(failed, np.nan, own.values)) for name, own in found.items()
         }
-    if (
-        options.no_header
-        and across == "measure"
-        and len(found) == 1
-        and not matching(declared.measures, found)
-    ):
-        found = {"": next(iter(found.values()))}  # The options name it, as they do a wide table's measure.
     if across != "measure":
         table.found[across] = Found("the columns' names", source)
+    elif options.no_header and len(found) == 1 and not matching(declared.measures, found):
+        found = {"": next(iter(found.values()))}  # The options name it, as they do a wide table's measure.
     _stack(table, keys, found, across, layout, declared)
     note_schemes(table, grid, roles, layout, keys, notation)
     take_labels_apart(table)
@@ -137,18 +132,15 @@ def _read_scores(
     names = [*roles.columns.get("value", []), *roles.rest]
     learners = matching([*declared.learners, *filter(None, [declared.compared_with])], names)
     wanted = {*roles.reserved, *roles.columns.get("value", []), *learners.values()}
-    found, left_out = columns.read_columns(grid, names, wanted, kept, notation)
+    found = columns.read_columns(grid, names, wanted, kept, notation)
+    left_out = {name: "text" for name in names if name not in found}
     _note_left_out(table, left_out, "assumed", None)
     across, source = _what_columns_are(given, roles, list(found), bool(learners), declared)
     if across == "measure":
         reasons = columns.not_measures(found, wanted)
     elif given.layout.header:
         reasons = {name: "names no learner" for name in found if not re.fullmatch(given.layout.header, name)}
-    elif (
-        across == "learner"
-        and declared.learners
-        and len(matching(declared.learners, names)) == len(declared.learners)
-    ):
+    elif across == "learner" and 0 < len(declared.learners) == len(matching(declared.learners, names)):
         reasons = {}  # The others are left out whatever they are.
     else:
         reasons = columns.not_of_a_kind(grid.origin, found, wanted, f"a {across}")

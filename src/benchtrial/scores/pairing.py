@@ -41,13 +41,8 @@ def reconcile(tables: list[ScoreTable], declared: Declared) -> None:
     if unchecked:
         first.notes.append(notice("sources_unchecked", sources=list(unchecked)))
     elif same := len(shared) - len(unpaired):
-        first.changes.append(
-            Choice(
-                "sources",
-                f"the same data and splits, by their checksums, on {same:,} of {len(shared):,} shared datasets",
-                "declared",
-            )
-        )
+        said = f"the same data and splits, by their checksums, on {same:,} of {len(shared):,} shared datasets"
+        first.changes.append(Choice("sources", said, "declared"))
     common = [
         name
         for name in first.measures
@@ -79,12 +74,9 @@ def _average(table: ScoreTable, datasets: list[str]) -> None:
     scores = table.scores
     if (chosen := scores["dataset"].isin(datasets)).any():
         by_learner = scores[chosen].groupby(["dataset", "learner"], sort=False)
-        counts = by_learner[list(table.measures)].count()
-        means = (
-            by_learner[list(table.measures)]
-            .mean()
-            .where(counts == counts.groupby("dataset").transform("max"))
-        )
+        measures = by_learner[list(table.measures)]
+        counts = measures.count()
+        means = measures.mean().where(counts == counts.groupby("dataset").transform("max"))
         if IMPUTED in scores:
             means[IMPUTED] = by_learner[IMPUTED].any()
         table.scores = pd.concat(
@@ -102,10 +94,8 @@ def _settle_common_learners(tables: list[ScoreTable], measures: list[str], asked
         for earlier in tables[:position]:
             both = earlier.scores.merge(later.scores, on=list(KEYS), suffixes=("", " again"))
             again = both[[f"{name} again" for name in measures]].to_numpy(float)
-            equal = np.isclose(both[measures].to_numpy(float), again, rtol=1e-9, atol=0, equal_nan=True).all(
-                axis=1
-            )
-            equal |= np.isinf(again).all(axis=1)  # It is not reported again.
+            close = np.isclose(both[measures].to_numpy(float), again, rtol=1e-9, atol=0, equal_nan=True)
+            equal = close.all(axis=1) | np.isinf(again).all(axis=1)  # or it is not reported again
             differing = both["learner"][~equal].unique().tolist()
             if differing and not asked:
                 raise BenchtrialError(
@@ -119,16 +109,9 @@ def _settle_common_learners(tables: list[ScoreTable], measures: list[str], asked
                 later.scores["learner"] = later.scores["learner"].replace(
                     {name: f"{name} ({later.origin})" for name in differing}
                 )
-            repeated = pd.MultiIndex.from_frame(later.scores[list(KEYS)]).isin(
-                pd.MultiIndex.from_frame(both[list(KEYS)])
-            )
+            repeated = later.scores.set_index(list(KEYS)).index.isin(both.set_index(list(KEYS)).index)
             later.scores = later.scores[~repeated]
+            settled = "kept apart" if asked == "apart" else f"taken from {earlier.origin}"
             for name in both["learner"].unique():
-                how = (
-                    "counted once, as its scores are equal"
-                    if name not in differing
-                    else "kept apart"
-                    if asked == "apart"
-                    else f"taken from {earlier.origin}"
-                )
+                how = settled if name in differing else "counted once, as its scores are equal"
                 tables[0].changes.append(Choice("in two sources", f"{name!r} ({how})", "declared"))

@@ -15,11 +15,10 @@ def choices(table: ScoreTable, measure: Choice) -> list[Choice]:
 
 def _key(table: ScoreTable, role: str) -> Choice:
     found, scores = table.found[role], table.scores
-    if role in ("dataset", "learner"):
-        names = table.learners if role == "learner" else scores[role].unique().tolist()
-        count = count_of(len(names), role)
-        if role == "learner":
-            count += f": {name_some(map(shown, names), 4)}"
+    if role == "dataset":
+        count = count_of(scores[role].nunique(), role)
+    elif role == "learner":
+        count = f"{count_of(len(table.learners), role)}: {name_some(map(shown, table.learners), 4)}"
     else:
         each = scores.groupby("dataset")[role].nunique()
         count = count_of(each.max(), role)

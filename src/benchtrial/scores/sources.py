@@ -39,9 +39,7 @@ def read_scores(
 ) -> ScoreTable:
     """The scores come in long form, with datasets and learners in the order of the files."""
     listed = [sources] if isinstance(sources, Place) else sources
-    given = [
-        one for source in listed for one in ([source] if isinstance(source, ScoreTable) else _within(source))
-    ]
+    given = [one for source in listed for one in _with_folders_opened(source)]
     if not given:
         raise BenchtrialError("There is no table of scores. Name a file.")
     places = [one for one in given if not isinstance(one, ScoreTable)]
@@ -71,16 +69,15 @@ def read_scores(
     return table
 
 
-def _within(place: Place) -> Sequence[Place]:
-    if isinstance(place, pd.DataFrame) or not place.is_dir():
-        return [place]
-    return sorted(filter(is_table_file, place.iterdir()))
+def _with_folders_opened(source: Place | ScoreTable) -> Sequence[Place | ScoreTable]:
+    if isinstance(source, Path) and source.is_dir():
+        return sorted(filter(is_table_file, source.iterdir()))
+    return [source]
 
 
 def _grid(place: Place, options: ReadOptions) -> Grid:
-    if (
-        isinstance(place, pd.DataFrame) and list(place.index.names).count(None) > 1
-    ):  # as pd.concat leaves them
+    """pd.concat leaves several levels of an index without a name."""
+    if isinstance(place, pd.DataFrame) and list(place.index.names).count(None) > 1:
         place = place.rename_axis([name or f"level_{i}" for i, name in enumerate(place.index.names)])
     return read_grid(place, options)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -116,10 +117,10 @@ def settle_tests(table: ScoreTable, declared: Declared) -> None:
     counts, taken = sizes["fold"].nunique(), Counter[Choice]()
     for dataset, splits in sizes.size().items():
         if splits > 1:
-            taken[_settle(table, str(dataset), int(counts[dataset]), len(counts), declared)] += 1
+            taken[_settle_test(table, str(dataset), int(counts[dataset]), len(counts), declared)] += 1
     for choice, datasets in taken.items():
         where = f", on {count_of(datasets, 'dataset')}" if datasets < len(counts) else ""
-        table.splits.append(Choice(choice.choice, choice.value + where, choice.source, choice.option))
+        table.splits.append(replace(choice, value=choice.value + where))
     one_repeat = scores["repeat"].nunique() == 1
     no_folds = [
         table.schemes.get(dataset) in ("bootstrap", "ordered", "unknown") for dataset in table.untested
@@ -134,7 +135,7 @@ def settle_tests(table: ScoreTable, declared: Declared) -> None:
         table.found["repeat"] = table.found["fold"]
 
 
-def _settle(table: ScoreTable, dataset: str, count: int, datasets: int, declared: Declared) -> Choice:
+def _settle_test(table: ScoreTable, dataset: str, count: int, datasets: int, declared: Declared) -> Choice:
     scheme = table.schemes.get(dataset)
 
     def untested(what: str, why: str, remedy: str | None = None) -> Choice:
@@ -184,11 +185,8 @@ def _settle(table: ScoreTable, dataset: str, count: int, datasets: int, declared
         )
         return untested("resamples of an unknown kind", why, "holdout")
     if count == 1:
-        return untested(
-            "repeats of an unknown size",
-            f"the size of the test sets is unknown; give {option('holdout')}",
-            "holdout",
-        )
+        why = f"the size of the test sets is unknown; give {option('holdout')}"
+        return untested("repeats of an unknown size", why, "holdout")
     if not scheme and count > _MOST_USUAL_FOLDS and "repeat" not in table.found:
         why = (
             f"the {count} splits may be one cross-validation, several, or holdouts, which changes the test; give the "

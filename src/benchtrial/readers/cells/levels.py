@@ -8,10 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from benchtrial.errors import name_some
 from benchtrial.notices import Notice, notice
-
-from ..names import shown
 
 _ABBREVIATED_ANSWERS = {"y", "n", "m", "f", "t", "u", "w"}
 # Signs and marks between digits carry meaning, as in A+ and A-, or 1.1 and 11.
@@ -24,10 +21,8 @@ def categorical(labels: Sequence[str | None], codes: np.ndarray) -> pd.Categoric
     """`codes` gives each row's index among the labels, and the levels come out sorted. None is missing."""
     levels = sorted({label for label in labels if label is not None})
     position: dict[str | None, int] = {level: index for index, level in enumerate(levels)}
-    recoded = np.array([position.get(label, -1) for label in labels], np.min_scalar_type(-1 - len(levels)))[
-        codes
-    ]
-    return pd.Categorical.from_codes(recoded, pd.Index(levels, dtype="str"), validate=False)
+    recoded = np.array([position.get(label, -1) for label in labels], np.min_scalar_type(-1 - len(levels)))
+    return pd.Categorical.from_codes(recoded[codes], pd.Index(levels, dtype="str"), validate=False)
 
 
 def case_variants(labels: Sequence[str | None], codes: np.ndarray) -> list[list[str]]:
@@ -50,9 +45,7 @@ def merged(labels: Sequence[str | None], groups: list[list[str]]) -> list[str | 
 
 
 def punctuation_variants(levels: Sequence[str]) -> list[list[str]]:
-    """It returns the groups of levels such as '>50K', '>50K.' and its full-width form, each with its plainest
-    first.
-    """
+    """It groups levels such as '>50K', '>50K.' and its full-width form, each group with its plainest first."""
     groups: dict[str, list[str]] = defaultdict(list)
     for level in sorted(levels, key=lambda level: (bool(_OTHER_WIDTH.search(level)), len(level))):
         plain = _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), level)
@@ -76,10 +69,6 @@ def punctuated_levels(names: Sequence[str], levels: Sequence[Sequence[str] | Non
 
 def listed(groups: list[list[str]]) -> list[str]:
     return [level for group in groups for level in group]
-
-
-def describe(groups: list[list[str]]) -> str:
-    return name_some((" / ".join(map(shown, group)) for group in groups), 3)
 
 
 def settle_case(

@@ -1,9 +1,8 @@
-"""This module decides how one table writes its numbers, which settles whether 1,234 is about one or about a
-thousand.
-"""
+"""This module decides how one table writes its numbers: whether 1,234 is about one or about a thousand."""
 
 import re
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -45,22 +44,12 @@ class Notation:
         if self._decimal:
             return np.array([parse_number(text, self._decimal) for text in texts])
         point, comma = (np.array([parse_number(text, mark) for text in texts]) for mark in ".,")
-        point_only, comma_only = (
-            (np.isnan(comma) > np.isnan(point)).sum(),
-            (np.isnan(point) > np.isnan(comma)).sum(),
-        )
-        if point_only or comma_only:
-            return point if point_only >= comma_only else comma
+        if (np.isnan(point) != np.isnan(comma)).any():  # The mark that reads more of the texts wins.
+            return point if np.isnan(point).sum() <= np.isnan(comma).sum() else comma
         if not (doubtful := (point != comma) & ~np.isnan(point)).any():
             return point
         row = first_row(codes, doubtful)
-        written = {
-            mark
-            for text, doubt in zip(texts, doubtful, strict=True)
-            if doubt
-            for mark in ".,"
-            if mark in text
-        }
+        written = {".", ","}.intersection("".join(compress(texts, doubtful)))
         if self._marks == {"."} or (written == {"."} and self._trusts_points):
             return point
         if self._marks == written == {","}:

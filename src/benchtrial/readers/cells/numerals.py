@@ -68,5 +68,7 @@ def _cast(column: pa.Array, present: pa.Array | None, decimal: str) -> np.ndarra
         numbers = pa.Array.from_buffers(column.type, len(column), [valid, offsets, text]).cast(pa.float64())
     except pa.ArrowInvalid:
         return None
+    if numbers.null_count:
+        numbers = numbers.fill_null(np.nan)
     # Unlike to_numpy, this gives a writable array without a copy.
-    return np.frombuffer(numbers.fill_null(np.nan).buffers()[1], float, len(numbers))
+    return np.frombuffer(numbers.buffers()[1], float, len(numbers))

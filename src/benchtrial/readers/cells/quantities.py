@@ -25,8 +25,7 @@ def read_quantities(
 ) -> np.ndarray | None:
     """A column of words gives None. A word astray among numbers is an error."""
     missing = np.array([notation.is_missing(text) for text in texts])
-    bare = ["" if absent else text for text, absent in zip(texts, missing, strict=True)]
-    bare = _without_sign(bare)
+    bare = _without_sign(["" if absent else text for text, absent in zip(texts, missing, strict=True)])
     numeric = np.array([is_number(text) for text in bare])
     words = ~numeric & ~missing
     as_declared = grid.declares_text and _may_be_codes(list(compress(bare, numeric)))
@@ -44,8 +43,7 @@ def read_quantities(
             f"Use one decimal mark throughout, and name it with {option('decimal')}."
             if numeric[codes[row]]
             else f"Correct it, or give {option('missing')} if it means a missing value, or "
-            f"{option('categorical')} or {option('ignore')} "
-            "for the column."
+            f"{option('categorical')} or {option('ignore')} for the column."
         )
         if row == 0:
             remedy += (
@@ -73,7 +71,7 @@ def _mostly_numbers(texts: list[str], codes: np.ndarray, numeric: np.ndarray, wo
     number_rows, word_rows = (np.count_nonzero(flags[codes]) for flags in (numeric, words))
     if word_rows <= number_rows / 20 or word_rows == 1 < number_rows:
         return True
-    fractions = any("." in text or "," in text for text, number in zip(texts, numeric, strict=True) if number)
+    fractions = any("." in text or "," in text for text in compress(texts, numeric))
     codes_with_letters = sum(bool(_CODE.match(text)) for text in texts)
     if codes_with_letters > _FEW_LEVELS and not fractions:  # such as the tickets 17599 and PC 17599
         return False

@@ -65,7 +65,7 @@ def summary_kind(name: str) -> Summary | None:
         return "mean"
     name = re.sub(r"\(.*\)|\d+(?= (data|task))", "", name.casefold())
     name = re.sub(r"\bw\W+([tdl])\W+([tdl])\b", r"w\1\2", re.sub(r"\bp\W?val(ues?)?\b", "pvalue", name))
-    words = set(re.findall(r"[^\W_]+", name.replace("f1", "f")))
+    words = set(_words(name.replace("f1", "f")))
     if not words <= _IN_A_SUMMARY:
         return None
     return next((kind for kind, marks in _SUMMARIES.items() if words & marks), None)
@@ -73,7 +73,7 @@ def summary_kind(name: str) -> Summary | None:
 
 def spread_of(name: str) -> str | None:
     """It gives 'rf' for 'rf_sd' or 'rf (std)', '' for 'sd', and None for a name that is no spread."""
-    words, marks = re.findall(r"[^\W_]+", name.casefold()), _SUMMARIES["spread"]
+    words, marks = _words(name), _SUMMARIES["spread"]
     return "".join(word for word in words if word not in marks) if marks.intersection(words) else None
 
 

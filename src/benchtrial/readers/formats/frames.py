@@ -54,9 +54,7 @@ def frame_grid(
     limits.check_shape(origin, *frame.shape)
     if frame.empty:
         raise BenchtrialError(f"{origin} is empty.")
-    columns: list[tuple[str, pd.Series | pd.Index]] = [
-        (_name(label), cells) for label, cells in frame.items()
-    ]
+    columns = [(_name(label), cells) for label, cells in frame.items()]
     taken = {name for name, _ in columns}
     wanted = set(map(loose, index_if or ()))
     if index_if is None or any(loose(str(name)) in wanted for name in frame.index.names if name is not None):

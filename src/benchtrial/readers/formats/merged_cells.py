@@ -2,21 +2,17 @@
 
 import zipfile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from xml.parsers import expat
 
 from python_calamine import CalamineSheet
 
-
-class Span(NamedTuple):
-    column: int
-    top: int
-    bottom: int
+Span = tuple[int, int, int]  # a column, its top row and its bottom row
 
 
 def merged_spans(path: Path, sheet: CalamineSheet) -> list[Span]:
     if (ranges := sheet.merged_cell_ranges) is not None:
-        return [Span(left, top, bottom) for (top, left), (bottom, _) in ranges if bottom > top]
+        return [(left, top, bottom) for (top, left), (bottom, _) in ranges if bottom > top]
     if not zipfile.is_zipfile(path):
         return []
     with zipfile.ZipFile(path) as archive:
@@ -37,7 +33,7 @@ def _open_document_spans(content: bytes, sheet: str) -> list[Span]:
             next_row += int(attributes.get("table:number-rows-repeated", 1))
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             if chosen and (height := int(attributes.get("table:number-rows-spanned", 1))) > 1:
-                spans.append(Span(column, row, row + height - 1))
+                spans.append((column, row, row + height - 1))
             column += int(attributes.get("table:number-columns-repeated", 1))
 
     parser = expat.ParserCreate()

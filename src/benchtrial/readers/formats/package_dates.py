@@ -50,9 +50,7 @@ def as_dates(counts: pd.Series, suffix: str, display: str | None) -> pd.Series |
     if clock.seconds == 86_400:
         seconds = seconds - seconds % 86_400
     if clock.origin is None:
-        return pd.Series(_since("1970-01-01", seconds % 86_400)).dt.time
-    return pd.Series(_since(clock.origin, seconds))
-
-
-def _since(origin: str, seconds: np.ndarray) -> np.ndarray:
-    return np.datetime64(origin, "us") + np.round(seconds * 1000).astype("timedelta64[ms]")
+        seconds = seconds % 86_400
+    elapsed = np.round(seconds * 1000).astype("timedelta64[ms]")
+    moments = pd.Series(np.datetime64(clock.origin or "1970-01-01", "us") + elapsed)
+    return moments if clock.origin else moments.dt.time

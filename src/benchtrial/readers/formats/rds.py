@@ -95,7 +95,7 @@ def _series(column: Any) -> pd.Series:
         return pd.Series(list(zip(*map(_series, column.columns.values()), strict=True)))
     if isinstance(column, pd.Series | pd.Categorical | list):
         return pd.Series(column)
-    values = column if isinstance(column, np.ndarray) else np.asarray(column)
+    values = np.asanyarray(column)
     if values.ndim > 1 and values.size > len(values):  # a matrix, such as Surv(time, status)
         return pd.Series(list(values))
     cells = pd.Series(np.ma.getdata(values).ravel())

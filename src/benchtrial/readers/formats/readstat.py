@@ -39,7 +39,9 @@ def read_readstat(path: Path, suffix: str, options: ReadOptions) -> Grid:
         elif stored == "float":
             frame[name] = frame[name].astype("float32")
     labels = about.variable_value_labels
-    if suffix == "sas7bdat" and (catalogue := _sas_catalogue(path)):
+    # SAS keeps value labels in a file of their own.
+    beside = (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat"))
+    if suffix == "sas7bdat" and (catalogue := next(filter(Path.is_file, beside), None)):
         with refusing_damage(catalogue, "a SAS catalogue"):
             formats = pyreadstat.read_sas7bcat(str(catalogue), **how)[1].value_labels
         labels = {name: formats[used] for name, used in about.variable_to_label.items() if used in formats}
@@ -48,9 +50,3 @@ def read_readstat(path: Path, suffix: str, options: ReadOptions) -> Grid:
     )
     grid.corrected.update({name: "date formats" for name in dated if ONCE_NUMBERS.match(dated[name] or "")})
     return grid
-
-
-def _sas_catalogue(path: Path) -> Path | None:
-    """SAS keeps value labels in a file of their own."""
-    beside = (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat"))
-    return next(filter(Path.is_file, beside), None)

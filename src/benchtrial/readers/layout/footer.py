@@ -52,7 +52,7 @@ def _footer(grid: Grid, totals: bool) -> Iterator[tuple[list[tuple[str, str]], s
             return
         (name, label), row = filled[0], int(grid.rows[position])
         alone = len(filled) == 1 and len(cells) > 1 and name == grid.names[0]
-        footnote = is_remark(label) or (row in grid.short_rows and not is_number(label))
+        footnote = alone and (is_remark(label) or (row in grid.short_rows and not is_number(label)))
         labelled = is_remark(label) and row in grid.short_rows and not any(is_number(c) for _, c in filled)
         # 'Average' may be a level, but then it is unlikely to occur only here.
         total = (
@@ -62,17 +62,12 @@ def _footer(grid: Grid, totals: bool) -> Iterator[tuple[list[tuple[str, str]], s
         total &= "total" in label.lower() or not any(
             cell[0].isalpha() for _, cell in filled[1:] if cell != "NA"
         )
-        if not (
-            (alone and footnote)
-            or labelled
-            or total
-            or _is_spread_note(grid, filled, position, start, totals)
-        ):
+        if not (footnote or labelled or total or _is_scattered_note(grid, filled, position, start, totals)):
             return
         yield filled, "summary" if total else "footnote"
 
 
-def _is_spread_note(
+def _is_scattered_note(
     grid: Grid, filled: list[tuple[str, str]], position: int, start: int, of_dataset: bool
 ) -> bool:
     """A note in any columns is worded or set off as one, and has neither numbers nor a level of the rows above."""

@@ -148,9 +148,7 @@ def _even_rows(
             cells = [" ".join(filled)]
         if len(cells) < width:
             short_rows.add(number)
-            cells = cells + [""] * (width - len(cells))
-        elif len(cells) > width:
-            cells = cells[:width]
+        cells = cells[:width] + [""] * (width - len(cells))
         if (
             cells[0].strip() == names[0]
             and list(map(str.strip, cells)) == names

@@ -1,6 +1,7 @@
 """This module tells a table's columns of scores from the others that people print beside them."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -20,14 +21,14 @@ from .summaries import is_summary, is_whole, relative_size, share_near, unclear
 Columns = dict[str, Scores]
 Reasons = dict[str, str]  # why each column is left out
 
-_A_COUNT, _A_SPREAD = "a count or an id", "a spread"
+_A_COUNT = "a count or an id"
 
 
 def read_columns(
     grid: Grid, names: list[str], wanted: set[str], kept: np.ndarray, notation: Notation
-) -> tuple[Columns, Reasons]:
+) -> Columns:
     """It keeps those that hold numbers. One that may be a summary can also hold cells such as '<0.01' and '3/0/1'."""
-    found, left_out = {}, {}
+    found = {}
     for name in names:
         try:
             scores = read_score_column(grid, name, kept, notation)
@@ -36,13 +37,11 @@ def read_columns(
                 words.summary_kind(plain_name(name)) or _owner(name, names) is not None
             ):
                 raise
-            numbers = read_any_numbers(grid, name, kept, notation)
-            scores = None if np.isnan(numbers).all() else Scores.of(numbers)
-        if scores is None:
-            left_out[name] = "text"
-        else:
+            empty = np.isnan(numbers := read_any_numbers(grid, name, kept, notation))
+            scores = None if empty.all() else Scores(numbers, np.zeros_like(empty), empty)
+        if scores is not None:
             found[name] = scores
-    return found, left_out
+    return found
 
 
 def not_measures(found: Columns, wanted: set[str]) -> Reasons:
@@ -51,7 +50,7 @@ def not_measures(found: Columns, wanted: set[str]) -> Reasons:
     for name in (name for name in found if name not in wanted):
         if np.isnan(found[name].values).all():
             left_out[name] = "empty"
-        elif _owner(name, list(found)) is not None and not (found[name].values < 0).any():
+        elif _owner(name, found) is not None and not (found[name].values < 0).any():
             left_out[name] = "a spread, with no known direction"
         elif _may_count(name, found):
             left_out[name] = _A_COUNT
@@ -60,9 +59,7 @@ def not_measures(found: Columns, wanted: set[str]) -> Reasons:
 
 def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str) -> Reasons:
     """Each column is a learner, a dataset or a split, unless its name and its values both say otherwise."""
-    owners = {
-        name: _owner(name, list(found)) if words.spread_of(name) is not None else None for name in found
-    }
+    owners = {name: _owner(name, found) for name in found}
     kinds = {name: words.summary_kind(plain_name(name)) for name in found}
     doubted = [
         name
@@ -101,7 +98,7 @@ def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str) -> R
             # Where every column has its spread, these may be large, as those of small errors are.
             largest = 0.6 if spreads >= max(len(others), 2) else 0.2
             if not (own < 0).any() and not relative_size(own, others) >= largest:
-                left_out[name] = _A_SPREAD
+                left_out[name] = "a spread"
             elif not like_scores:
                 raise unclear(origin, "column", name, each)
         elif not kind and not like_scores:
@@ -136,15 +133,12 @@ def refuse_mixed_measures(origin: str, names: list[str]) -> None:
             )
 
 
-def _owner(name: str, names: list[str]) -> str | None:
+def _owner(name: str, names: Iterable[str]) -> str | None:
     """It returns the column whose spread this one may be, or '' for a bare 'sd'."""
     if not (owner := words.spread_of(name)):
         return owner
-    return (
-        owner
-        if owner in {re.sub(r"[\W_]|mean|avg", "", loose(plain_name(other))) for other in names}
-        else None
-    )
+    stems = {re.sub(r"[\W_]|mean|avg", "", loose(plain_name(other))) for other in names}
+    return owner if owner in stems else None
 
 
 def _may_count(name: str, found: Columns) -> bool:

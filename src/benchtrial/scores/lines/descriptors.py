@@ -8,7 +8,7 @@ from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import option
 
 from ...readers.names import shown
-from .summaries import is_whole, quietly, share_near
+from .summaries import is_whole, share_near
 
 _DESCRIBES = re.compile(
     r"(^|[^a-z])(len|length|size|ratio|share|imbalance|sparsity|density|horizon|param(eter)?s|[gm]?flops)($|[^a-z])"
@@ -17,25 +17,14 @@ _DESCRIBES = re.compile(
 
 def descriptors(origin: str, columns: dict[str, np.ndarray], wanted: set[str], each: str) -> list[str]:
     """These hold large counts beside fractions. It asks about others that are unlike the scores."""
-    suspects = [
-        name
-        for name, own in columns.items()
-        if not np.isnan(own).all()
-        and name not in wanted
-        and (is_whole(own) or _DESCRIBES.search(name.lower()))
-    ]
-    others = np.array(
-        [own for name, own in columns.items() if name not in suspects and not np.isnan(own).all()]
-    )
+    columns = {name: own for name, own in columns.items() if not np.isnan(own).all()}
+    doubted = [name for name, own in columns.items() if is_whole(own) or _DESCRIBES.search(name.lower())]
+    suspects = [name for name in doubted if name not in wanted]
+    others = np.array([own for name, own in columns.items() if name not in suspects])
     if not len(others):
         return []
-    with quietly():
-        fractions = len(others) > 1 and np.nanmax(np.abs(others)) <= 1
-        counts = [
-            name
-            for name in suspects
-            if fractions and is_whole(columns[name]) and np.nanmax(columns[name]) > 100
-        ]
+    fractions = len(others) > 1 and np.nanmax(np.abs(others)) <= 1
+    counts = [name for name in suspects if fractions and is_whole(columns[name]) and any(columns[name] > 100)]
     odd = [
         name
         for name in suspects

@@ -9,12 +9,13 @@ import pandas as pd
 from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import notice
 
-from ...readers.cells.levels import case_variants, describe, merged
+from ...readers.cells.levels import case_variants, merged
 from ...readers.cells.missing import is_missing_number
 from ...readers.grid import Grid, distinct_texts
 from ...readers.names import loose, shown
 from ..cells import plain_name
 from ..layouts import Layout
+from ..table import KEYS
 from .roles import ScoreRoles
 
 WHOLE = re.compile(r"([0-9]{1,15})(?:[.,]0+)?")
@@ -40,7 +41,7 @@ def required_names(grid: Grid, name: str, kept: np.ndarray, quoted: bool = False
 def read_keys(grid: Grid, roles: ScoreRoles, layout: Layout, kept: np.ndarray) -> pd.DataFrame:
     """Each key that the table has is a column, indexed by the rows' positions. Splits keep their labels."""
     keys = pd.DataFrame(index=np.flatnonzero(kept))
-    for role in ("dataset", "learner", "repeat", "fold"):
+    for role in KEYS:
         if name := roles.get(role):
             keys[role] = required_names(grid, name, kept, layout.quoted)
     for role in {"repeat", "fold"}.intersection(keys):
@@ -76,9 +77,8 @@ def _settle_case(grid: Grid, keys: pd.DataFrame, role: str) -> None:
         joined = np.array(merged(list(names), groups), object)[codes]
         if merge := not keys.assign(**{role: joined}).duplicated().any():
             keys[role] = joined
-        grid.notes.append(
-            notice("names_merged" if merge else "names_kept_apart", role=role, groups=describe(groups))
-        )
+        said = name_some((" / ".join(map(shown, group)) for group in groups), 3)
+        grid.notes.append(notice("names_merged" if merge else "names_kept_apart", role=role, groups=said))
 
 
 def _tree_suffixes(grid: Grid, name: str, kept: np.ndarray) -> np.ndarray:

@@ -51,16 +51,10 @@ def settle_metrics(
             raise BenchtrialError(
                 f"{table.origin} has a column {shown(column)}. Name the one with its scores with {option('measure')}."
             )
-        return _spread(table, value, names, given, declared)
+        return _give_each_metric_a_column(table, value, names, given, declared)
     one_is_meant = len(given) == 1 or PLAIN.measure_name(declared.measure or "") in given
-    if (
-        value
-        and follows_its_metric
-        and one_is_meant
-        and value not in picked
-        and not layout.value_beside_others
-    ):
-        return _spread(table, value, names, given, declared)
+    if value and follows_its_metric and one_is_meant and not (value in picked or layout.value_beside_others):
+        return _give_each_metric_a_column(table, value, names, given, declared)
 
     listed = tuple(dict.fromkeys(own.written for _, own in named.values()))
     for name in [value] if value else [name for name in table.measures if name not in MEASURES]:
@@ -108,10 +102,9 @@ def _orient(
     return True
 
 
-def _spread(
+def _give_each_metric_a_column(
     table: ScoreTable, value: str, names: pd.Series, given: dict[str, GivenMeasure], declared: Declared
 ) -> None:
-    """Each metric gets a column."""
     scores = table.scores
     columns, measures = pd.factorize(names)
     if clash := {*KEYS, IMPUTED}.intersection(measures):

@@ -24,7 +24,7 @@ from .summaries import is_summary, unclear
 _PART_OF_THE_DATA = re.compile(r"train(ing)?|val(id|idation)?|dev|test(ing)?", re.IGNORECASE)
 
 
-def sort_rows(
+def choose_rows(
     table: ScoreTable, grid: Grid, roles: ScoreRoles, layout: Layout, declared: Declared
 ) -> tuple[np.ndarray, dict[str, words.Summary]]:
     """It returns a mask of the rows that are kept, and the datasets among the others that may be summaries."""
@@ -156,12 +156,8 @@ def _refuse_measures(grid: Grid, column: str, labels: list[str]) -> None:
 
 def _refuse_parts(grid: Grid, column: str, labels: list[str]) -> None:
     if len(labels) > 1 and all(map(_PART_OF_THE_DATA.fullmatch, labels)):
+        other = min(labels, key=lambda label: label.lower().startswith("test"))
         raise BenchtrialError(
             f"In {grid.origin}, the column {shown(column)} holds {name_some(map(shown, labels))}, which are parts "
-            "of the data and not folds. Leave out all but one, as with "
-            f"{option('ignore', min(labels, key=_is_test))}."
+            f"of the data and not folds. Leave out all but one, as with {option('ignore', other)}."
         )
-
-
-def _is_test(label: str) -> bool:
-    return label.lower().startswith("test")

@@ -28,11 +28,8 @@ def subtotals(
         return []
     step, found = printed_step(values[~np.isnan(values)]), list[int]()
     stems = Counter(re.sub(r"\d+", "0", label) for label in labels)
-    spared = spared | {
-        label
-        for label in labels
-        if re.search(r"\d", label) and stems[re.sub(r"\d+", "0", label)] > len(labels) / 2
-    }  # numbered as the rest are
+    numbered_alike = {stem for stem, count in stems.items() if "0" in stem and count > len(labels) / 2}
+    spared = spared | {label for label in labels if re.sub(r"\d+", "0", label) in numbered_alike}
     # A row without scores is a heading, and bounds a block as a summary does.
     bounds = np.isnan(values).all(axis=1)
     named = np.array([bool(words.summary_kind(label)) and label not in spared for label in labels])
@@ -49,7 +46,7 @@ def subtotals(
                 chance = min(chances, default=np.inf) * (0.1 if found else len(labels))
                 if _CERTAIN <= chance < np.inf:
                     chance *= _chance_of_another(values[order[place + 1 :][:_LONGEST_BLOCK]], step)
-                hinted = named[position] or _hints(label)
+                hinted = named[position] or _is_named_as_subtotal(label)
                 if chance < (np.inf if hinted else _CERTAIN):
                     found.append(int(position))
                     bounds[position] = True
@@ -57,13 +54,13 @@ def subtotals(
                     doubt = "equals the mean or the sum of those beside it, perhaps by chance"
                     raise unclear(origin, line, label, "no summary", doubt)
     for label, bound, own in zip(labels, bounds, named, strict=True):
-        if _hints(label) and not (bound or own or label in spared):
+        if _is_named_as_subtotal(label) and not (bound or own or label in spared):
             doubt = "is named like a subtotal, but its values do not show that it is one"
             raise unclear(origin, line, label, "no summary", doubt)
     return sorted(found)
 
 
-def _hints(label: str) -> bool:
+def _is_named_as_subtotal(label: str) -> bool:
     """It holds for 'Vision average' and 'Avg. (vision)', but not for 'mean-shift' or 'total knee'."""
     last = re.split(r"[\s_]+", re.sub(r"\(.*\)", "", label).strip())[-1]
     return last.lower() != "all" and words.summary_kind(last) in ("mean", "total")

@@ -40,13 +40,13 @@ def read_delimited(path: Path, options: ReadOptions) -> Grid:
     if hint := _EXCEL_HINT.fullmatch(head[0]) if head else None:
         skipped = max(skipped, 1)
     kind, sample = pasted.pasted_kind(head), "".join(head[skipped:]).encode()
-    separator = _checked(options.separator or (hint[1] if hint else kind or _likeliest_separator(sample)))
+    separator = _checked_separator(
+        options.separator or (hint[1] if hint else kind or _likeliest_separator(sample))
+    )
     if separator == kind or (separator == pasted.LATEX and "\\" in "".join(head)):
         rows = pasted.pasted_rows(origin, lines_of(data), separator, options.header_row)
         return lay_out(origin, [rows], line_ends, options, separator)
-    width = max(Counter(_widths(sample, separator)).items(), key=prod, default=(1, 0))[
-        0
-    ]  # with the most cells
+    width, _ = max(Counter(_widths(sample, separator)).items(), key=prod, default=(1, 0))  # most cells
     limits.check_shape(origin, max(line_ends - len(head), 1), width)
     data = _without_markup(data[len("".join(head[:skipped]).encode()) :], separator)
     parts = split(origin, data, separator if separator.isascii() else _STAND_IN, width, skipped + 1)
@@ -69,7 +69,7 @@ def _first_lines(lines: Iterator[str], skipped: int) -> list[str]:
     return head
 
 
-def _checked(separator: str) -> str:
+def _checked_separator(separator: str) -> str:
     separator = _SPELLED.get(separator.lower(), separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise BenchtrialError(

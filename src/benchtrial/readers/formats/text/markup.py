@@ -50,7 +50,7 @@ def from_latex(text: str) -> str:
     # What is left is the author's own macro: a mark beside a number, and otherwise a name.
     is_number = re.match(rf"[\s{_GAP}]*[-+−]?\.?\d", text)
     text = re.sub(r"\\([a-zA-Z]+)", "" if is_number else r"\1", text)
-    return _closed(re.sub(r"\\([%&#_${}])", r"\1", text))
+    return _without_gaps(re.sub(r"\\([%&#_${}])", r"\1", text))
 
 
 def _raised(found: re.Match[str]) -> str:
@@ -65,10 +65,10 @@ def from_markdown(text: str) -> str:
     for _ in range(2):  # bold within italics
         text = _EMPHASIS.sub(lambda found: found[2] or found[4], text)
     text = re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), text)
-    return _closed(re.sub(r"\\([|*_#$\[\]])", r"\1", text))
+    return _without_gaps(re.sub(r"\\([|*_#$\[\]])", r"\1", text))
 
 
-def _closed(text: str) -> str:
+def _without_gaps(text: str) -> str:
     """A second number in smaller print is the first one's spread, and none of its digits."""
     text = re.sub(rf"^([\s{_GAP}]*[-+−]?[\d.,]*\d%?) *{_GAP}[ {_GAP}]*(?=\.?\d)", r"\1 ± ", text)
     return " ".join(text.replace(_GAP, "").split())

@@ -34,7 +34,7 @@ def read_text(path: Path, options: ReadOptions) -> tuple[bytes, int]:
     errors = "backslashreplace" if options.lenient_bytes else "strict"
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            line_ends = _measure(str(path), stream)
+            line_ends = _count_line_ends(str(path), stream)
             stream.seek(0)
             data = stream.read()
         if encoding != "utf-8" or not data.isascii():
@@ -52,8 +52,8 @@ def read_text(path: Path, options: ReadOptions) -> tuple[bytes, int]:
         raise BenchtrialError(f"{path} is damaged, or is not a gzip file: {error}.") from None
 
 
-def _measure(origin: str, stream: io.BufferedIOBase) -> int:
-    """It counts line ends without holding the file, so that one past the limits is refused cheaply."""
+def _count_line_ends(origin: str, stream: io.BufferedIOBase) -> int:
+    """It does not hold the file, so that one past the limits is refused cheaply."""
     size = feeds = returns = line = 0
     while block := stream.read(1 << 20):
         size += len(block)
