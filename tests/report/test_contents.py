@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import SMALL_FOREST, cli, row, run, score_table, table
+from helpers import SMALL_FOREST, cli, compare, row, run, score_table, table
 
 import benchtrial
 from benchtrial.notices.numbers import ends, significant, within
@@ -169,3 +169,15 @@ def test_names_stay_text_on_the_terminal(tmp_path, hostile_names):
     scores.to_csv(tmp_path / "scores.csv", index=False)
     printed = cli("analyze", "scores.csv", cwd=tmp_path).stdout
     assert ("[bold]" in printed, "\x1b" in printed) == (True, False)
+
+
+def test_settings_show_their_characters_and_not_escapes():
+    frame = table().assign(y=["später…", "früh"] * 45)
+    tree, weights = "sklearn.tree.DecisionTreeClassifier", {"später…": 2, "früh": 1}
+    learners = {
+        "fixed": {"method": tree, "params": {"class_weight": weights}},
+        "tuned": {"method": tree, "tune": {"class_weight": [weights, "balanced"]}},
+    }
+    shown = blocks(compare(frame, learners=learners, folds=2, repeats=1))["learners"]
+    settings = [cells[shown.header.index("Settings")] for cells in shown.rows]
+    assert ['"später…": 2' in text for text in settings] == [True, True]

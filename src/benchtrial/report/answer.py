@@ -15,31 +15,21 @@ from ..verdict import Verdict
 from .own_scores import with_own_scores
 from .report import Report
 
-_AGAINST_BASELINE = {
-    "better": "better",
-    "worse": "worse",
-    "equivalent": "equivalent on average",
-    "identical": "identical in every score",
-    "inconclusive": "not shown to differ",
-    "not assessable": "not assessable",
-}
-_OF_CLAIM = {
-    "better": "better than",
-    "worse": "worse than",
-    "equivalent": "equivalent on average to",
-    "identical": "identical in every score to",
-    "inconclusive": "not shown to differ from",
-    "not assessable": "not assessable against",
+_FINDINGS = {  # each with the word that leads to a rival's name
+    "better": ("better", "than"),
+    "worse": ("worse", "than"),
+    "equivalent": ("equivalent on average", "to"),
+    "identical": ("identical in every score", "to"),
+    "inconclusive": ("not shown to differ", "from"),
+    "not assessable": ("not assessable", "against"),
 }
 
 
 def answer(report: Report) -> str:
     facts = report.facts
     if facts.unfinished:
-        done = len(facts.done)
-        return (
-            f"Not assessable: the study is unfinished, with {done} of {done + facts.not_run} datasets done."
-        )
+        done, planned = len(facts.done), len(facts.done) + facts.not_run
+        return f"Not assessable: the study is unfinished, with {done} of {planned} datasets done."
     if facts.question == "subsamples":
         return _of_subsamples(report)
     if facts.question == "explanation":
@@ -159,8 +149,8 @@ def _of_several(report: Report) -> str:
     if claim:
         supported = report.conclusion.verdict == "supported"
         parts = "; ".join(
-            f"{words} {name_some(by_verdict[verdict], 4)}"
-            for verdict, words in _OF_CLAIM.items()
+            f"{words} {link} {name_some(by_verdict[verdict], 4)}"
+            for verdict, (words, link) in _FINDINGS.items()
             if verdict in by_verdict
         )
         differs = any(row.verdict != row.decision(report.conclusion.unadjusted) for row in rows)
@@ -173,7 +163,7 @@ def _of_several(report: Report) -> str:
         )
     parts = "; ".join(
         f"{name_some(names, 4)} {'is' if len(names) == 1 else 'are'} {words}"
-        for verdict, words in _AGAINST_BASELINE.items()
+        for verdict, (words, _) in _FINDINGS.items()
         if (names := by_verdict[verdict])
     )
     return (
@@ -206,27 +196,18 @@ def contenders(report: Report) -> str:
     names = [report.called(row.learner) for row in report.rows("leaderboard", rank_low=1)]
     if len(names) == 1 and report.rows("leaderboard", rank_high=1):
         return f"{names[0]} is shown to be first"
-    return (
-        f"tests of all pairs leave first place open to {name_some(names, 3)}"
-        if names
-        else "no order is consistent"
-    )
-
-
-def _relied_on(report: Report, learner: str) -> list[str]:
-    """A feature counts if its importance is more than twice its standard error."""
-    own = report.where("importance", kind="permutation", learner=learner)
-    return list(own[own["importance"] > 2 * own["se"]].nlargest(3, "importance")["feature"])
+    if not names:
+        return "no order is consistent"
+    return f"tests of all pairs leave first place open to {name_some(names, 3)}"
 
 
 def _of_explanation(report: Report) -> str:
+    """A feature counts if its importance is more than twice its standard error."""
     parts = []
-    for learner in report.where("importance", kind="permutation")["learner"].unique():
-        clear = _relied_on(report, learner)
-        parts.append(
-            f"{report.described(learner)} relies "
-            f"{'most on ' + name_some(clear) if clear else 'clearly on no feature'}"
-        )
+    for learner, own in report.where("importance", kind="permutation").groupby("learner", sort=False):
+        clear = list(own[own["importance"] > 2 * own["se"]].nlargest(3, "importance")["feature"])
+        how = f"most on {name_some(clear)}" if clear else "clearly on no feature"
+        parts.append(f"{report.described(str(learner))} relies {how}")
     return f"On {report.facts.done[0]}, {'; '.join(parts) or 'no learner could be fitted'}."
 
 
@@ -234,13 +215,10 @@ def _of_subsamples(report: Report) -> str:
     if (pair := report.first_pair) is None:
         return "With one learner there is no difference; the table subsamples has its scores."
     parts = []
-    for vary, own in report.where(
-        "subsample_differences", measure=report.primary.name, **pair._asdict()
-    ).groupby("vary", sort=False):
-        ends = [
-            f"{number(row.difference, True)} with {row.size:,} {vary}"
-            for row in rows_of(own.iloc[sorted({0, len(own) - 1})])
-        ]
+    gaps = report.where("subsample_differences", measure=report.primary.name, **pair._asdict())
+    for vary, own in gaps.groupby("vary", sort=False):
+        rows = rows_of(own.iloc[sorted({0, len(own) - 1})])
+        ends = (f"{number(row.difference, True)} with {row.size:,} {vary}" for row in rows)
         parts.append(" and ".join(ends))
     return (
         f"The mean difference in {report.primary_with_direction}, {pair.learner} minus {pair.baseline}, is "

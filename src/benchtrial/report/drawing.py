@@ -24,6 +24,7 @@ _MARKERS = "os^Dv<>"
 BLUE, RED = _COLOURS[:2]
 SMALL = 7
 LETTER, LINE = 0.058, 0.125  # inches of small text
+_TICKS = {"labelsize": SMALL, "color": FAINT, "labelcolor": INK, "major.size": 2.5, "major.width": 0.6}
 STYLE = {
     "font.size": 7.5,
     "text.color": INK,
@@ -36,17 +37,7 @@ STYLE = {
     "axes.formatter.useoffset": False,
     "lines.linewidth": 1.2,
     "lines.markersize": 3.5,
-    **{
-        f"{axis}tick.{key}": value
-        for axis in "xy"
-        for key, value in (
-            ("labelsize", SMALL),
-            ("color", FAINT),
-            ("labelcolor", INK),
-            ("major.size", 2.5),
-            ("major.width", 0.6),
-        )
-    },
+    **{f"{axis}tick.{key}": value for axis in "xy" for key, value in _TICKS.items()},
     "legend.frameon": False,
     "legend.fontsize": SMALL,
     "legend.columnspacing": 1.2,

@@ -33,10 +33,6 @@ Share = Callable[[Callable[[Figure], Drawn], Sequence[Figure]], Callable[[], lis
 """It starts a function on each figure, and returns a way to wait for the values."""
 
 
-def report_text(report: Report) -> str:
-    return page(report, sections_of(report), lambda figure: render(figure, ["svg"])["svg"])
-
-
 def write_files(
     files: OwnFiles,
     report: Report,

@@ -14,6 +14,7 @@ from ..notices.numbers import BLANK
 from .answer import answer
 from .drawing import Figure
 from .reading import reading_lines
+from .rendering import render
 from .report import Block, Report
 from .sections import FIRST_CAUTIONS, FIRST_SCREEN, SECTIONS, overview
 from .text_table import TextTable
@@ -60,14 +61,14 @@ def _parted(caption: str) -> tuple[str, str]:
 
 
 def _kind(block: Block) -> str:
+    """Figures that follow one another stand side by side, and many folded tables share one fold."""
     if isinstance(block, Figure):
         return "figure"
     return "folded" if isinstance(block, TextTable) and block.folded else "other"
 
 
-def _runs(blocks: list[Block]) -> list[tuple[str, list[Block]]]:
-    """Figures that follow one another stand side by side, and many folded tables share one fold."""
-    return [(kind, list(run)) for kind, run in groupby(blocks, _kind)]
+def _draw(figure: Figure) -> bytes:
+    return render(figure, ["svg"])["svg"]
 
 
 def _first_screen(report: Report, blocks: list[Block], svg_of: SvgOf) -> dict[str, Any]:
@@ -86,14 +87,14 @@ def _first_screen(report: Report, blocks: list[Block], svg_of: SvgOf) -> dict[st
     }
 
 
-def page(report: Report, sections: dict[str, list[Block]], svg_of: SvgOf) -> str:
+def page(report: Report, sections: dict[str, list[Block]], svg_of: SvgOf = _draw) -> str:
     first = _first_screen(report, sections.get(FIRST_SCREEN, []), svg_of)
     parts = [
         {
             "title": own.title,
             "about": own.about,
             "open": own.opens(report),
-            "runs": _runs(sections[own.title]),
+            "runs": [(kind, list(run)) for kind, run in groupby(sections[own.title], _kind)],
         }
         for own in SECTIONS
         if own.title in sections
@@ -113,8 +114,8 @@ def page(report: Report, sections: dict[str, list[Block]], svg_of: SvgOf) -> str
     )
 
 
-def notebook_screen(report: Report, svg_of: SvgOf) -> str:
-    first = _first_screen(report, list(overview.section(report)), svg_of)
+def notebook_screen(report: Report) -> str:
+    first = _first_screen(report, list(overview.section(report)), _draw)
     return printable(_template("notebook.html").render(first))
 
 

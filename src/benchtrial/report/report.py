@@ -1,9 +1,9 @@
 """Every part of the report reads a result's tables and facts through `Report`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -25,7 +25,7 @@ Block = str | list[str] | TextTable | Figure
 Cell = str | Callable[[Any], object]
 """A cell comes from the named field of a row, or from a function of the row."""
 
-Columns = Sequence[str | tuple[str, Cell]]
+Columns = list[str | tuple[str, Cell]]
 
 
 def capital(text: str) -> str:
@@ -51,11 +51,6 @@ class Digits:
 
     def interval(self, signed: bool = True) -> Callable[[Any], str]:
         return lambda row: interval(row.low, row.high, signed, self._places[self._kind(row)])
-
-
-def by_position(*headings: str) -> list[tuple[str, Cell]]:
-    """These columns suit rows that are plain lists."""
-    return [(heading, itemgetter(position)) for position, heading in enumerate(headings)]
 
 
 class Report:
@@ -116,6 +111,10 @@ class Report:
     def minus(self, pair: Pair | Verdict) -> str:
         return f"{self.called(pair.learner)} − {self.called(pair.baseline)}"
 
+    def common_and_other(self, pair: Pair | Verdict) -> tuple[str, str]:
+        """Every pair has the claim's learner in common, or else the baseline."""
+        return (pair.learner, pair.baseline) if self.facts.has_claim else (pair.baseline, pair.learner)
+
     def label(self, measure: str) -> str:
         """A measure of the registration or of tuning need not be one of the study's."""
         return self.measures[measure].label if measure in self.measures else measure
@@ -150,10 +149,15 @@ class Report:
     ) -> TextTable:
         """A column is a heading with its cell, or the heading of a usual one. Any other heading names its field.
 
-        A column that is blank throughout is left out.
+        A row that is a plain list holds its cells, in order. A column that is blank throughout is left out.
         """
         digits = Digits(rows := list(rows))
-        if "Comparison" in columns and not self._by_key and len(pairs := set(map(self.minus, rows))) == 1:
+        listed = all(isinstance(row, list) for row in rows)
+        if (
+            "Comparison" in columns
+            and not (listed or self._by_key)
+            and len(pairs := set(map(self.minus, rows))) == 1
+        ):
             caption += f" The comparison is {pairs.pop()}."
             columns = [column for column in columns if column != "Comparison"]
         usual: dict[str, Cell] = {
@@ -164,6 +168,9 @@ class Report:
             "Interval": digits.interval(),
             "p": lambda row: p_value(row.p_value),
             "Adjusted p": lambda row: p_value(row.p_adjusted),
+            "Wins/ties/losses": lambda row: f"{row.wins}/{row.ties}/{row.losses}",
+            "Mean rank": lambda row: f"{row.mean_rank:.1f}",
+            "Rows": lambda row: f"{row.rows:,}",
             "Score": digits.of("score"),
             "Baseline's score": digits.of("baseline_score"),
         }
@@ -171,14 +178,11 @@ class Report:
         for column in columns:
             heading, cell = (column, usual.get(column, column.lower())) if isinstance(column, str) else column
             header.append(f"{self.confidence} interval" if heading == "Interval" else heading)
-            cells.append(cell)
+            cells.append(attrgetter(cell) if isinstance(cell, str) else cell)
         caption += self.withheld(name)
         if len(rows) > MOST_ROWS:
             caption += f" The first {MOST_ROWS} of {len(rows):,} rows; tables/ has them all."
-        lines = [
-            [str(getattr(row, cell) if isinstance(cell, str) else cell(row)) for cell in cells]
-            for row in rows[:MOST_ROWS]
-        ]
+        lines = [list(map(str, row if listed else (cell(row) for cell in cells))) for row in rows[:MOST_ROWS]]
         used = [
             i for i in range(len(header)) if not lines or any(line[i] not in ("", BLANK) for line in lines)
         ]

@@ -14,12 +14,11 @@ from ..notices.numbers import rounded
 from ..store.own_files import OwnFiles, write_lone_page
 from ..tables import Source, Tables, rows_of, table
 from .answer import answer
-from .files import Share, report_text, write_files
-from .page import notebook_answer, notebook_screen
+from .files import Share, write_files
+from .page import notebook_answer, notebook_screen, page
 from .reading import reading_lines
-from .rendering import render
 from .report import Report
-from .sections import main_table
+from .sections import main_table, sections_of
 from .sections.one_table.decisions import asked_tables
 from .text_table import TextTable
 
@@ -114,7 +113,8 @@ class Result:
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Draw the figures and write the report to `path`, as one HTML file. It replaces only an unchanged report."""
-        write_lone_page(Path(path).expanduser(), report_text(self._shared))
+        report = self._shared
+        write_lone_page(Path(path).expanduser(), page(report, sections_of(report)))
 
     def _write_files(
         self, files: OwnFiles, predictions: Iterable[pd.DataFrame], share: Share
@@ -126,5 +126,5 @@ class Result:
 
     def _repr_html_(self) -> str:
         if self._report:
-            return notebook_screen(self._report, lambda figure: render(figure, ["svg"])["svg"])
+            return notebook_screen(self._report)
         return notebook_answer(self.answer, self._reading, self.cautions, self._main_table)

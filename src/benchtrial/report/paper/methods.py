@@ -99,13 +99,7 @@ def _learners(report: Report) -> Iterator[Sentence]:
     learners = report.facts.learners
     used = {method for learner in learners for method in learner.methods}
     if sources := [phrase for method, phrase in _BUILT_IN.items() if method in used]:
-        yield (
-            "We used benchtrial's built-in learner",
-            "s" * (len(sources) > 1),
-            " for ",
-            *listed(sources),
-            ".",
-        )
+        yield (f"We used benchtrial's built-in learner{'s' * (len(sources) > 1)} for ", *listed(sources), ".")
     if fitted := [learner for learner in learners if learner.sklearn_version]:
         names = name_some((report.called(own.name) for own in fitted), 10)
         yield (f"For {names} we used scikit-learn {fitted[0].sklearn_version}", Cite("pedregosa2011"), ".")

@@ -68,10 +68,8 @@ def _again(report: Report) -> Iterator[str]:
         if report.facts.protocol_suffices:
             yield from (rerun, _fenced("sh", [_command("run", {"study": "protocol.toml", "out": "."})]))
             return
-        why, again = (
-            "The store does not record what made the study",
-            "its command, with this directory as the output",
-        )
+        why = "The store does not record what made the study"
+        again = "its command, with this directory as the output"
         if lacks:
             why = "The study was made with a key or a password, which is not stored"
         elif call:

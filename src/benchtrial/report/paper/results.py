@@ -25,20 +25,17 @@ def results(report: Report) -> list[Paragraph]:
 
 def _answer(report: Report) -> Iterator[str]:
     """In place of an answer that tells the user what to do next, it says only what is known."""
-    if report.facts.unfinished or report.headline:
-        yield answer(report)
-    elif report.facts.question == "subsamples" and report.first_pair is None:
+    unpaired = not (report.facts.unfinished or report.headline)
+    if unpaired and report.facts.question == "subsamples" and report.first_pair is None:
         yield "No two learners were compared."
-    elif report.facts.compares and len(report.facts.learners) > 1 and report.ranked:
+    elif unpaired and report.facts.compares and len(report.facts.learners) > 1 and report.ranked:
         yield "No baseline or claim was named, so there is no verdict."
     else:
         yield answer(report)
-    if not report.facts.compares:
-        yield (
-            "The subsamples overlap, so this describes one dataset and is not a test."
-            if report.facts.question == "subsamples"
-            else "This describes the fitted models, and not what causes the outcome."
-        )
+    if report.facts.question == "subsamples":
+        yield "The subsamples overlap, so this describes one dataset and is not a test."
+    elif report.facts.question == "explanation":
+        yield "This describes the fitted models, and not what causes the outcome."
 
 
 def _listed(phrases: Iterable[str]) -> str:
@@ -81,10 +78,9 @@ def _comparisons(report: Report) -> Iterator[str]:
             f"({interval(row.low, row.high)}{_deciding_p(report, row, unadjusted)})"
             for row in tested
         ]
-        kind = {"sign": "median", "wilcoxon": "typical"}.get(tested[0].test or "", "mean")
         unit = " in percentage points" if report.facts.percent else ""
         yield (
-            f"The {kind} differences{unit}, each with its own {report.confidence} interval, are "
+            f"The {tested[0].statistic} differences{unit}, each with its own {report.confidence} interval, are "
             f"{_listed(each)}."
         )
 

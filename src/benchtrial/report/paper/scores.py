@@ -5,6 +5,8 @@ from math import floor, isnan, log10
 from statistics import median
 from typing import Any
 
+import numpy as np
+
 from ...errors import count_of
 from ...notices.numbers import BLANK
 from ..report import Report
@@ -115,11 +117,7 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
             yield "In the mean ranks, related datasets count as one."
         if any(row.failed.any() for row in rows) and report.facts.on_failure != "drop":
             yield f"In these, {POLICIES[report.facts.on_failure]}."
-    if any(
-        isnan(score) and not failed
-        for row in rows
-        for score, failed in zip(row.scores, row.failed, strict=True)
-    ):
+    if any((np.isnan(row.scores) & ~row.failed).any() for row in rows):
         yield "A dash stands where the measure has no value, or none is reported."
     if report.rows("notices", code="stand_ins_kept"):
         yield "Some scores were imputed by their source."

@@ -63,15 +63,10 @@ class CriticalDifference:
                 break
         axes.set(xlim=(0, _WIDTH), ylim=(self.height - 0.1, 0))
         hide(axes, "xy")
-        step = next(
-            step
-            for step in (1, 2, 5, 10, 20, 50, 10**9)
-            if 0.2 * (worst - best) <= step * (_WIDTH - 2 * margin)
-        )
-        ticks = np.array(
-            [rank for rank in range(best, worst + 1) if rank % step == 0 or (rank == 1 and step > 2)]
-        )
-        at = margin + (worst - ticks) / (worst - best) * (_WIDTH - 2 * margin)
+        length = _WIDTH - 2 * margin
+        step = next(step for step in (1, 2, 5, 10, 20, 50, 10**9) if 0.2 * (worst - best) <= step * length)
+        ticks = [rank for rank in range(best, worst + 1) if rank % step == 0 or (rank == 1 and step > 2)]
+        at = margin + (worst - floats(ticks)) / (worst - best) * length
         axes.plot([margin, _WIDTH - margin], [_AXIS] * 2, color=INK, linewidth=0.8)
         strokes(axes, [at, at], [_AXIS - 0.05, _AXIS], color=INK, linewidth=0.8)
         for rank, place in zip(ticks, at, strict=True):
@@ -129,11 +124,5 @@ class Wins:
         above = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom", "size": SMALL}
         for number in numbers:
             axes.text(number - 1, 1.002, str(number), **above)
-        axes.annotate(
-            "Against learner",
-            (0.5, 1),
-            (0, 12),
-            xycoords="axes fraction",
-            textcoords="offset points",
-            ha="center",
-        )
+        offset = {"xycoords": "axes fraction", "textcoords": "offset points"}
+        axes.annotate("Against learner", (0.5, 1), (0, 12), ha="center", **offset)

@@ -1,7 +1,7 @@
 """These panels have a named row for each thing, from the top down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -80,14 +80,8 @@ class RowChart:
             axes.axvspan(-self.margin, self.margin, color=PALE, alpha=0.6, linewidth=0, zorder=0)
         if len(self.estimates) > 1:  # which marks belong to one row
             between = places[1:] - 0.5
-            strokes(
-                axes,
-                [0, 1],
-                [between, between],
-                color=PALE,
-                linewidth=0.5,
-                transform=axes.get_yaxis_transform(),
-            )
+            rule = {"color": PALE, "linewidth": 0.5, "transform": axes.get_yaxis_transform()}
+            strokes(axes, [0, 1], [between, between], **rule)
         if self.zero:
             zero_line(axes, vertical=True)
         if self.boxes:
@@ -158,7 +152,7 @@ class Tree:
 
     joins: dict[str, tuple[str, str, float]]
     across: str
-    names: dict[str, str] = field(default_factory=dict)
+    names: dict[str, str]
     keys = ()
 
     @property

@@ -28,10 +28,6 @@ def _always(report: Report) -> bool:
     return True
 
 
-def _never(report: Report) -> bool:
-    return False
-
-
 def _with(table: str) -> Callable[[Report], bool]:
     return lambda report: bool(report.rows(table))
 
@@ -41,7 +37,7 @@ class ReportSection(NamedTuple):
     needs: str  # the table without which it does not apply
     blocks: Callable[[Report], Iterable[Block]]
     about: str = ""  # beside its title, while it is folded
-    opens: Callable[[Report], bool] = _never
+    opens: Callable[[Report], bool] = lambda report: False
 
 
 def _further_cautions(report: Report) -> Iterable[Block]:
@@ -133,8 +129,6 @@ def main_table(report: Report) -> TextTable:
         return leaderboard.main_table(report)
     if report.facts.compares:
         return differences.main_table(report) if report.headline else scores.performance_table(report)
-    return (
-        subsamples.differences_table
-        if report.facts.question == "subsamples"
-        else explanation.importance_table
-    )(report)
+    if report.facts.question == "subsamples":
+        return subsamples.differences_table(report)
+    return explanation.importance_table(report)

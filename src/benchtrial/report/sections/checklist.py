@@ -26,12 +26,9 @@ def section(report: Report) -> Iterator[Block]:
 
 def _registered(report: Report) -> tuple[str, str]:
     if report.facts.registration:
-        departures = len(report.tables["deviations"])
-        return (
-            (PARTLY, f"With {count_of(departures, 'departure')}.")
-            if departures
-            else (YES, "With no departure.")
-        )
+        if departures := len(report.tables["deviations"]):
+            return PARTLY, f"With {count_of(departures, 'departure')}."
+        return YES, "With no departure."
     if report.facts.registered_late:
         return NO, "A registration came after results existed."
     return NO, "No protocol was registered before the results."
@@ -55,12 +52,9 @@ def _criteria(report: Report) -> tuple[str, str]:
 
 
 def _failures(report: Report) -> tuple[str, str]:
-    failures = len(report.tables["failures"])
-    counted = (
-        f"{count_of(failures, 'failure')}; {POLICIES[report.facts.on_failure]}."
-        if failures
-        else "No learner failed."
-    )
+    counted = "No learner failed."
+    if failures := len(report.tables["failures"]):
+        counted = f"{count_of(failures, 'failure')}; {POLICIES[report.facts.on_failure]}."
     if report.facts.fitted_here:
         return YES, counted
     return PARTLY, f"{counted} Datasets that were left out of the table cannot be seen."
@@ -70,12 +64,9 @@ def _primary(report: Report) -> tuple[str, str]:
     used = report.primary.label
     if (registration := report.facts.registration) is None:
         return UNKNOWN, f"It is {used}, but nothing shows when it was chosen."
-    registered = report.label(registration.measure)
-    return (
-        (YES, f"It is {used}, as registered.")
-        if registered == used
-        else (NO, f"{registered} was registered, and {used} is used.")
-    )
+    if (registered := report.label(registration.measure)) == used:
+        return YES, f"It is {used}, as registered."
+    return NO, f"{registered} was registered, and {used} is used."
 
 
 def _independent(report: Report) -> tuple[str, str]:
@@ -94,7 +85,5 @@ def _independent(report: Report) -> tuple[str, str]:
         return YES, f"{found}, and each family counts once."
     if report.facts.families_stated:
         return YES, "No two are of one family."
-    return (
-        UNKNOWN,
-        f"No families were stated{', and no shared content was found' if report.facts.fitted_here else ''}.",
-    )
+    searched = ", and no shared content was found" if report.facts.fitted_here else ""
+    return UNKNOWN, f"No families were stated{searched}."

@@ -14,7 +14,7 @@ from ..drawing import Figure, figure, label
 from ..plots.curves import Curves, Trace
 from ..plots.marks import spans_decades
 from ..plots.rows import Estimates, RowChart
-from ..report import Block, Columns, Digits, Report, by_position, capital
+from ..report import Block, Columns, Digits, Report, capital
 from ..text_table import TextTable
 
 _MOST_DRAWN, _MOST_OPEN = 14, 16
@@ -37,12 +37,8 @@ def section(report: Report) -> Iterator[Block]:
 def main_table(report: Report) -> TextTable:
     every = report.conclusion.on_every_measure
     # With many pairs, the other measures would bury the primary one.
-    return _table(
-        report,
-        "comparisons",
-        "Learner minus baseline.",
-        report.headline if len(every) > _MOST_OPEN else every,
-    )
+    rows = report.headline if len(every) > _MOST_OPEN else every
+    return _table(report, "comparisons", "Learner minus baseline.", rows)
 
 
 def _table(report: Report, name: str, caption: str, rows: Sequence[Any]) -> TextTable:
@@ -56,33 +52,24 @@ def _table(report: Report, name: str, caption: str, rows: Sequence[Any]) -> Text
     digits = Digits(rows)
     size, between = digits.of("difference", signed=True), digits.interval()
     columns: Columns = [
-        (
-            "Measure",
-            lambda row: (
-                report.measures[row.measure].label if has_ratio(row) else report.in_units(row.measure)
-            ),
-        ),
+        ("Measure", lambda row: (report.label if has_ratio(row) else report.in_units)(row.measure)),
         "Comparison",
         ("Difference", lambda row: f"×{significant(row.ratio, 2)}" if has_ratio(row) else size(row)),
         ("Interval", lambda row: _ratio_interval(row) if has_ratio(row) else between(row)),
         "Adjusted p",
+        *([] if report.alone else ["Wins/ties/losses"]),
+        "Verdict",
     ]
-    wins: Columns = (
-        [] if report.alone else [("Wins/ties/losses", lambda row: f"{row.wins}/{row.ties}/{row.losses}")]
-    )
-    alone: Columns = []
     if report.conclusion.unadjusted and len(report.headline) > 1:
         caption += " The claim needs every comparison, so it rests on the unadjusted verdicts."
-        alone = [("Unadjusted", "unadjusted_verdict")]
-    return report.table(name, caption, rows, [*columns, *wins, "Verdict", *alone])
+        columns.append(("Unadjusted", "unadjusted_verdict"))
+    return report.table(name, caption, rows, columns)
 
 
 def _ratio_interval(row: Any) -> str:
-    return (
-        BLANK
-        if pd.isna(row.ratio_low)
-        else f"{significant(row.ratio_low, 2)} to {significant(row.ratio_high, 2)}"
-    )
+    if pd.isna(row.ratio_low):
+        return BLANK
+    return f"{significant(row.ratio_low, 2)} to {significant(row.ratio_high, 2)}"
 
 
 def _margin_rule(report: Report) -> str:
@@ -105,15 +92,13 @@ def _bayes(report: Report) -> Iterator[Block]:
             "the verdict."
         )
         lines = [
-            (
+            [
                 f"{report.called(row.learner)} against {report.called(row.baseline)}",
                 *map(percent, np.clip([row.better, row.equivalent, row.worse], 0.001, 0.999)),
-            )
+            ]
             for row in rows
         ]
-        yield report.table(
-            "bayes", caption, lines, by_position("Comparison", "Better", "Equivalent", "Worse"), 0
-        )
+        yield report.table("bayes", caption, lines, ["Comparison", "Better", "Equivalent", "Worse"], 0)
 
 
 def sides(report: Report, learner: str = "learner", baseline: str = "baseline") -> tuple[str, str]:
@@ -126,15 +111,13 @@ def estimates(report: Report) -> Iterator[Figure]:
     """It draws each difference with its interval."""
     measure, claim = report.primary, report.facts.has_claim
     judged = zip(report.headline, report.conclusion.decisions, strict=True)
-    known = [
-        (row, verdict) for row, verdict in judged if pd.notna(row.difference) and np.isfinite(row.difference)
-    ]
+    known = [(row, verdict) for row, verdict in judged if np.isfinite(row.difference)]
     if not known or report.has_units(measure):
         return
     known.sort(key=lambda one: (1 if claim else -1) * measure.sign * one[0].difference)
     rows = [row for row, _ in known[:_MOST_DRAWN]]
-    names = [report.called(row.baseline if claim else row.learner) for row in rows]
-    common = report.called(rows[0].learner if claim else rows[0].baseline)
+    names = [report.called(report.common_and_other(row)[1]) for row in rows]
+    common = report.called(report.common_and_other(rows[0])[0])
     verdicts: list[str] = [verdict for _, verdict in known]
     shown = {word: verdicts.count(word) for word in ("better", "worse", "equivalent") if word in verdicts}
     if len(known) == 1:
@@ -178,10 +161,8 @@ def scatter(report: Report) -> Iterator[Figure]:
     """It draws the two learners that the answer quotes, with a point for each dataset."""
     if report.alone or (pair := report.conclusion.leading) is None:
         return
-    measure, both = (
-        report.primary,
-        report.tables["_values"].loc[report.primary.name][[pair.baseline, pair.learner]],
-    )
+    measure = report.primary
+    both = report.tables["_values"].loc[measure.name][[pair.baseline, pair.learner]]
     x, y = both[np.isfinite(both).all(axis=1)].to_numpy(float).T
     if len(x) < 2:
         return
@@ -196,23 +177,13 @@ def scatter(report: Report) -> Iterator[Figure]:
     log = ""
     if report.has_units(measure):
         caption += " Each is in its own units, so only its side of the diagonal can be compared."
-        if (
-            (positive := (x > 0) & (y > 0)).sum() > 1
-            and (x >= 0).all()
-            and spans_decades([x[positive], y[positive]])
-        ):
+        positive = (x > 0) & (y > 0)
+        if positive.sum() > 1 and (x >= 0).all() and spans_decades([x[positive], y[positive]]):
             log, x, y = "xy", x[positive], y[positive]
-            caption += (
-                ""
-                if positive.all()
-                else f" The logarithmic scale leaves out {(~positive).sum()} with a zero."
-            )
+            if not positive.all():
+                caption += f" The logarithmic scale leaves out {(~positive).sum()} with a zero."
     above, below = (f"{name} ahead" for name in (learner, baseline)[:: measure.sign])
-    points = Trace(
-        x,
-        y,
-        kind="points",
-        style={"alpha": 0.75, "markeredgewidth": 0, "markersize": 4.5 if len(x) < 80 else 3},
-    )
+    style = {"alpha": 0.75, "markeredgewidth": 0, "markersize": 4.5 if len(x) < 80 else 3}
+    points = Trace(x, y, kind="points", style=style)
     across, up = (f"{capital(measure.label)}: {name}" for name in (baseline, learner))
     yield figure("scatter", caption, Curves([points], across, up, 2.9, log, diagonal=(above, below)))

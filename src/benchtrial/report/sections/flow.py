@@ -6,7 +6,7 @@ from typing import Any
 from ...errors import count_of, name_some
 from ..drawing import figure, label
 from ..plots.flow import Flow
-from ..report import Block, Report, by_position
+from ..report import Block, Columns, Report
 from ..terms import POLICIES, meaning
 from .registration import CORRECTIONS
 
@@ -30,9 +30,8 @@ def section(report: Report) -> Iterator[Block]:
         return f"{meaning(limit.meta_feature)}: {value:,.7g}, {limit.beyond}"
 
     def lost(stage: str) -> list[str]:
-        return [
-            f"{row.datasets:,}: {label(in_words(row.step), 70)}" for row in report.rows("_steps", stage=stage)
-        ]
+        steps = report.rows("_steps", stage=stage)
+        return [f"{row.datasets:,}: {label(in_words(row.step), 70)}" for row in steps]
 
     stages = [
         (count_of(len(flow), "candidate dataset"), lost("screening")),
@@ -59,13 +58,7 @@ def section(report: Report) -> Iterator[Block]:
         yield f"The list was drawn up by these criteria, which are quoted and not applied again: {'; '.join(quoted)}."
     if left_out := report.rows("flow", analysed=False):
         caption = f"The {count_of(len(left_out), 'dataset')} not analysed, and why."
-        yield report.table(
-            "left_out",
-            caption,
-            left_out,
-            ["Dataset", ("Reason", reason)],
-            _MOST_OPEN,
-        )
+        yield report.table("left_out", caption, left_out, ["Dataset", ("Reason", reason)], _MOST_OPEN)
     notes = [row for row in report.rows("notices", level="note") if row.code not in CORRECTIONS]
     if own := [row for row in notes if isinstance(row.dataset, str)]:
         yield report.table(
@@ -80,19 +73,11 @@ def failures(report: Report) -> Iterator[Block]:
         if not report.alone and report.facts.compares:
             policy = POLICIES[report.facts.on_failure]
             yield f"By this study's policy, {policy}. Robustness has the verdict under each policy."
-        who = (
-            report.tables["failures"]
-            .groupby("dataset", sort=False)["learner"]
-            .agg(lambda names: name_some(map(report.called, names), 4))
-        )
-        counts = who.value_counts().items()
-        yield report.table(
-            "failure_counts",
-            "Datasets by who failed on them.",
-            counts,
-            by_position("Failed", "Datasets"),
-            0 if len(failed) <= _MOST_OPEN else 25,
-        )
+        learners = report.tables["failures"].groupby("dataset", sort=False)["learner"]
+        who = learners.agg(lambda names: name_some(map(report.called, names), 4))
+        counts = map(list, who.value_counts().items())
+        caption, most = "Datasets by who failed on them.", 0 if len(failed) <= _MOST_OPEN else 25
+        yield report.table("failure_counts", caption, counts, ["Failed", "Datasets"], most)
         caption = "Who failed where, and why. A failure on one split is a failure on that dataset."
         yield report.table("failures", caption, failed, ["Dataset", "Learner", "Cause"], _MOST_OPEN)
     if undefined := report.rows("undefined_folds"):
@@ -100,23 +85,20 @@ def failures(report: Report) -> Iterator[Block]:
             "Folds without a score, because the target did not vary in them. They are not failures, "
             "and the mean is over the others."
         )
-        rows = [
-            (row.dataset, report.measures[row.measure].label, f"{row.undefined} of {row.folds}")
-            for row in undefined
-        ]
-        yield report.table("undefined_folds", caption, rows, by_position("Dataset", "Measure", "Folds"), 6)
+        columns: Columns = ["Dataset", "Measure", ("Folds", lambda row: f"{row.undefined} of {row.folds}")]
+        yield report.table("undefined_folds", caption, undefined, columns, 6)
     if report.rows("remarks"):
         caption = (
             "Fits that ended with a remark, and were scored as they stood. With separated classes, "
             "logistic regression has no finite optimum."
         )
         totals = [
-            (
+            [
                 report.called(learner),
                 remark,
                 f"{own['fits'].sum():,}",
                 f"{len(own)}: {name_some(own['dataset'], 3)}",
-            )
+            ]
             for (learner, remark), own in report.tables["remarks"].groupby(["learner", "remark"], sort=False)
         ]
-        yield report.table("remarks", caption, totals, by_position("Learner", "Remark", "Fits", "Datasets"))
+        yield report.table("remarks", caption, totals, ["Learner", "Remark", "Fits", "Datasets"])

@@ -9,7 +9,7 @@ import pandas as pd
 from ...errors import count_of
 from ...notices.numbers import BLANK, interval, number, places_for, places_of, significant
 from ..drawing import Figure
-from ..report import Block, Columns, Report, by_position, capital
+from ..report import Block, Columns, Report, capital
 from ..text_table import TextTable
 from . import differences, scores
 from .across_datasets import leaderboard, ranking
@@ -64,25 +64,20 @@ def _scores(report: Report) -> TextTable:
     columns: Columns = [("Learner", lambda row: _both_names(report, row.learner))]
     if averaged:
         title = capital(measure.label) if report.alone else f"Mean {measure.label}"
-        columns = [*columns, (title, lambda row: number(row.mean, places=places))]
+        columns.append((title, lambda row: number(row.mean, places=places)))
         if any(pd.notna(row.low) for row in shown) and not leaderboard.leads(report):
-            columns = [*columns, ("Interval", lambda row: interval(row.low, row.high, False, places))]
+            columns.append(("Interval", lambda row: interval(row.low, row.high, False, places)))
     elif not measure.by_task and not leaderboard.leads(report):  # whose answers rest on ranks
-        columns = [*columns, (f"Median {measure.label}", lambda row: significant(row.median))]
+        columns.append((f"Median {measure.label}", lambda row: significant(row.median)))
     if ranks:
-        columns = [*columns, ("Mean rank", lambda row: f"{ranks[row.learner]:.1f}")]
+        columns.append(("Mean rank", lambda row: f"{ranks[row.learner]:.1f}"))
     if leaderboard.leads(report):
         ratings = {row.learner: row.elo for row in report.rows("leaderboard")}
-        columns = [*columns, ("Elo", lambda row: f"{ratings[row.learner]:.0f}")]
+        columns.append(("Elo", lambda row: f"{ratings[row.learner]:.0f}"))
     if verdicts:
         own = "proposal" if report.facts.has_claim else "baseline"
-        columns = [
-            *columns,
-            (
-                f"Against {common}" if len(str(common)) <= 12 else f"Against the {own}",
-                lambda row: verdicts.get(row.learner, own),
-            ),
-        ]
+        heading = f"Against {common}" if len(str(common)) <= 12 else f"Against the {own}"
+        columns.append((heading, lambda row: verdicts.get(row.learner, own)))
     return report.table("overview", _caption(report, rows, len(shown), places), shown, columns)
 
 
@@ -96,7 +91,6 @@ def _both_names(report: Report, learner: str) -> str:
 
 def _verdicts(report: Report) -> tuple[str | None, dict[str, str]]:
     """It gives the learner that all are compared with, and the verdict beside each of the others."""
-    common, other = ("learner", "baseline") if report.facts.has_claim else ("baseline", "learner")
     if not report.headline:
         return None, {}
     verdicts: Sequence[str] = (
@@ -104,8 +98,8 @@ def _verdicts(report: Report) -> tuple[str | None, dict[str, str]]:
     )
     if report.facts.has_claim:  # each is said of the learner in its row
         verdicts = [{"better": "worse", "worse": "better"}.get(verdict, verdict) for verdict in verdicts]
-    others = (getattr(row, other) for row in report.headline)
-    return getattr(report.headline[0], common), dict(zip(others, verdicts, strict=True))
+    common, others = zip(*map(report.common_and_other, report.headline), strict=True)
+    return common[0], dict(zip(others, verdicts, strict=True))
 
 
 def _caption(report: Report, rows: list[Any], shown: int, places: int | None) -> str:
@@ -162,4 +156,4 @@ def _by_size(report: Report) -> TextTable:
     ]
     headings = (count_of(size, vary.removesuffix("s")) for vary, size in sizes)
     caption = f"The mean {report.primary.label} over the draws of each size."
-    return report.table("overview", caption, lines, by_position("Learner", *headings))
+    return report.table("overview", caption, lines, ["Learner", *headings])

@@ -27,21 +27,12 @@ def _departures(report: Report) -> Iterator[Block]:
     if not (departures := report.rows("deviations")):
         yield "This run departs from it in nothing."
         return
-    yield report.table(
-        "deviations",
-        "Departures from the registration.",
-        departures,
-        [("What", "key"), "Registered", "Actual"],
-        25,
-    )
+    caption = "Departures from the registration."
+    yield report.table("deviations", caption, departures, [("What", "key"), "Registered", "Actual"], 25)
     if not (registered := report.rows("registered")):
         yield "The registered analysis cannot be shown, because some of its fits were never made."
         return
     which = "Analysis", lambda row: "as registered" if any(row is own for own in registered) else "as changed"
     columns: Columns = [which, "Comparison", "Measure", "Datasets", "Difference", "Interval", "Verdict"]
-    yield report.table(
-        "registered",
-        "The registered analysis beside the changed one.",
-        [*registered, *report.headline],
-        columns,
-    )
+    caption = "The registered analysis beside the changed one."
+    yield report.table("registered", caption, [*registered, *report.headline], columns)

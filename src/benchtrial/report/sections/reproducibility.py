@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator
 
-from ..report import Block, Report, by_position
+from ..report import Block, Report
 
 
 def section(report: Report) -> Iterator[Block]:
     versions = ", ".join(f"{name} {number}" for name, number in report.facts.versions.items())
     yield f"Seed {report.facts.seed}. Run on {report.facts.started}. Versions: {versions}."
     datasets = report.facts.datasets
-    if any(dataset.openml_id for dataset in datasets) and not any(
-        dataset.splits_given for dataset in datasets
-    ):
+    if any(own.openml_id for own in datasets) and not any(own.splits_given for own in datasets):
         yield (
             "The splits are this study's own and not those of an OpenML task, so the scores cannot be set "
             "beside OpenML's runs."
         )
     if rows := [
-        (own.name, f"{own.n_rows:,}", f"{own.n_features:,}", own.openml_id or "", own.checksum[:16])
+        [own.name, f"{own.n_rows:,}", f"{own.n_features:,}", own.openml_id or "", own.checksum[:16]]
         for own in datasets
     ]:
         caption = "The datasets, with the start of the SHA-256 of their content as it was read."
         yield report.table(
-            "checksums", caption, rows, by_position("Dataset", "Rows", "Features", "OpenML id", "Checksum"), 1
+            "checksums", caption, rows, ["Dataset", "Rows", "Features", "OpenML id", "Checksum"], 1
         )

@@ -8,7 +8,7 @@ from ...errors import name_some
 from ...notices.numbers import BLANK, interval, number, places_of, significant
 from ..drawing import figure
 from ..plots.rows import MOST_LEARNERS_DRAWN, RowChart
-from ..report import Block, Report, by_position, capital
+from ..report import Block, Columns, Report, capital
 from ..text_table import TextTable
 from .across_datasets import leaderboard
 from .one_table.designs import scores_caption
@@ -45,10 +45,10 @@ def performance_table(report: Report) -> TextTable:
             mean, sd, median = (number(value, places=own) for value in (row.mean, row.sd, row.median))
             median = significant(row.median) if pd.isna(row.mean) else median
             between = interval(row.low, row.high, False, own)
-            lines.append((report.in_units(name), report.called(row.learner), mean, sd, between, median))
+            lines.append([report.in_units(name), report.called(row.learner), mean, sd, between, median])
         if name in yardsticks and report.dataset:
             guess = f"({report.dataset.words.guess})"
-            lines.append((measure.label, guess, number(yardsticks[name], places=places), BLANK, BLANK, BLANK))
+            lines.append([measure.label, guess, number(yardsticks[name], places=places), BLANK, BLANK, BLANK])
     count = max((row.datasets for row in report.rows("performance", measure=report.primary.name)), default=0)
     caption = (
         f"Scores over the {count} datasets that every learner has. The intervals are guarded t intervals."
@@ -64,7 +64,7 @@ def performance_table(report: Report) -> TextTable:
     if report.alone:
         caption = scores_caption(report)
         caption += " The row in brackets is what knowing no feature would score." if yardsticks else ""
-    columns = by_position("Measure", "Learner", "Mean", "SD", "Interval", "Median")
+    columns: Columns = ["Measure", "Learner", "Mean", "SD", "Interval", "Median"]
     return report.table("performance", caption, lines, columns)
 
 
@@ -91,8 +91,8 @@ def _boxes(report: Report) -> Iterator[Block]:
         # On one dataset, the first screen has each split's difference.
         if pairs := [pair for pair in report.pairs if set(pair) <= set(values) and not report.alone]:
             claim = report.facts.has_claim
-            names = [report.called(pair.baseline if claim else pair.learner) for pair in pairs]
-            common = report.called(pairs[0].learner if claim else pairs[0].baseline)
+            names = [report.called(report.common_and_other(pair)[1]) for pair in pairs]
+            common = report.called(report.common_and_other(pairs[0])[0])
             across = f"{capital(measure.label)}: {f'{common} minus each' if claim else f'difference from {common}'}"
             gaps = [values[pair.learner] - values[pair.baseline] for pair in pairs]
             panels.append(RowChart(names, across, boxes=gaps, zero=True))

@@ -19,10 +19,9 @@ def section(report: Report) -> Iterator[Block]:
             f"Some curves could not be computed, such as those of {report.called(failed[0].learner)} on "
             f"{failed[0].dataset}: {failed[0].cause}. The file tables/inspection_failures.csv has all {len(failed)}."
         )
-    if (pair := report.first_pair) is None or (
-        table := report.where("dependence_distance", **pair._asdict())
-    ).empty:
+    if (pair := report.first_pair) is None or not report.rows("dependence_distance", **pair._asdict()):
         return
+    table = report.where("dependence_distance", **pair._asdict())
     link = report.rows("dependence_correlation", **pair._asdict())[0]
     caption = (
         f"Over {link.datasets} datasets, the rank correlation between the distance of the two learners' curves and "
@@ -32,18 +31,14 @@ def section(report: Report) -> Iterator[Block]:
     )
     cases = rows_of(table.dropna(subset="case").sort_values("case"))
     named = [(row.dataset, row.distance, row.difference) for row in cases]
+    distances, differences = table[["distance", "difference"]].to_numpy(float).T
     series = [
-        Trace(
-            table["distance"].to_numpy(), table["difference"].to_numpy(), kind="points", style={"alpha": 0.6}
-        ),
+        Trace(distances, differences, kind="points", style={"alpha": 0.6}),
         Trace([row.distance for row in cases], [row.difference for row in cases], "", 1, "points"),
     ]
     up = f"Difference in {report.primary.label}"
-    yield figure(
-        "dependence_distance",
-        caption,
-        Curves(series, "Distance between the curves", up, zero=True, named=named),
-    )
+    panel = Curves(series, "Distance between the curves", up, zero=True, named=named)
+    yield figure("dependence_distance", caption, panel)
     for position, row in enumerate(cases):
         caption = (
             f"The {row.case}: {row.dataset}, with a distance of {rounded(row.distance, 2)} and a difference of "
@@ -51,10 +46,8 @@ def section(report: Report) -> Iterator[Block]:
         )
         found = report.rows("importance", dataset=row.dataset, learner=row.learner, kind="permutation")
         curves = report.where("partial_dependence", dataset=row.dataset)
-        curves, up = (
-            curves[curves["learner"].isin([row.learner, row.baseline])],
-            explanation.predicted(report, row.dataset),
-        )
+        curves = curves[curves["learner"].isin([row.learner, row.baseline])]
+        up = explanation.predicted(report, row.dataset)
         panels = [
             explanation.feature_panel(report, where(curves, feature=name), False, up, 2)
             for name in [one.feature for one in sorted(found, key=lambda one: -one.importance)[:2]]

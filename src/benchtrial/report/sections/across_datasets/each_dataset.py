@@ -76,8 +76,5 @@ def _forest(report: Report, name: str, pair: Pair, own: pd.DataFrame) -> Figure:
             " The datasets' units differ, so each is in percent of the baseline's score, unless that is zero."
         )
     estimates = Estimates(own[["difference", "low", "high"]].to_numpy(float))
-    return figure(
-        name,
-        caption,
-        RowChart(list(own["dataset"]), across, [estimates], zero=True, sides=sides(report), reach=reach),
-    )
+    panel = RowChart(list(own["dataset"]), across, [estimates], zero=True, sides=sides(report), reach=reach)
+    return figure(name, caption, panel)

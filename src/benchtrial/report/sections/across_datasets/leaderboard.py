@@ -32,7 +32,7 @@ def main_table(report: Report) -> TextTable:
             "Interval",
             lambda row: BLANK if pd.isna(row.elo_low) else f"{row.elo_low:.0f} to {row.elo_high:.0f}",
         ),
-        ("Mean rank", lambda row: f"{row.mean_rank:.1f}"),
+        "Mean rank",
         ("Possible ranks", lambda row: " to ".join(map(str, dict.fromkeys([row.rank_low, row.rank_high])))),
         ("Wins", lambda row: percent(row.win_rate)),
     ]

@@ -49,10 +49,9 @@ def correlations(report: Report) -> Iterator[Block]:
 
 
 def subgroups(report: Report) -> Iterator[Block]:
-    if (pair := report.first_pair) is None or (
-        every := report.where("_subgroup_gaps", **pair._asdict())
-    ).empty:
+    if (pair := report.first_pair) is None or not report.rows("_subgroup_gaps", **pair._asdict()):
         return
+    every = report.where("_subgroup_gaps", **pair._asdict())
     yield f"All of this is exploratory. The cuts are {'those stated' if report.facts.cuts_stated else 'the quartiles'}."
     for position, measure in enumerate(report.scoring_measures):
         own = where(every, measure=measure.name).dropna(subset="difference")
@@ -126,30 +125,23 @@ def meta_learning(report: Report) -> Iterator[Block]:
     if not (rows := report.rows("meta_learning", **pair._asdict())):
         return
     row, features = rows[0], _by_feature(report.where("meta_dependence", **pair._asdict()))
-    explained = (
-        f"{1 - row.mse / row.mse_of_mean:.0%} of the variance" if row.mse < 0.99 * row.mse_of_mean else ""
+    explains = row.mse < 0.99 * row.mse_of_mean
+    found = (
+        f"explains about {1 - row.mse / row.mse_of_mean:.0%} of the variance" if explains else "knows nothing"
     )
     yield (
         f"A regression forest predicts the difference, {report.minus(pair)}, from the meta-features. Its "
         f"cross-validated mean squared error is {rounded(row.mse, 2)}, against {rounded(row.mse_of_mean, 2)} "
-        f"for predicting the mean, so it "
-        f"{f'explains about {explained}' if explained else 'knows nothing'}."
+        f"for predicting the mean, so it {found}."
     )
-    if explained and features:
+    if explains and features:
         panels = []
         for feature, own in features:
             x, middle, lower, upper = (
                 own[["value", "median", "lower_quartile", "upper_quartile"]].to_numpy(float).T
             )
-            panels.append(
-                _panel(
-                    report,
-                    feature,
-                    [Trace(x, middle, spread=(lower, upper))],
-                    own["value"],
-                    len(features) > 1,
-                )
-            )
+            series = [Trace(x, middle, spread=(lower, upper))]
+            panels.append(_panel(report, feature, series, own["value"], len(features) > 1))
         widest = max(features, key=lambda one: np.ptp(one[1]["median"]))[0]
         caption = (
             f"The predicted difference moves most with “{widest}”. A line is the median over the datasets as one "

@@ -12,11 +12,9 @@ def section(report: Report) -> Iterator[Block]:
     if report.alone or not report.headline or not (rows := report.rows("power")):
         return
     own = rows[0]
-    needed = (
-        f" A difference as small as the margin needs {rows[1].datasets:,} datasets."
-        if report.facts.margin
-        else ""
-    )
+    needed = ""
+    if report.facts.margin:
+        needed = f" A difference as small as the margin needs {rows[1].datasets:,} datasets."
     yield (
         f"At the observed standard deviation of {rounded(own.sd, 2)}, a paired t-test on {own.datasets} "
         f"datasets detects a mean difference of {rounded(own.difference, 2)} in {report.primary.label} "

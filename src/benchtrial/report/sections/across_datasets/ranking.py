@@ -53,19 +53,16 @@ def section(report: Report) -> Iterator[Block]:
         yield from _wins(report, ranked)
     yield from _times(report)
     if report.rows("omnibus", measure=measure.name):
-        columns: Columns = ["Learner", ("Mean rank", lambda row: f"{row.mean_rank:.1f}")]
-        yield report.table("ranks", f"Mean rank in {measure.label}; 1 is best.", ranked, columns, 0)
+        yield report.table(
+            "ranks", f"Mean rank in {measure.label}; 1 is best.", ranked, ["Learner", "Mean rank"], 0
+        )
 
 
 def _unranked(report: Report) -> Iterator[Block]:
     ranked = {row.learner for row in report.ranked}
     if pairs := [row for row in report.rows("pairwise") if not {row.learner, row.other} <= ranked]:
-        columns: Columns = [
-            "Learner",
-            ("Against", lambda row: report.called(row.other)),
-            ("Wins/ties/losses", lambda row: f"{row.wins}/{row.ties}/{row.losses}"),
-            ("Adjusted p", lambda row: p_value(row.p_adjusted)),
-        ]
+        against = "Against", lambda row: report.called(row.other)
+        columns: Columns = ["Learner", against, "Wins/ties/losses", "Adjusted p"]
         caption = (
             "A learner with unreported scores is not ranked. It meets each other where both have scores."
         )

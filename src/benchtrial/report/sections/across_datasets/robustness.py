@@ -15,8 +15,8 @@ _OF_FAILURES = {
 }
 
 
-def _check(row: Any) -> str:
-    return _OF_FAILURES.get(row.check, row.check)
+def _counted(row: Any) -> str:
+    return f"{row.datasets} in {row.families:.0f}" if pd.notna(row.families) else str(row.datasets)
 
 
 def section(report: Report) -> Iterator[Block]:
@@ -36,12 +36,9 @@ def section(report: Report) -> Iterator[Block]:
         f"The comparison in {report.primary.label}, made in other ways. The datasets that are left out "
         "one at a time are those that move the mean most."
     )
-    counted = (
-        "Datasets",
-        lambda row: f"{row.datasets} in {row.families:.0f}" if pd.notna(row.families) else row.datasets,
-    )
+    check = "Check", lambda row: _OF_FAILURES.get(row.check, row.check)
     verdict = ("Verdict", report.deciding_column)
-    columns: Columns = ["Comparison", ("Check", _check), counted, "Difference", "Interval", verdict]
+    columns: Columns = ["Comparison", check, ("Datasets", _counted), "Difference", "Interval", verdict]
     yield report.table("robustness", caption, checks, columns if several else columns[1:])
     if related := report.rows("related"):
         caption = (

@@ -47,10 +47,8 @@ def section(report: Report) -> Iterator[Block]:
     yield figure(
         "looks", caption, Curves(list(_series(report)), "Datasets", "Evidence, z", zero=True, limits=limits)
     )
-    repeated, needed = (
-        ("Repeated interval", Digits(rows).interval()),
-        ("p needed", lambda row: rounded(row.level, 2)),
-    )
+    repeated = "Repeated interval", Digits(rows).interval()
+    needed = "p needed", lambda row: rounded(row.level, 2)
     verdict = ("Verdict", report.deciding_column)
     columns: Columns = ["Look", "Datasets", "Comparison", "Difference", repeated, "p", needed, verdict]
     yield report.table("looks", "Each look, with O'Brien-Fleming alpha spending.", rows, columns, 10)

@@ -27,11 +27,8 @@ def section(report: Report) -> Iterator[Block]:
             ("Interval", lambda row: ends(row.low, row.high)),  # each term has its own units
             "p",
         ]
-        ratios: Columns = [
-            (dataset.words.ratio, lambda row: _ratio(row, row.odds_ratio)),
-            ("Interval", _ratio_interval),
-        ]
-        columns = [*columns, *ratios] if dataset.words.ratio else columns
+        if name := dataset.words.ratio:
+            columns += [(name, lambda row: _ratio(row, row.odds_ratio)), ("Interval", _ratio_interval)]
         yield report.table("coefficients", _caption(report, dataset, rows[0]), rows, columns)
     for learner in dict.fromkeys(row.learner for row in every if row.separated):
         terms = [_term(row) for row in every if row.separated and row.learner == learner]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....errors import count_of
-from ...report import Block, Report, by_position
+from ...report import Block, Report
 from ..registration import CORRECTIONS
 
 _MOST_OPEN = 30
@@ -30,6 +30,6 @@ def section(report: Report) -> Iterator[Block]:
         used = f"category with {count_of(column.levels, 'level')}" if column.levels else "number"
         rows.append([column.name, used, f"{column.missing:,}"])
     yield report.table(
-        "columns", "How each column was used.", rows, by_position("Column", "Used as", "Missing"), _MOST_OPEN
+        "columns", "How each column was used.", rows, ["Column", "Used as", "Missing"], _MOST_OPEN
     )
     yield from filter(None, [report.validation.scope])

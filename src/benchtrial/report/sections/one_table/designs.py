@@ -35,7 +35,7 @@ def two_tables(report: Report) -> Iterator[Block]:
         "Role",
         ("Training rows", partial(_summary, "training")),
         ("Test rows", partial(_summary, "test")),
-        ("Standardised difference", lambda row: _blank_or(row.standardised_difference, "{:+.2f}")),
+        ("Standardised difference", _standardised),
     ]
     caption = (
         "The training rows beside the test rows: a level's share, or a number's mean (sd). The last column is "
@@ -44,8 +44,9 @@ def two_tables(report: Report) -> Iterator[Block]:
     yield report.table("two_tables", caption, rows, columns, 2 * _MOST_OPEN)
 
 
-def _blank_or(value: float, template: str) -> str:
-    return template.format(value).replace("-", "−") if pd.notna(value) else ""
+def _standardised(row: Any) -> str:
+    gap = row.standardised_difference
+    return f"{gap:+.2f}".replace("-", "−") if pd.notna(gap) else ""
 
 
 def _summary(side: str, row: Any) -> str:
@@ -53,11 +54,9 @@ def _summary(side: str, row: Any) -> str:
     if pd.isna(mean):
         return "all missing"
     places = places_for([row.training_sd])
-    shown = (
-        percent(mean)
-        if pd.notna(row.level)
-        else f"{number(mean, places=places)} ({number(sd, places=places)})"
-    )
+    shown = percent(mean)
+    if pd.isna(row.level):
+        shown = f"{number(mean, places=places)} ({number(sd, places=places)})"
     return shown + (f"; {percent(missing)} missing" if missing else "")
 
 
@@ -87,14 +86,7 @@ def centres(report: Report) -> Iterator[Block]:
 def _of_a_part(words: TargetWords) -> Columns:
     shown = rounded if words.event is None else percent
     target: Columns = [(words.mean_heading, lambda row: shown(row.target_mean))] if words.mean_heading else []
-    return [
-        ("Rows", lambda row: f"{row.rows:,}"),
-        *target,
-        "Comparison",
-        "Score",
-        "Baseline's score",
-        "Difference",
-    ]
+    return ["Rows", *target, "Comparison", "Score", "Baseline's score", "Difference"]
 
 
 def _ahead(report: Report, pair: Pair, own: pd.DataFrame, part: str) -> str:
@@ -117,14 +109,8 @@ def _forest(report: Report, name: str, pair: Pair, own: pd.DataFrame, spread: An
         values += [[average.difference, average.low, average.high]]
         values += [[average.difference, spread.new_centre_low, spread.new_centre_high]]
         caption += " The diamond is the average, which the verdict is about."
-    panel = RowChart(
-        names,
-        f"{capital(report.primary.label)}: {report.minus(pair)}",
-        [Estimates(values)],
-        zero=True,
-        sides=sides(report),
-        summaries=2 * bool(spread),
-    )
+    across, summaries = f"{capital(report.primary.label)}: {report.minus(pair)}", 2 * bool(spread)
+    panel = RowChart(names, across, [Estimates(values)], zero=True, sides=sides(report), summaries=summaries)
     return figure(name, caption, panel)
 
 
@@ -138,27 +124,17 @@ def periods(report: Report) -> Iterator[Block]:
             "If the gap is widening or closing, its average is a poor guide to the next period."
         )
         yield figure("periods", caption, _over_time(report))
-    columns: Columns = [
-        "Period",
-        ("Trained on", lambda row: f"{row.training_rows:,}"),
-        *_of_a_part(report.dataset.words),
-    ]
-    yield report.table(
-        "periods", f"Each period's result in {report.primary.label}.", rows, columns, _MOST_OPEN
-    )
+    trained = "Trained on", lambda row: f"{row.training_rows:,}"
+    columns: Columns = ["Period", trained, *_of_a_part(report.dataset.words)]
+    caption = f"Each period's result in {report.primary.label}."
+    yield report.table("periods", caption, rows, columns, _MOST_OPEN)
 
 
 def _over_time(report: Report) -> Curves:
     starts = report.validation.period_starts
-    series = [
-        Trace(
-            own["fold"].to_numpy(),
-            own[report.primary.name].to_numpy(),
-            report.called(name),
-            report.position(name),
-            "both",
-        )
-        for name, own in report.tables["scores"].groupby("learner", sort=False)
-    ]
+    series = []
+    for name, own in report.tables["scores"].groupby("learner", sort=False):
+        folds, scores = own["fold"].to_numpy(), own[report.primary.name].to_numpy()
+        series.append(Trace(folds, scores, report.called(name), report.position(name), "both"))
     levels = {"x": {float(place): start for place, start in enumerate(starts, 1)}}
     return Curves(series, "Start of the period", capital(report.primary.label), 2.5, levels=levels)

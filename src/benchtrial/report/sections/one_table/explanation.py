@@ -97,11 +97,9 @@ def curves(report: Report) -> Iterator[Block]:
     features = [feature for feature in _by_importance(report) if feature in known]
     for start in range(0, min(len(features), _MOST_CURVES), _CURVES_PER_FIGURE):
         names = features[start : start + _CURVES_PER_FIGURE]
-        half = len(names) > 2
+        half, up = len(names) > 2, predicted(report, dataset)
         panels = [
-            feature_panel(
-                report, where(table, feature=name), half, "" if half and i % 2 else predicted(report, dataset)
-            )
+            feature_panel(report, where(table, feature=name), half, "" if half and i % 2 else up)
             for i, name in enumerate(names)
         ]
         own = where(table, feature=names[0])
@@ -133,26 +131,14 @@ def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str, heig
     categorical, series = isinstance(table["value"].iloc[0], str), []
     for i, (learner, own) in enumerate(table.groupby("learner", sort=False)):
         places = np.arange(len(own), dtype=float) if categorical else own["value"].to_numpy(float)
-        beside = categorical * 0.4 * ((i + 0.5) / table["learner"].nunique() - 0.5)
+        beside = 0.4 * ((i + 0.5) / table["learner"].nunique() - 0.5)
         middle, lower, upper = own[["prediction", "lower_quartile", "upper_quartile"]].to_numpy(float).T
         name, position = report.called(learner), report.position(learner)
-        # Every line has a marker or two, so that one legend serves the categories as well.
-        style = (
-            {}
-            if categorical
-            else {"marker": marker_style(position)["marker"], "markevery": [0, -1], "markersize": 3}
-        )
-        series.append(
-            Trace(
-                places + beside,
-                middle,
-                name,
-                position,
-                "points" if categorical else "line",
-                (lower, upper),
-                style,
-            )
-        )
+        if categorical:
+            series.append(Trace(places + beside, middle, name, position, "points", (lower, upper)))
+        else:  # a marker at each end, so that one legend serves the categories as well
+            style = {"marker": marker_style(position)["marker"], "markevery": [0, -1], "markersize": 3}
+            series.append(Trace(places, middle, name, position, "line", (lower, upper), style))
     levels = {"x": dict(zip(places, own["value"], strict=True))} if categorical else {}
     shares = places, own["share"].to_numpy(float)
     return Curves(series, table["feature"].iloc[0], up, height, levels=levels, shares=shares, half=half)

@@ -1,4 +1,4 @@
-"""This section shows rOC, calibration and net benefit on one table."""
+"""This section shows ROC, calibration and net benefit on one table."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from ....notices.numbers import ends, percent, within
 from ....tables import rows_of, where
 from ...drawing import FAINT, INK, Figure, figure
 from ...plots.curves import Curves, Trace
-from ...report import Block, Columns, Digits, Report, by_position
+from ...report import Block, Columns, Digits, Report
 
 _MOST_CLASSES_SHOWN = 12
 
@@ -39,10 +39,8 @@ def section(report: Report) -> Iterator[Block]:
         yield report.table("calibration", caption, lines, line)
     if 0 < len(dataset.words.listed_classes) <= _MOST_CLASSES_SHOWN:
         by_class = tables["confusion"].groupby(["learner", "actual"], sort=False)["share"]
-        shares, columns = (
-            [(report.called(learner), actual, *map(percent, own)) for (learner, actual), own in by_class],
-            by_position("Learner", "Actual class", *dataset.words.listed_classes),
-        )
+        shares = [[report.called(learner), actual, *map(percent, own)] for (learner, actual), own in by_class]
+        columns: Columns = ["Learner", "Actual class", *dataset.words.listed_classes]
         yield report.table("confusion", "How the rows of each class were predicted.", shares, columns, 25)
     lacking = set(tables["confusion"]["learner"]) - set(tables["calibration"]["learner"])
     if lacking and dataset.words.event is not None:
@@ -73,10 +71,8 @@ def _roc(report: Report) -> Figure:
 
 
 def _calibration(report: Report, across: str, up: str) -> Figure:
-    lines, caption = (
-        [row for row in report.rows("calibration_lines") if pd.notna(row.slope_low)],
-        "Calibration.",
-    )
+    lines = [row for row in report.rows("calibration_lines") if pd.notna(row.slope_low)]
+    caption = "Calibration."
     faults = [
         f"{words} for {name_some(names, 3)}"
         for words, shown in (

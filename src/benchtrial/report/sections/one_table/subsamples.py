@@ -35,11 +35,8 @@ def section(report: Report) -> Iterator[Block]:
         gaps = report.where("subsample_differences", measure=measure.name, vary=vary)
         sizes, across = sorted(scores["size"].unique()), capital(str(vary))
         levels = {"x": {float(place): f"{size:,}" for place, size in enumerate(sizes)}}
-        panels = [
-            Curves(
-                _series(report, scores, "score", sizes), across, f"Mean {measure.label}", 1.6, levels=levels
-            )
-        ]
+        series = _series(report, scores, "score", sizes)
+        panels = [Curves(series, across, f"Mean {measure.label}", 1.6, levels=levels)]
         caption = f"The {measure.label} on random subsets of the {vary}."
         if report.first_pair and (rows := rows_of(where(gaps, **report.first_pair._asdict()))):
             course = " and ".join(
@@ -56,15 +53,10 @@ def section(report: Report) -> Iterator[Block]:
 
 def _series(report: Report, table: pd.DataFrame, value: str, sizes: list[int]) -> list[Trace]:
     who = "baseline" if report.facts.has_claim and "baseline" in table else "learner"
-    return [
-        Trace(
-            np.searchsorted(sizes, own["size"])
-            + 0.2 * ((report.position(name) + 0.5) / len(report.learners) - 0.5),
-            own[value].to_numpy(),
-            report.called(name),
-            report.position(name),
-            "both",
-            (own["lower_quartile"].to_numpy(), own["upper_quartile"].to_numpy()),
-        )
-        for name, own in table.sort_values("size", kind="stable").groupby(who, sort=False)
-    ]
+    series = []
+    for name, own in table.sort_values("size", kind="stable").groupby(who, sort=False):
+        position = report.position(name)
+        places = np.searchsorted(sizes, own["size"]) + 0.2 * ((position + 0.5) / len(report.learners) - 0.5)
+        middle, lower, upper = own[[value, "lower_quartile", "upper_quartile"]].to_numpy(float).T
+        series.append(Trace(places, middle, report.called(name), position, "both", (lower, upper)))
+    return series
