@@ -10,10 +10,9 @@ import numpy as np
 
 from ..tasks import TASKS, Family, Output, Prediction
 from . import formulas
-from .weighted import WEIGHTED
 
 Formula = Callable[..., float]
-"""It takes the truth and the prediction; one that is not in WEIGHTED takes the rows' weights too, if there are any."""
+"""It takes the truth and the prediction, and the rows' weights if there are any."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,10 @@ class Measure:
             formula = partial(formula, training=prediction.training.truth)
         if weights is None:
             return float(formula(truth, predicted))
-        formula, counted = WEIGHTED.get(self.name, formula), slice(None) if weights.all() else weights > 0
-        return (
-            float(formula(truth[counted], predicted[counted], weights[counted])) if weights.any() else np.nan
-        )
+        if not weights.any():
+            return np.nan
+        counted = slice(None) if weights.all() else weights > 0
+        return float(formula(truth[counted], predicted[counted], weights[counted]))
 
 
 def _share(name: str, label: str, needs: Output, formula: Formula) -> Measure:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..tasks import Prediction
 from . import MEASURES, Measure
-from .formulas import LOG_LOSS_CLIP, margins
+from .formulas import LOG_LOSS_CLIP, by_level, one_against_rest, tallies
 
 RowValues = Callable[..., np.ndarray]
 """It takes the truth, the prediction, and each row's share: they are above 0 and add up to 1."""
@@ -49,13 +49,13 @@ def error(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarr
 
 
 def balanced_accuracy(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    hits, actual, _ = _tallies(truth, labels, shares)
+    hits, actual, _ = tallies(truth, labels, shares)
     recalls = hits / np.where(actual, actual, 1)
     return (recalls.sum() + ((truth == labels) - recalls[truth]) / actual[truth]) / np.count_nonzero(actual)
 
 
 def f1(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    hits, actual, predicted = _tallies(truth, labels, shares)
+    hits, actual, predicted = tallies(truth, labels, shares)
     both = actual + predicted
     counted = np.array([False, True]) if len(both) == 2 else both > 0
     per_share = counted / np.where(both, both, 1) / counted.sum()
@@ -65,25 +65,15 @@ def f1(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 
 def mcc(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    hits, actual, predicted = _tallies(truth, labels, shares)
+    hits, actual, predicted = tallies(truth, labels, shares)
     if np.count_nonzero(predicted) < 2:
         return np.zeros(len(truth))
-    by_chance, actual_spread, predicted_spread = (
-        actual @ predicted,
-        1 - actual @ actual,
-        1 - predicted @ predicted,
-    )
+    by_chance = actual @ predicted
+    actual_spread, predicted_spread = 1 - actual @ actual, 1 - predicted @ predicted
     scale = np.sqrt(actual_spread * predicted_spread)
     agreement = (truth == labels) - predicted[truth] - actual[labels] + by_chance
     narrowing = (actual[truth] - 1) / actual_spread + (predicted[labels] - 1) / predicted_spread + 2
     return (agreement + (hits.sum() - by_chance) * narrowing) / scale
-
-
-def _tallies(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> list[np.ndarray]:
-    """Gives each class's shares that are rightly predicted as it, are of it, and are predicted as it."""
-    classes = max(truth.max(), labels.max()) + 1
-    counted = (truth, shares * (truth == labels)), (truth, shares), (labels, shares)
-    return [np.bincount(rows, own, classes) for rows, own in counted]
 
 
 def brier(truth: np.ndarray, probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -111,23 +101,12 @@ def mae(truth: np.ndarray, values: np.ndarray, shares: np.ndarray) -> np.ndarray
     return np.abs(truth - values)
 
 
-def _one_against_rest(
-    by_level: Callable[[np.ndarray, np.ndarray], np.ndarray],
-    truth: np.ndarray,
-    scores: np.ndarray,
-    shares: np.ndarray,
+def _over_classes(
+    of_levels: Callable[..., np.ndarray], truth: np.ndarray, scores: np.ndarray, shares: np.ndarray
 ) -> np.ndarray:
-    """Rows with equal scores are a level. `by_level` turns the shares of negatives and positives into values."""
-    labels = np.flatnonzero(np.bincount(truth))
-    if scores.shape[1] == 2:
-        labels, scores = labels[1:], margins(scores)
-    total = np.zeros(len(truth))
-    for label in labels:
-        levels, level = np.unique(scores[:, label], return_inverse=True)
-        cell = level + len(levels) * (truth == label)
-        negatives, positives = np.bincount(cell, shares, 2 * len(levels)).reshape(2, -1)
-        total += by_level(negatives, positives)[cell]
-    return total / len(labels)
+    """`of_levels` turns each level's shares of negatives and positives into values."""
+    tallied = (by_level(*pair, shares) for pair in one_against_rest(truth, scores))
+    return np.mean([of_levels(*levels)[cell] for levels, cell in tallied], axis=0)
 
 
 def _auc(negatives: np.ndarray, positives: np.ndarray) -> np.ndarray:
@@ -148,8 +127,8 @@ def _average_precision(negatives: np.ndarray, positives: np.ndarray) -> np.ndarr
 
 
 ROW_VALUES: dict[str, RowValues] = {
-    "auc": partial(_one_against_rest, _auc),
-    "average_precision": partial(_one_against_rest, _average_precision),
+    "auc": partial(_over_classes, _auc),
+    "average_precision": partial(_over_classes, _average_precision),
 } | {
     own.__name__: own for own in (accuracy, error, balanced_accuracy, f1, mcc, brier, log_loss, r2, rmse, mae)
 }
