@@ -18,7 +18,7 @@ _STRAY_SHARE = 0.05
 
 def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iterator[Notice]:
     """`seen` has the positions of each learner's features. A column that none sees can mislead none."""
-    widths = [len(levels) - 1 if levels else 1 for levels in whole.features.levels]
+    widths = whole.features.widths
     design_columns, used = max(sum(widths[j] for j in own) for own in seen), sorted(set().union(*seen))
     sample = whole if len(used) == len(widths) else replace(whole, features=whole.features.select(used))
     guards = sample.task.guards
@@ -43,8 +43,8 @@ def _few_events(codes: np.ndarray, classes: tuple[str, ...] | None, terms: int) 
 
 def _missing_codes(sample: Sample) -> Iterator[Notice]:
     """Finds a value of nines that lies far beyond all the others."""
-    features, found = sample.features, dict[float, list[str]]()
-    for name, column, levels in zip(features.names, features.values.T, features.levels, strict=True):
+    found = dict[float, list[str]]()
+    for name, levels, column in sample.features.columns():
         if levels:
             continue
         for end in (np.fmin.reduce(column), np.fmax.reduce(column)):

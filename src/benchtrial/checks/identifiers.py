@@ -40,12 +40,12 @@ _FEW_HOLDERS = 5
 
 
 @dataclass
-class Identifiers:
-    features: dict[str, str] = field(default_factory=dict)  # each that is an id, and of what kind as a phrase
-    subjects: list[str] = field(
-        default_factory=list
-    )  # features, or levels of the index, that tie rows together
-    clusters: list[str] = field(default_factory=list)  # features that may do so, and may be meant as features
+class IdColumns:
+    sure: dict[str, str]  # by feature, the kind of id that it is, as a phrase
+    subjects: list[str]  # features, or levels of the index, that tie rows together
+    clusters: list[str]  # features that may do so, and may be meant as features
+    near: dict[str, str] = field(default_factory=dict)  # like `sure`, of those such as a surname
+    subject_of: np.ndarray | None = None  # by row
 
 
 def words_of(name: str) -> list[str]:
@@ -58,7 +58,7 @@ def _names_a_subject(name: str) -> bool:
     return bool(words & _SUBJECT_WORDS) and words <= _SUBJECT_WORDS | _NUMBERING_WORDS
 
 
-def find_identifiers(sample: Sample, index: Mapping[str, pd.Index], by_content: bool) -> Identifiers:
+def find_identifiers(sample: Sample, index: Mapping[str, pd.Index], by_content: bool) -> IdColumns:
     """With `by_content`, a repeated id is also known by its rows, whatever its name."""
     names, ungrouped = sample.features.names, sample.groups is None
     judge = partial(_judge, sample, by_content and ungrouped)
@@ -77,7 +77,7 @@ def find_identifiers(sample: Sample, index: Mapping[str, pd.Index], by_content: 
         # Of equals the last is taken, and a column is easier to name than an index.
         subjects = list(filter(_names_a_subject, in_index)) or _with_most_values(in_index | repeated)
     ids_found = {name: what for name, what in found.items() if name not in repeated or name in subjects}
-    return Identifiers(ids_found, subjects, [] if subjects else _with_most_values(clusters))
+    return IdColumns(ids_found, subjects, [] if subjects else _with_most_values(clusters))
 
 
 def near_identifiers(features: Features, subjects: np.ndarray | None) -> Iterator[tuple[str, str]]:
@@ -85,7 +85,7 @@ def near_identifiers(features: Features, subjects: np.ndarray | None) -> Iterato
 
     `subjects` numbers each row's; without it, the rows are the subjects.
     """
-    for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
+    for name, levels, values in features.columns():
         if len(levels or ()) < _FEWEST_NAMED_SUBJECTS or (known := ~np.isnan(values)).sum() < _FEWEST_ROWS:
             continue
         held, count = values[known].astype(np.int64), int(known.sum())

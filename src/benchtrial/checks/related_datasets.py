@@ -36,17 +36,15 @@ def _mix(words: np.ndarray) -> np.ndarray:
     return words
 
 
-def _hashes(column: np.ndarray) -> np.ndarray:
+def _hashes(column: np.ndarray, salt: int = 1) -> np.ndarray:
     words = canonical(column).view(np.uint64)
-    words += np.uint64(1)
+    words += np.uint64(salt)
     return _mix(words)
 
 
 def cell_hashes(column: np.ndarray, position: int) -> np.ndarray:
     """Their sum over a row's columns is the row's hash."""
-    words = canonical(column).view(np.uint64)
-    words += np.uint64((position + 2) * 0x9E3779B97F4A7C15 % 2**64)
-    return _mix(words)
+    return _hashes(column, (position + 2) * 0x9E3779B97F4A7C15 % 2**64)
 
 
 def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
@@ -54,11 +52,8 @@ def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def signature_of(sample: Sample) -> ContentSignature:
-    keyed, unkeyed, varied = (
-        np.zeros(len(sample.target), np.uint64),
-        np.zeros(len(sample.target), np.uint64),
-        set(),
-    )
+    keyed, unkeyed = np.zeros((2, len(sample.target)), np.uint64)
+    varied = set()
     for column, levels in zip(
         np.asfortranarray(sample.features.values).T, sample.features.levels, strict=True
     ):

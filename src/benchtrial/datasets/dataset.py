@@ -141,7 +141,7 @@ def describe_features(features: Features) -> list[FeatureSummary]:
         FeatureSummary(
             name=name, levels=len(levels) if levels else None, missing=int(np.count_nonzero(np.isnan(values)))
         )
-        for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True)
+        for name, levels, values in features.columns()
     ]
 
 
@@ -149,7 +149,7 @@ def meta_features(sample: Sample) -> dict[str, float | None]:
     """Gives all but the forest's time. Neither the target nor a left-out column counts as a feature."""
     n, p = sample.features.values.shape
     numeric = sum(levels is None for levels in sample.features.levels)
-    d = numeric + sum(len(levels) - 1 for levels in sample.features.levels if levels)
+    d = sum(sample.features.widths)
     counts = sample.task.class_counts(sample.target)
     return {
         "n": n,

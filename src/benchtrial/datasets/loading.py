@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..checks.concerns import find_concerns, reversed_baselines
 from ..checks.copies import count_copies, with_copies_tied
+from ..checks.identifiers import IdColumns
 from ..checks.target_and_group import ids_equal_as_numbers, likelier_targets
 from ..checks.ties import FEWEST_SUBJECTS
 from ..errors import BenchtrialError
@@ -24,7 +25,7 @@ from .former import former_checksums
 from .roles.columns import ColumnRoles, UsedRows, lacking_predictions, role_choices, with_roles
 from .roles.design_plan import DesignPlan
 from .roles.features import features_of
-from .roles.id_columns import IdColumns, find_id_columns
+from .roles.id_columns import find_id_columns, subject_values
 from .roles.second_file import Joined, join_second_file
 from .roles.subgroup_columns import (
     read_for_subgroups_alone,
@@ -101,7 +102,7 @@ def load_dataset(
     split_copies = needs.split_copies or entry.split_copies
     sample, copies, untied = _with_copies(sample, plan, split_copies or needs.splits_given, needs)
     concerns += untied + punctuated_levels(features.names, features.levels)
-    design = plan.design(sample, ids.values_in(whole.features), needs.fitted, split_copies)
+    design = plan.design(sample, subject_values(ids, whole.features), needs.fitted, split_copies)
     with ThreadPoolExecutor(1) as beside:  # hashing a long table takes as long as examining it
         summed = beside.submit(checksum, design.sample)
         by_row = replace(design.sample, features=features.with_values(np.ascontiguousarray(features.values)))

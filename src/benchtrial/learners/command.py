@@ -35,6 +35,7 @@ class CommandMethod(Method):
     files: dict[str, bytes] = field(init=False)  # by argument
 
     label = "a command"
+    usual_input = InputSummary(imputed=False)
 
     def __post_init__(self) -> None:
         named = {word: self.folder / word for word in self.command if os.path.isfile(self.folder / word)}
@@ -48,9 +49,6 @@ class CommandMethod(Method):
 
     def behaviour(self) -> dict[str, int]:
         return {"command": 1}
-
-    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
-        return InputSummary(imputed=False)
 
     def check(self, parameters: Parameters) -> None:
         program = self.command[0]
@@ -135,19 +133,15 @@ class CommandModel(Model):
             said = self._method.run(Path(scratch), paths, self._seed)
             try:
                 return self._prediction(pd.read_csv(paths[2]), len(features))
-            except (FileNotFoundError, ValueError) as error:
-                problem = (
-                    "it wrote no file"
-                    if isinstance(error, FileNotFoundError)
-                    else f"its output is bad: {error}"
-                )
-                raise CommandFailed(f"{problem}. {said}".strip()) from None
+            except FileNotFoundError:
+                problem = "it wrote no file"
+            except ValueError as error:
+                problem = f"its output is bad: {error}"
+        raise CommandFailed(f"{problem}. {said}".strip())
 
     def _prediction(self, written: Any, rows: int) -> Prediction:
-        written, classes = (
-            written.drop(columns="Unnamed: 0", errors="ignore"),
-            self._sample.task.classes,
-        )  # row names
+        written = written.drop(columns="Unnamed: 0", errors="ignore")  # row names
+        classes = self._sample.task.classes
         if len(written) != rows:
             raise ValueError(f"it has {len(written):,} rows, for {rows:,} to predict")
         if (blank := written.isna().any(axis=1).to_numpy()).any():

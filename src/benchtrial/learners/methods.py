@@ -32,6 +32,7 @@ class InputSummary:
 class Method(ABC):
     family: Family | None = None  # None where it takes classes or a quantity
     label = ""
+    usual_input = InputSummary()
     opens_files = False  # whether its fits run the user's code here, which may read their files
 
     @abstractmethod
@@ -73,7 +74,7 @@ class Method(ABC):
         return 0
 
     def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
-        return InputSummary()
+        return self.usual_input
 
     def output(self, parameters: Parameters) -> Output:
         """It says what the learner gives for classes."""
@@ -134,18 +135,18 @@ class LinearMethod(BuiltInMethod):
     label: str = field()
     family: Family = field()
 
+    usual_input = InputSummary("contrasts")
+
     def behaviour(self) -> dict[str, int]:
         return {"logistic": 1} if self.family == "classification" else {"linear": 1}
 
     def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        """Only the rows show huge values, so no migration can tell which stored fits they spoilt."""
         if self.family != "classification":
             return {}
         ratio = SPIKE / 3  # a training set has other medians than the whole
         huge = Encoding(sample.features).spiked(sample.features.values, ratio)
         return {"fits to huge values": 2} if len(huge) else {}
-
-    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
-        return InputSummary("contrasts")
 
     def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.linear_model import LinearParameters, LogisticParameters
@@ -165,15 +166,13 @@ class PenalisedMethod(BuiltInMethod):
     penalties: list[float] = field()  # the strongest first, since the first among equals is chosen
 
     libraries = ("sklearn",)
+    usual_input = InputSummary("indicators")
 
     def behaviour(self) -> dict[str, int]:
         return {"lasso": 1} if self.sparse else {"ridge": 1}
 
     def usual_search(self) -> dict[str, list[UserObject]]:
         return {"penalty": self.penalties}
-
-    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
-        return InputSummary("indicators")
 
     def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.penalised_model import PenalisedParameters
@@ -188,12 +187,10 @@ class PenalisedMethod(BuiltInMethod):
 
 class BoostingMethod(BuiltInMethod):
     label, libraries = "gradient boosting", ("sklearn",)
+    usual_input = InputSummary(imputed=False)
 
     def behaviour(self) -> dict[str, int]:
         return {"boosting": 1}
-
-    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
-        return InputSummary(imputed=False)
 
     def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.boosted_model import BoostingParameters

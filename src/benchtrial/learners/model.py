@@ -51,8 +51,10 @@ class Model(ABC):
             yield replace(prediction, point=prediction.point.copy())  # it may be a view of the column
             varied.values[:, feature] = features.values[:, feature]
 
-    def _target_commonest_first(self, sample: Sample) -> np.ndarray:
+    def _target(self, sample: Sample) -> np.ndarray:
         """The built-in learners number the classes their own way, so that swapping labels changes nothing."""
+        if not self.classifies:
+            return sample.target
         position = np.zeros(self.n_classes, np.int64)
         position[self.commonest_first] = np.arange(len(self.commonest_first))
         return position[sample.target]

@@ -62,11 +62,10 @@ class Search:
             if not np.isnan(scores).all():
                 scored.append((self.measure.sign * np.nanmean(scores), candidate))
         if not scored:
-            raise (
-                errors[0]
-                if errors
-                else ValueError(f"{self.measure.name} is undefined on every inner fold; set search.measure")
+            undefined = ValueError(
+                f"{self.measure.name} is undefined on every inner fold; set search.measure"
             )
+            raise errors[0] if errors else undefined
         return max(scored, key=lambda pair: pair[0])[1], len(errors)
 
     def _score(self, model: Model, train: Sample, test: Sample) -> float:

@@ -1,5 +1,6 @@
 """A table of features in the form that every learner starts from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,14 @@ class Features:
     def __len__(self) -> int:
         return len(self.values)
 
+    def columns(self) -> Iterator[tuple[str, tuple[str, ...] | None, np.ndarray]]:
+        return zip(self.names, self.levels, self.values.T, strict=True)
+
+    @property
+    def widths(self) -> list[int]:
+        """It counts each feature's coefficients in a linear model."""
+        return [len(levels) - 1 if levels else 1 for levels in self.levels]
+
     def with_values(self, values: np.ndarray) -> "Features":
         return Features(values, self.names, self.levels)
 
@@ -41,7 +50,7 @@ class Features:
                 name: column
                 if levels is None
                 else pd.Categorical.from_codes(np.nan_to_num(column, nan=-1).astype(int), levels)
-                for name, levels, column in zip(self.names, self.levels, self.values.T, strict=True)
+                for name, levels, column in self.columns()
             }
         )
 

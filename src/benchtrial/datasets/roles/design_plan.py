@@ -63,7 +63,7 @@ class DesignPlan:
 
     @property
     def sides(self) -> list[np.ndarray]:
-        """These columns part the rows whatever their groups. UsedRows that differ in one are not tied as copies."""
+        """These columns part the rows whatever their groups. Rows that differ in one are not tied as copies."""
         return (
             [self._marks.tested.astype(float)] if self._marks else [self.times.values] if self.times else []
         )

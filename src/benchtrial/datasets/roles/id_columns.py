@@ -1,33 +1,23 @@
 """Finds a dataset's columns that name rows or subjects, and that the user has not spoken of."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ...checks.identifiers import Identifiers, find_identifiers, near_identifiers, words_of
+from ...checks.identifiers import IdColumns, find_identifiers, near_identifiers, words_of
 from ...tasks.sample import Features, Sample
 from .columns import ColumnRoles, UsedRows
 from .design_plan import DesignPlan
 
 
-@dataclass(frozen=True)
-class IdColumns:
-    sure: dict[str, str]  # by feature, the kind of id that it is
-    near: dict[str, str]  # likewise, of those such as a surname
-    subjects: list[str]  # those that tie rows together
-    subject_of: np.ndarray | None  # by row
-    clusters: list[str]
-
-    def values_in(self, features: Features) -> dict[str, np.ndarray]:
-        """Gives the ids that may name one subject in two places, as a bare row number does not."""
-        named = zip(features.names, features.levels, features.values.T, strict=True)
-        return {
-            name: values
-            for name, levels, values in named
-            if name in self.sure and (levels or not _counts_rows(name))
-        }
+def subject_values(ids: IdColumns, features: Features) -> dict[str, np.ndarray]:
+    """Gives the ids that may name one subject in two places, as a bare row number does not."""
+    return {
+        name: values
+        for name, levels, values in features.columns()
+        if name in ids.sure and (levels or not _counts_rows(name))
+    }
 
 
 def find_id_columns(
@@ -41,20 +31,20 @@ def find_id_columns(
 ) -> IdColumns:
     """The user has said which columns are `kept` and which `categorical`."""
     found = _identifiers(sample, rows, plan, {*roles.columns, *kept}, by_content)
-    sure = {column: what for column, what in found.features.items() if column not in kept}
+    sure = {column: what for column, what in found.sure.items() if column not in kept}
     subjects = [column for column in found.subjects if column not in kept]
     subject_of = _subject_of(rows, subjects[-1]) if subjects else sample.groups
     settled = {*kept, *categorical, *sure}
     near = {name: what for name, what in near_identifiers(sample.features, subject_of) if name not in settled}
-    return IdColumns(sure, near, subjects, subject_of, [name for name in found.clusters if name not in kept])
+    return IdColumns(sure, subjects, [name for name in found.clusters if name not in kept], near, subject_of)
 
 
 def _identifiers(
     sample: Sample, rows: UsedRows, plan: DesignPlan, spared: set[str], examine: bool
-) -> Identifiers:
+) -> IdColumns:
     """Training and test rows are looked at apart, since each side may number its rows from 1."""
 
-    def among(chosen: np.ndarray, indexed: bool) -> Identifiers:
+    def among(chosen: np.ndarray, indexed: bool) -> IdColumns:
         levels = rows.table.index.items() if indexed else ()
         index = {level: ids[rows.positions[chosen]] for level, ids in levels if level not in spared}
         return find_identifiers(sample.among(chosen), index, examine)
@@ -63,7 +53,7 @@ def _identifiers(
     if not plan.trains.all() and not found.subjects:
         tested = among(plan.scored, rows.second_from is None)
         found.subjects = tested.subjects
-        found.features |= {name: what for name, what in tested.features.items() if name in tested.subjects}
+        found.sure |= {name: what for name, what in tested.sure.items() if name in tested.subjects}
     return found
 
 

@@ -85,8 +85,7 @@ def encode_like(
 
 def overlaps(sample: Sample, tested: np.ndarray, ids: dict[str, np.ndarray]) -> Iterator[Notice]:
     """`ids` are the columns that name subjects, as numbers."""
-    features = sample.features
-    for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
+    for name, levels, values in sample.features.columns():
         new = tested & ~np.isnan(values) & ~np.isin(values, values[~tested]) if levels else None
         if levels and new is not None and new.any():
             unseen = [levels[int(code)] for code in np.unique(values[new])[:100]]
@@ -106,8 +105,8 @@ def rows_in_both(sample: Sample, tested: np.ndarray) -> np.ndarray:
 
 
 def beyond_training(sample: Sample, tested: np.ndarray) -> Iterator[Notice]:
-    features, columns = sample.features, []
-    for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
+    columns = []
+    for name, levels, values in sample.features.columns():
         training, test = (values[rows & ~np.isnan(values)] for rows in (~tested, tested))
         if levels is None and len(training) and len(test):
             outside = (test < training.min()) | (test > training.max())
@@ -117,10 +116,9 @@ def beyond_training(sample: Sample, tested: np.ndarray) -> Iterator[Notice]:
 
 
 def contrasts(sample: Sample, tested: np.ndarray, targets: list[str]) -> Iterator[Contrast]:
-    features = sample.features
     for name, (values, levels) in zip(targets, sample.target_columns, strict=True):
         yield from _contrasts(name, levels, values.astype(float), tested)
-    for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
+    for name, levels, values in sample.features.columns():
         yield from _contrasts(name, levels, values, tested)
 
 

@@ -124,7 +124,7 @@ def date_columns(table: TypedTable, features: Features) -> list[str]:
 
 
 def _dated_features(features: Features) -> Iterator[str]:
-    for name, levels, values in zip(features.names, features.levels, features.values.T, strict=True):
+    for name, levels, values in features.columns():
         if levels:
             dated = why_not_levels(list(levels), np.arange(len(levels))) == DATE
         elif words_of(name) in (["year"], ["yr"]) or is_named_as_date(name):

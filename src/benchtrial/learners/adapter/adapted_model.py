@@ -35,15 +35,10 @@ class AdaptedModel(Model):
     """Where an estimator refuses what it should take, it is fitted on the next form, and a remark says so."""
 
     def __init__(
-        self,
-        estimator: Any,
-        sample: Sample,
-        seed: int,
-        wanted_input: Input = "auto",
-        config: dict[str, Any] | None = None,
+        self, estimator: Any, sample: Sample, seed: int, wanted_input: Input, config: dict[str, Any]
     ) -> None:
         super().__init__(sample)
-        self._template, self._sample, self._seed, self._config = estimator, sample, seed, config or {}
+        self._template, self._sample, self._seed, self._config = estimator, sample, seed, config
         labellings = [Labelling({})]
         if self.classifies:
             labellings = labellings_for(estimator, sample.task, np.unique(sample.target))

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 from sklearn import get_config
-from sklearn.base import is_classifier, is_regressor
 from sklearn.frozen import FrozenEstimator
+from sklearn.utils import get_tags
 
 from ...errors import BenchtrialError, suggest
 from ...tasks import Output
@@ -56,13 +56,8 @@ class EstimatorMethod(Method):
             if hasattr(type(part), "_parameter_constraints"):
                 part._validate_params()
         if hasattr(estimator, "__sklearn_tags__") and hasattr(estimator, "get_params"):
-            self.family = (
-                "classification"
-                if is_classifier(estimator)
-                else "regression"
-                if is_regressor(estimator)
-                else None
-            )
+            families = {"classifier": "classification", "regressor": "regression"}
+            self.family = families.get(get_tags(estimator).estimator_type)
 
     def describe(self, parameters: Parameters, fingerprint: Fingerprint) -> Json:
         estimator = self._build(parameters)

@@ -17,10 +17,7 @@ def needs_groups(part: Any) -> bool:
 
 
 def fit_with_groups(estimator: Any, given: Any, target: np.ndarray, groups: np.ndarray | None) -> None:
-    if not any(map(needs_groups, parts_of(estimator))):
-        estimator.fit(given, target)
-        return
-    if groups is None:
+    if groups is None and any(map(needs_groups, parts_of(estimator))):
         raise LookupError("its cross-validation needs groups, and the dataset has no group column")
     # Not every estimator routes groups to its splitter, but all take a list of splits.
     for part in filter(needs_groups, _given_every_row(estimator)):

@@ -63,22 +63,14 @@ def readers_of(estimator: Any, features: Features) -> list[Any]:
     return [estimator] if _takes_categories(estimator, features) else []
 
 
-def lists_categories(part: Any) -> bool:
-    own = parameters_of(part, deep=False)
-    given = (own.get(name) for name in _CATEGORY_PARAMETERS)
-    return any(value is not None and str(value) != "from_dtype" for value in given)
-
-
 def _needs_frame(part: Any) -> bool:
     """It finds columns by name, position or type, all of which indicators would change."""
     if isinstance(part, FrozenEstimator):
         return hasattr(part, "feature_names_in_") or any(map(_needs_frame, parts_of(part.estimator)))
-    return (
-        type(part).__name__.endswith(ENCODER_NAMES)
-        or _picks_columns(part)
-        or _is_encoder(part)
-        or lists_categories(part)
-    )
+    listed = map(parameters_of(part, deep=False).get, _CATEGORY_PARAMETERS)
+    if any(value is not None and str(value) != "from_dtype" for value in listed):
+        return True
+    return type(part).__name__.endswith(ENCODER_NAMES) or _picks_columns(part) or _is_encoder(part)
 
 
 def _picks_columns(part: Any) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from ...tasks import Output
-from .estimator_parts import members_of, parameters_of, searched_values, steps_of
+from .estimator_parts import members_of, parameters_of, steps_of
 
 
 class InvalidPrediction(Exception):
@@ -50,11 +50,6 @@ def class_scores(classifier: Any, given: Any, n_classes: int) -> np.ndarray | No
     scores = np.asarray(classifier.decision_function(given))
     scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     return finite(scores, (len(given), n_classes), "decision_function")
-
-
-def has_pairwise_scores(classifier: Any) -> bool:
-    searched = any(value == "ovo" for _, value in searched_values(classifier) if isinstance(value, str))
-    return output_of(classifier) == "score" and (searched or _passes_on_pairs(classifier))
 
 
 def _scores_pairs(part: Any) -> bool:

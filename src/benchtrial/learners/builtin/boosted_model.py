@@ -46,8 +46,7 @@ class BoostedModel(Model):
             early_stopping=False,  # its random validation rows would cut across groups and time
             random_state=seed,
         )
-        target = self._target_commonest_first(sample) if self.classifies else sample.target
-        self.estimator.fit(self._columns(sample.features), target)
+        self.estimator.fit(self._columns(sample.features), self._target(sample))
 
     def predict(self, features: Features) -> Prediction:
         if self.classifies:

@@ -35,8 +35,7 @@ class Coefficient:
 
 
 def count_coefficients(sample: Sample) -> int:
-    terms = 1 + sum(len(levels) - 1 if levels else 1 for levels in sample.features.levels)
-    return terms * max(sample.n_classes - 1, 1)
+    return (1 + sum(sample.features.widths)) * max(sample.n_classes - 1, 1)
 
 
 def coefficients_of(model: "LinearModel", sample: Sample, alpha: float) -> list[Coefficient]:
@@ -44,10 +43,7 @@ def coefficients_of(model: "LinearModel", sample: Sample, alpha: float) -> list[
     from scipy.special import stdtr
 
     encoding, classes = Encoding(sample.features), np.sort(model.commonest_first)
-    estimates = np.vstack([model.intercepts, model.slopes])
-    if model.n_classes:
-        by_class = estimates[:, np.argsort(model.commonest_first)]
-        estimates = by_class[:, 1:] - by_class[:, :1]
+    estimates = model.estimates
     estimates[~model.kept] = np.nan
     errors, degrees = np.full(estimates.shape, np.nan), np.inf
     endless = np.zeros(estimates.shape, bool)

@@ -272,9 +272,7 @@ class LogisticClassifier(_Classifier):
         if sample.n_classes < 2:
             raise ValueError("Logistic regression needs two classes, but y has only one class.")
         self.model_ = model = LinearModel(sample, LogisticParameters(self.max_iter))
-        by_class = np.vstack([model.intercepts, model.slopes]).T[np.argsort(model.commonest_first)]
-        against_first = by_class[1:] - by_class[0]
-        self.intercept_, self.coef_ = against_first[:, 0], against_first[:, 1:]
+        self.intercept_, self.coef_ = model.estimates[0], model.estimates[1:].T
         self.deviance_, self.n_iter_ = model.fit.deviance, model.fit.iterations
         self.converged_, self.separated_ = model.fit.ending == "converged", model.fit.ending == "separated"
         if not self.converged_:

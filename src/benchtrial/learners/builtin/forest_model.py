@@ -69,11 +69,8 @@ class ForestModel(Model):
     def __init__(self, sample: Sample, parameters: ForestParameters, seed: int, threads: int = 1) -> None:
         started = perf_counter()
         super().__init__(sample)
-        self._encoding, self._n_trees, self.threads = (
-            Encoding(sample.features),
-            int(parameters.n_estimators),
-            threads,
-        )
+        self._encoding = Encoding(sample.features)
+        self._n_trees, self.threads = int(parameters.n_estimators), threads
         self._settings = parameters.settings(len(sample.features.names), sample.n_classes, seed)
         # A category of two levels splits just as a number does, and faster.
         levels = np.where(self._encoding.n_levels > 2, self._encoding.n_levels, 0)
@@ -117,9 +114,6 @@ class ForestModel(Model):
         result = self.forest.out_of_bag(self._matrix(sample.features.values), self._target(sample), permute)
         voted = ~np.isnan(result.predictions[:, 0])
         return self._prediction(result.predictions[voted]), voted, result.loss_rises
-
-    def _target(self, sample: Sample) -> np.ndarray:
-        return self._target_commonest_first(sample) if self.classifies else sample.target
 
     def _matrix(self, values: np.ndarray) -> np.ndarray:
         matrix = self._encoding.codes(values)

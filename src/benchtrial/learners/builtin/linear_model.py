@@ -47,12 +47,11 @@ class LinearModel(Model):
         columns = self._encoding.indicators(sample.features.values, drop_first=True)
         check_design_size(*columns.shape)
         logistic = isinstance(parameters, LogisticParameters)
-        spikes = self._spikes(sample.features) if logistic else np.empty(0, int)
+        # These columns hold a huge value, such as a code for a missing one.
+        spikes = self._starts[self._encoding.spiked(sample.features.values)] if logistic else np.empty(0, int)
         rows, width = columns.shape
-        self._centre, self.kept = (
-            np.zeros(width),
-            np.zeros(width + 1, bool),
-        )  # of the intercept and each column
+        self._centre = np.zeros(width)
+        self.kept = np.zeros(width + 1, bool)  # of the intercept and each column
         # Once as many columns are kept as there are rows, all later ones are combinations of them.
         for used in sorted({width if len(spikes) else min(many_columns(rows), width), width}):
             design, self._centre[:used], scale = _standardised(columns[:, :used], spikes)
@@ -65,25 +64,23 @@ class LinearModel(Model):
             design = design[:, kept]
 
         if isinstance(parameters, LogisticParameters):
-            labels = self._target_commonest_first(sample)
             fit = fit_logistic_with_huge_rows if len(spikes) else fit_logistic
-            self.fit = fit(design, labels, len(self.commonest_first), parameters.max_iter)
-            found, self.remarks = (
-                self.fit.coefficients,
-                [] if self.fit.ending == "converged" else [self.fit.ending],
-            )
+            self.fit = fit(design, self._target(sample), len(self.commonest_first), parameters.max_iter)
+            found = self.fit.coefficients
+            self.remarks = [] if self.fit.ending == "converged" else [self.fit.ending]
         else:
             found = np.linalg.lstsq(design, sample.target[:, None], rcond=None)[0]
         self._at_centre, self.slopes = found[0], np.zeros((width, found.shape[1]))
         self.slopes[self.kept[1:]] = found[1:] / scale[kept[1:], None]
 
-    def _spikes(self, features: Features) -> np.ndarray:
-        """It gives the positions of the columns that hold a huge value, such as a code for a missing one."""
-        return self._starts[self._encoding.spiked(features.values)]
-
     @property
-    def intercepts(self) -> np.ndarray:
-        return self._at_centre - self._centre @ self.slopes
+    def estimates(self) -> np.ndarray:
+        """It has a row for the intercept and for each column, and sets each later class against the first."""
+        found = np.vstack([self._at_centre - self._centre @ self.slopes, self.slopes])
+        if not self.classifies:
+            return found
+        by_class = found[:, np.argsort(self.commonest_first)]
+        return by_class[:, 1:] - by_class[:, :1]
 
     def predict(self, features: Features) -> Prediction:
         scores = self._scores(features.values)

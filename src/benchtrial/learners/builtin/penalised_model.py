@@ -38,7 +38,7 @@ class PenalisedModel(Model):
         columns = self._scaler.fit_transform(self._encoding.indicators(sample.features.values, False))
         total_penalty = parameters.penalty * len(columns)
         if self.classifies:
-            target = self._target_commonest_first(sample)
+            target = self._target(sample)
             self.estimator = _classifier(total_penalty, sparse, len(self.commonest_first), seed)
         else:
             self._centre, self._scale = sample.target.mean(), sample.target.std() or 1.0

@@ -44,5 +44,5 @@ def inspect_model(learner: Learner, sample: Sample, seed: int, wanted: Inspectio
         name, levels = table.names[j], table.levels[j]
         curves[name] = len(curve.grid) if levels is None else [levels[int(code)] for code in curve.grid]
         lines.append(np.vstack([curve.grid, curve.shares, curve.mean, curve.quartiles]))
-    found = importance(learner, model, sample, seed)
-    return Inspected(curves, found.loss, found.rows, {"curves": np.hstack(lines), **found.by_kind})
+    by_kind, loss, used = importance(learner, model, sample, seed)
+    return Inspected(curves, loss, used, {"curves": np.hstack(lines), **by_kind})
