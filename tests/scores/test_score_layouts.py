@@ -280,3 +280,11 @@ def test_training_and_test_scores_are_not_folds(write):
     assert list(read(path, ignore="train").scores["auc"]) == [0.7]
     with pytest.raises(BenchtrialError, match="no column or row 'tran'"):
         read(path, ignore=["train", "tran"])
+
+
+@pytest.mark.parametrize("plural", ["datasets", "repeats"])
+def test_a_layout_with_one_column_of_scores_refuses_another_meaning_of_its_columns(write, plural):
+    rows = [f"{model},Fold{fold},accuracy,binary,0.8{fold}" for model in ("lm", "rf") for fold in (1, 2, 3)]
+    path = write("\n".join(["wflow_id,id,.metric,.estimator,.estimate", *rows]))
+    with pytest.raises(BenchtrialError, match=f"holds all the scores, so the columns are no {plural}"):
+        read_scores(path, declared=Declared(columns_are=plural))

@@ -162,10 +162,15 @@ def _what_columns_are(
     given: ScoreSource, roles: ScoreRoles, names: list[str], names_a_learner: bool, declared: Declared
 ) -> tuple[str, Source]:
     if plural := declared.columns_are or given.layout.columns_are:
-        if plural[:-1] in roles.columns:
+        if name := roles.get(plural[:-1]):
             raise BenchtrialError(
-                f"In {given.grid.origin}, {shown(str(roles.get(plural[:-1])))} names the {plural}, so the columns "
+                f"In {given.grid.origin}, {shown(name)} names the {plural}, so the columns "
                 f"cannot. Check {option('columns_are')}."
+            )
+        if name := roles.get("value"):
+            raise BenchtrialError(
+                f"In {given.grid.origin}, {shown(name)} holds all the scores, so the columns are no {plural}. "
+                f"Leave out {option('columns_are')}."
             )
         return plural[:-1], "declared" if declared.columns_are else "layout"
     numbers = [int(found[2]) for name in names if (found := _NUMBERED.fullmatch(loose(name)))]
