@@ -8,7 +8,7 @@ from functools import cache
 from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, Field, PlainSerializer, PlainValidator, TypeAdapter
+from pydantic import BaseModel, Field, InstanceOf, PlainSerializer, PlainValidator, TypeAdapter
 
 from ..checks.tally import canonical
 from ..notices import Choice, Notice
@@ -78,6 +78,7 @@ class Dataset(BaseModel):
     rules: int = 1
     former_checksums: list[str] = []  # those that earlier rules may have given the same table
     read_anew: list[str] = []  # what they read otherwise, so that their checksum is unknown
+    subject_of: InstanceOf[np.ndarray] | None = Field(default=None, exclude=True)  # by row, by `subject_ids`
     rows: Callable[[], Sample] = Field(default=_not_stored, exclude=True)
 
     @property

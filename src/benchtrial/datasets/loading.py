@@ -136,6 +136,7 @@ def load_dataset(
         rules=RULES,
         read_anew=table.corrected,
         former_checksums=former_checksums(design.sample, summed.result(), whole, ids.sure, entry),
+        subject_of=ids.subject_of if ids.subjects else None,
         rows=lambda: by_row,
     )
     dataset.reading = [
