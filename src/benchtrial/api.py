@@ -1,4 +1,4 @@
-"""The public functions. Each builds a study, and asks for its result."""
+"""Each public function builds a study, and asks for its result."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -37,7 +37,7 @@ from .study.planning.subsamples import subsamples
 from .study.results.export_splits import write_splits
 from .study.results.sample_size import sample_size
 from .study.results.tabulation import last_run, tables_of
-from .study.running import status as standing
+from .study.running import status as study_status
 from .study.running.placing import place
 from .study.running.preview import preview
 from .study.running.run import own_files, run_study
@@ -183,11 +183,8 @@ def analyze(
     analysis = options.read(Analysis, measures=options.read(Declared).measure)
     declared = options.read(Declared, compared_with=analysis.baseline or analysis.claim)
     reading, seed = options.read(Reading), options.read(StudyOptions).seed
-    return _result(
-        "scores",
-        options,
-        partial(given_study, scores, declared.meta, reading, declared, analysis, seed),
-    )
+    build = partial(given_study, scores, declared.meta, reading, declared, analysis, seed)
+    return _result("scores", options, build)
 
 
 @_command("difference", "sd")
@@ -199,11 +196,9 @@ def power(options: GivenOptions) -> Result:
         52
     """
     asked = options.read(PowerOptions)
-    pilot = (
-        None
-        if asked.pilot is None
-        else (asked.pilot if isinstance(asked.pilot, Result) else load(asked.pilot)).tables
-    )
+    pilot = None
+    if asked.pilot is not None:
+        pilot = (asked.pilot if isinstance(asked.pilot, Result) else load(asked.pilot)).tables
     tables = sample_size(asked.difference, asked.sd, pilot, asked.datasets, asked.power, asked.alpha)
     return Result(tables, title="Sample size")
 
@@ -243,7 +238,7 @@ def register(study: Protocol | str, options: GivenOptions) -> Result:
     with _as_keys():
         placed = place("study", _directory(options.read(RunOptions)), partial(_planned, study, options))
         assert placed.directory
-        return Result(standing.register(placed.study, placed.directory), title=placed.study.title)
+        return Result(study_status.register(placed.study, placed.directory), title=placed.study.title)
 
 
 @_command("to", "predictions")
@@ -253,7 +248,7 @@ def splits(directory: Path, options: GivenOptions) -> Result:
 
 
 def status(directory: Path) -> Result:
-    tables, title = standing.status(directory)
+    tables, title = study_status.status(directory)
     return Result(tables, title=title)
 
 
@@ -273,10 +268,8 @@ def _as_keys() -> AbstractContextManager[None]:
 
 
 def _planned(study: Protocol | str | PathLike[str], options: GivenOptions, out: Path | None) -> Study:
-    protocol, progress = (
-        protocol_of(study, options.read(DataOptions).data),
-        Progress(options.read(RunOptions).quiet),
-    )
+    protocol = protocol_of(study, options.read(DataOptions).data)
+    progress = Progress(options.read(RunOptions).quiet)
     return plan_study(protocol, screen_datasets(protocol, progress), defaults_in(out, "study"))
 
 

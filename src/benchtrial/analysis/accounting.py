@@ -16,7 +16,7 @@ def _not_analysed(evidence: Evidence) -> dict[str, tuple[str, str]]:
     """An included dataset is lost, by a step and for a reason, if it enters no comparison on the primary measure."""
     primary, failed = evidence.primary, defaultdict(list)
     if evidence.headline:
-        used = np.any([~np.isnan(evidence.gaps(pair, primary)) for pair in evidence.headline], axis=0)
+        used = evidence.compared
     else:
         blank = np.isnan(evidence.means(primary))
         used = ~(blank & ~blank.all(axis=0)).any(axis=1) & ~blank.all(axis=1)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -168,6 +169,11 @@ class Evidence:
         """A gap is learner minus baseline on a dataset, or NaN where the pair cannot be compared."""
         return differences(*self.means_of(pair, measure, policy).T)
 
+    @cached_property
+    def compared(self) -> np.ndarray:
+        """Mark the datasets on which some pair of the headline can be compared."""
+        return np.any([~np.isnan(self.gaps(pair, self.primary)) for pair in self.headline], axis=0)
+
     def unit_gaps(self, pair: Pair, measure: Measure) -> np.ndarray:
         """Give learner minus baseline in each unit where the pair can be compared."""
         gaps = by_unit(self.gaps(pair, measure), self.units, measure.averages)
@@ -181,19 +187,12 @@ class Evidence:
         few_shared = scored[:, offered].all(axis=1).sum() < FEWEST_DATASETS
         return whole if whole.sum() >= (2 if few_shared else 3) else offered
 
-    def complete(self, measure: Measure) -> tuple[list[str], np.ndarray]:
-        """Give the learners that are ranked, and their scores on the datasets that all of them have."""
+    def complete(self, measure: Measure) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """Give the learners that are ranked, their scores on the datasets that all have, and those datasets' units."""
         offered = self.ranked(measure)
-        learners = [name for name, has in zip(self.learners, offered, strict=True) if has]
-        return learners, self.means(measure)[self._shared(measure)][:, offered]
-
-    def complete_units(self, measure: Measure) -> np.ndarray:
-        """Give the unit of each row of `complete`."""
-        return self.units[self._shared(measure)]
-
-    def _shared(self, measure: Measure) -> np.ndarray:
-        offered = self.ranked(measure)
-        return ~np.isnan(self.means(measure)[:, offered]).any(axis=1) & offered.any()
+        scores = self.means(measure)[:, offered]
+        shared = ~np.isnan(scores).any(axis=1) & offered.any()
+        return list(compress(self.learners, offered)), scores[shared], self.units[shared]
 
     def margin(self, measure: Measure) -> float | None:
         return self.analysis.margin if measure is self.primary else None

@@ -16,8 +16,7 @@ def near_perfect(measure: Measure, scores: Mapping[str, float], majority: float 
         return []
     if measure.name == "accuracy" and majority:
         least = max(least, 1 - (1 - majority) / 100)  # a rare outcome makes any learner accurate
-    reached = {learner: score for learner, score in scores.items() if score >= least}
-    if not reached:
+    if not (reached := [learner for learner, score in scores.items() if score >= least]):
         return []
-    best = max(reached, key=reached.__getitem__)
-    return [notice("near_perfect", learner=best, measure=measure.label, score=float(reached[best]))]
+    best = max(reached, key=scores.__getitem__)
+    return [notice("near_perfect", learner=best, measure=measure.label, score=float(scores[best]))]

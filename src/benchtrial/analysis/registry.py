@@ -17,8 +17,8 @@ from .across_datasets.leaderboard import leaderboard
 from .across_datasets.meta_features import correlations, meta_clusters, meta_features
 from .across_datasets.meta_learning import meta_dependence, meta_learning
 from .across_datasets.performance import performance, time_tradeoff, values
-from .across_datasets.ranks import cliques, omnibus, pairwise, ranks
-from .across_datasets.score_grid import first_places, score_grid
+from .across_datasets.ranks import cliques, first_places, omnibus, pairwise, ranks
+from .across_datasets.score_grid import score_grid
 from .across_datasets.subgroups import subgroup_gaps, subgroups, thresholds
 from .across_datasets.tree_counts import tree_counts
 from .evidence import Evidence

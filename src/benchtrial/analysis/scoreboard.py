@@ -1,6 +1,7 @@
 """The scoreboard holds the scores as arrays, and tells failures from measures that are undefined."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -63,15 +64,10 @@ class Scoreboard:
                 failed[position[name], self.column[learner]] = True
             self.failed, self.failures = dict.fromkeys(self._splits, failed), failures
         self.pooled: list[tuple[str, str]] = []  # datasets and measures
-        self._means = {name: self._mean_by_dataset(name) for name in self._splits}
 
     def pool(self, measure: Measure, dataset: int, splits: np.ndarray) -> None:
-        """Replace a dataset's scores by those in which each split has its whole repeat's."""
+        """Replace a dataset's scores by those in which each split has its whole repeat's, before any mean is read."""
         self._splits[measure.name][self._starts[dataset] : self._starts[dataset + 1]] = splits
-        counts = np.count_nonzero(~np.isnan(splits), axis=0)
-        usable = (counts > 0) & ~self.failed[measure.name][dataset]
-        totals = np.add.reduceat(np.nan_to_num(splits), [0], axis=0)[0]
-        self._means[measure.name][dataset] = totals / np.where(usable, counts, np.nan)
         self.pooled.append((self._datasets[dataset], measure.name))
 
     def splits(self, measure: Measure, dataset: int) -> np.ndarray:
@@ -88,10 +84,14 @@ class Scoreboard:
             return np.zeros((len(self._datasets), *values.shape[1:]))
         return np.add.reduceat(values.astype(float), self._starts[:-1], axis=0)
 
-    def _mean_by_dataset(self, name: str) -> np.ndarray:
-        counts = self._sum_by_dataset(~np.isnan(self._splits[name]))
-        usable = (counts > 0) & ~self.failed[name]
-        return self._sum_by_dataset(np.nan_to_num(self._splits[name])) / np.where(usable, counts, np.nan)
+    @cached_property
+    def _means(self) -> dict[str, np.ndarray]:
+        means = {}
+        for name, splits in self._splits.items():
+            counts = self._sum_by_dataset(~np.isnan(splits))
+            usable = (counts > 0) & ~self.failed[name]
+            means[name] = self._sum_by_dataset(np.nan_to_num(splits)) / np.where(usable, counts, np.nan)
+        return means
 
     def _failed_by_blanks(self, measure: Measure) -> np.ndarray:
         blank = np.isnan(self._splits[measure.name])

@@ -1,4 +1,4 @@
-"""Arguments in, text out."""
+"""The command takes arguments and prints text."""
 
 import gc
 import os
@@ -39,10 +39,8 @@ def main() -> None:
 def stop_for(error: BaseException) -> NoReturn:
     """Print one message, and no traceback."""
     if isinstance(error, KeyboardInterrupt):
-        message, status = (
-            f"Interrupted. {_RESUME}",
-            128 + (signal.SIGTERM if isinstance(error, _Terminated) else signal.SIGINT),
-        )
+        message = f"Interrupted. {_RESUME}"
+        status = 128 + (signal.SIGTERM if isinstance(error, _Terminated) else signal.SIGINT)
     elif isinstance(error, BenchtrialError):
         message, status = f"Error: {error}", error.exit_status
     else:
@@ -51,9 +49,7 @@ def stop_for(error: BaseException) -> NoReturn:
             if isinstance(error, MemoryError)
             else "Free some disk space or check the permissions"
         )
-        message, status = (
-            f"Error: {str(error) or 'out of memory'}. {remedy}. {_RESUME}",
-            IncompleteError.exit_status,
-        )
+        message = f"Error: {str(error) or 'out of memory'}. {remedy}. {_RESUME}"
+        status = IncompleteError.exit_status
     print(printable(message), file=sys.stderr)
     sys.exit(status)

@@ -1,4 +1,4 @@
-"""The commands. Each imports its work only when it runs, so that --help answers at once."""
+"""Each command imports its work only when it runs, so that --help answers at once."""
 
 import sys
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Options as flags: how typer is told of each, and how its text becomes a value."""
+"""Typer is told of each option as a flag, and the flag's text becomes a value."""
 
 from contextlib import suppress
 from inspect import Parameter

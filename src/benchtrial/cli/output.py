@@ -1,5 +1,3 @@
-"""A result on the terminal, or as JSON."""
-
 import json
 import math
 import shutil

@@ -1,4 +1,4 @@
-"""All that users are told besides the answer and errors. The sentences stand in the TOML files here."""
+"""Users are told these things besides the answer and errors. The sentences stand in the TOML files here."""
 
 from .notice import Notice, gravest_first, notice
 from .options import Spelling, option, spelled, spelling

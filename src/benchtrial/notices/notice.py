@@ -1,4 +1,4 @@
-"""A notice, and the making of its sentence.
+"""A notice gets its sentence from a catalogue.
 
 A catalogue maps a level to codes, and a code to a template. Cautions are grouped under a number: the lower, the graver.
 A template is a format string, with these additions:

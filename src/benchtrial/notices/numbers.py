@@ -1,4 +1,4 @@
-"""Numbers as a reader wants them."""
+"""These functions write numbers as a reader wants them."""
 
 from collections.abc import Iterable
 from math import floor, inf, isinf, log10

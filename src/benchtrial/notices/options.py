@@ -1,4 +1,4 @@
-"""The one place that spells an option: as a flag, as a keyword or as a protocol's key."""
+"""An option is spelled here alone: as a flag, as a keyword or as a protocol's key."""
 
 import json
 import shlex
@@ -35,16 +35,13 @@ def spelled(how: Spelling) -> Iterator[None]:
 def option(name: str, value: object = None) -> str:
     """Spell it as this user would: `--task regression`, `task="regression"` or `task = "regression"`."""
     how, literal = spelling(), json.dumps(value, ensure_ascii=False)
-    if how.protocol and (
-        key := next((one.key for one in DECLARATIONS if one.name == name and one.key), None)
-    ):
+    keys = (one.key for one in DECLARATIONS if one.name == name and one.key)
+    if how.protocol and (key := next(keys, None)):
         return f"the key {key}" if value is None else f"{key} = {literal}"
     if not how.command_line:
         literal = "True" if value is True else literal
         return f"{name}={'' if value is None else literal}"
     flag = f"--{name.replace('_', '-')}"
-    return (
-        flag
-        if value is None or value is True
-        else f"{flag}{'=' if str(value).startswith('-') else ' '}{shlex.quote(str(value))}"
-    )
+    if value is None or value is True:
+        return flag
+    return f"{flag}{'=' if str(value).startswith('-') else ' '}{shlex.quote(str(value))}"

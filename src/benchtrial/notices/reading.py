@@ -1,5 +1,3 @@
-"""How the input was read."""
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""A notice as a shared file shows it: without a cell's content, a rare level or an error's text."""
+"""A shared file shows a notice without a cell's content, a rare level or an error's text."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Every option, declared once. Its flag, keyword, protocol key, remedy and reference derive from that.
+"""Every option is declared once. Its flag, keyword, protocol key, remedy and reference derive from that.
 
 To add one, write a line in the file of its subject, and run scripts/api_reference.py. Nothing here loads a
 library, so that the command's help comes at once.

@@ -1,5 +1,3 @@
-"""What is measured, and how it is tested."""
-
 from typing import Annotated, Literal
 
 from .declaration import Option, group

@@ -1,4 +1,4 @@
-"""What a file's columns are, and which of its rows are tested."""
+"""These options say what a file's columns are, and which of its rows are tested."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""How an option is declared: `name: Annotated[type, Option(help, ...)] = default`, in a class under `@group`."""
+"""An option is declared as `name: Annotated[type, Option(help, ...)] = default`, in a class under `@group`."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Options as a function's parameters, for `help`, `inspect.signature` and the stub that type checkers read."""
+"""Options become a function's parameters, for `help`, `inspect.signature` and the stub that type checkers read."""
 
 import inspect
 import textwrap

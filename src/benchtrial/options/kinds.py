@@ -1,4 +1,4 @@
-"""The types of options' values. Pydantic checks them, and is loaded only then."""
+"""Options' values have these types. Pydantic checks them, and is loaded only then."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the commands on one table ask about it."""
+"""These options say what the commands on one table ask about it."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""How files are written, where that cannot be told from the files."""
+"""These options say how files are written, where that cannot be told from the files."""
 
 from typing import Annotated, Literal
 

@@ -1,5 +1,3 @@
-"""How rows are split at random."""
-
 from typing import Annotated, Literal
 
 from .declaration import Option, group

@@ -1,4 +1,4 @@
-"""Where a study is run and written. None of these changes a result."""
+"""These options say where a study is run and written. None of them changes a result."""
 
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""How many datasets a study needs."""
-
 from typing import Annotated
 
 from ..user_objects import UserObject

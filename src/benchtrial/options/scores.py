@@ -1,4 +1,4 @@
-"""What a table of scores that were computed elsewhere holds."""
+"""These options describe a table of scores that were computed elsewhere."""
 
 import re
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""What holds for a whole study, and where its datasets are."""
+"""These options hold for a whole study, or say where its datasets are."""
 
 from typing import Annotated, Literal
 

@@ -1,1 +1,1 @@
-"""The validated description of a study, and the built-in ones."""
+"""A protocol is the validated description of a study. Some are built in."""

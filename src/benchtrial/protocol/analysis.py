@@ -1,5 +1,3 @@
-"""A protocol's table [analysis]."""
-
 from collections.abc import Sized
 from itertools import pairwise
 from typing import Self

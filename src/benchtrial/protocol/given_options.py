@@ -1,4 +1,4 @@
-"""The options that a command was given, sorted into their groups and checked."""
+"""The options that a command was given are sorted into their groups, and checked."""
 
 from collections.abc import Mapping
 from functools import cache

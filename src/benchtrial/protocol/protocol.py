@@ -1,4 +1,4 @@
-"""A whole protocol: reading, checking and writing it. Nothing that it names is imported here."""
+"""A whole protocol is read, checked and written here. Nothing that it names is imported."""
 
 import tomllib
 from collections.abc import Mapping
@@ -149,12 +149,8 @@ def protocol_of(study: Protocol | str | PathLike[str], data: str | PathLike[str]
     protocol = study if isinstance(study, Protocol) else Protocol.read(study)
     if data is None:
         return protocol
-    sources: dict[str, object] = {
-        "folder": str(Path(data).expanduser().absolute()),
-        "openml": None,
-        "files": [],
-        "starter": False,
-    }
+    folder = str(Path(data).expanduser().absolute())
+    sources: dict[str, object] = {"folder": folder, "openml": None, "files": [], "starter": False}
     return protocol.model_copy(update={"datasets": protocol.datasets.model_copy(update=sources)})
 
 

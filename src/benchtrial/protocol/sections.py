@@ -1,4 +1,4 @@
-"""The tables of a protocol file."""
+"""A protocol file has these tables."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Final, Literal, Self, TypeVar
@@ -171,9 +171,8 @@ class SearchKeys(CheckedKeys):
 
 
 class LearnerKeys(CheckedKeys):
-    method: UserObject = (
-        None  # a built-in or an import path; in Python, an estimator, its class or a factory too
-    )
+    # It is a built-in or an import path; in Python, an estimator, its class or a factory too.
+    method: UserObject = None
     params: dict[str, UserObject] = {}
     tune: dict[str, UserObject] = {}
     search: SearchKeys = SearchKeys()
@@ -246,10 +245,15 @@ class Tuning(CheckedKeys):
 class ResamplingKeys(ResamplingOptions, CheckedKeys):
     @model_validator(mode="before")
     @classmethod
-    def _splits_that_are_asked_for_are_made(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.keys() & {"folds", "repeats", "holdout"}:
+    def _implied_keys(cls, given: Any) -> Any:
+        """Splits that are asked for are made, and a holdout is single by default."""
+        if not isinstance(given, dict) or not given.keys() & {"folds", "repeats", "holdout"}:
+            return given
+        if given.get("holdout") is None:
             return {"all_rows": False} | given
-        return given
+        if "folds" in given:
+            raise ValueError("give folds or holdout, not both.")
+        return {"all_rows": False, "repeats": 1} | given
 
     @field_validator("repeats", mode="before")
     @classmethod
@@ -269,15 +273,6 @@ class ResamplingKeys(ResamplingOptions, CheckedKeys):
             raise ValueError(f"splits takes the place of {min(others)}. Keep one.")
         return self
 
-    @model_validator(mode="before")
-    @classmethod
-    def _holdout_is_single_by_default(cls, given: Any) -> Any:
-        if not isinstance(given, dict) or given.get("holdout") is None:
-            return given
-        if "folds" in given:
-            raise ValueError("give folds or holdout, not both.")
-        return {"repeats": 1} | given
-
 
 class Limits(CheckedKeys):
     seconds: Annotated[Annotated[float, Field(gt=0)] | None, Option("Per fit.", page="faults.md")] = None
@@ -291,18 +286,13 @@ def refuse_unknown(given: Iterable[str], known: tuple[str, ...], kind: str) -> N
 
 
 def _check_range(name: str, values: Any) -> None:
-    match values:
-        case list([_, *_]):
-            return
-        case {"log": [int() | float() as low, int() | float() as high]} if (
-            0 < low < high and len(values) == 1
-        ):
-            return
-        case {"uniform": [int() | float() as low, int() | float() as high]} if (
-            low < high and len(values) == 1
-        ):
-            return
-        case {"int": [int() as low, int() as high]} if low < high and len(values) == 1:
+    if isinstance(values, list) and values:
+        return
+    match list(values.items()) if isinstance(values, Mapping) else None:
+        case [("log" | "uniform" as scale, [int() | float() as low, int() | float() as high])]:
+            if low < high and (scale == "uniform" or low > 0):
+                return
+        case [("int", [int() as low, int() as high])] if low < high:
             return
     raise ValueError(
         f"tune.{name} must be a list of values, or {{ log = [low, high] }}, {{ uniform = [low, high] }} or "

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import count_of
+from ..measures import Measure
 from ..tasks import Prediction
 from .splits import SplitId
 
@@ -19,7 +20,12 @@ class Tested:
     groups: np.ndarray | None = None
     weights: np.ndarray | None = None
     remember: Callable[[str, Callable[[], list[float]]], list[float]] = lambda key, compute: compute()
-    """Further scores of this fit, from the store if it has them under that key."""
+    """It gives further scores of this fit, from the store if it has them under that key."""
+
+    def score(self, measure: Measure, positions: np.ndarray) -> float:
+        """Score its test rows at these positions, which may repeat."""
+        weights = None if self.weights is None else self.weights[positions]
+        return measure.score(self.truth[positions], self.prediction.take(positions), weights)
 
 
 def by_repeat(fits: Sequence[Tested]) -> dict[int, list[Tested]]:

@@ -75,7 +75,6 @@ class OneTestSet:
         return self._jackknife(_SCORINGS_FOR_AN_ERROR).error
 
     def units(self) -> tuple[int, str]:
-
         return units_behind(self.fits[:1], self.measure.name in _BY_CLASS)
 
     @property
@@ -115,11 +114,6 @@ class OneTestSet:
         """Each fit's are stored: every pair needs them, and a study that is read again lacks a user's formula."""
         key, each = f"{self.measure.name}{self.measure.version}, {how}", []
         for fit in self.fits:
-            values = fit.remember(key, partial(rescore, partial(_score_of_rows, self.measure, fit)))
+            values = fit.remember(key, partial(rescore, partial(fit.score, self.measure)))
             each.append(np.array(values, float))
         return reduce(sub, each)
-
-
-def _score_of_rows(measure: Measure, fit: Tested, rows: np.ndarray) -> float:
-    weights = None if fit.weights is None else fit.weights[rows]
-    return measure.score(fit.truth[rows], fit.prediction.take(rows), weights)

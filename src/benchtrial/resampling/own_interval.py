@@ -22,11 +22,9 @@ def own_interval(
         return estimate.low, estimate.high
     if np.isinf([least, most]).any():
         limit = least if np.isfinite(least) else most
-        ends = (
-            [limit + (score - limit) * np.exp((estimate.high - score) / abs(score - limit))]
-            if score != limit
-            else []
-        )
+        if score == limit:
+            return estimate.low, estimate.high
+        ends = [limit + (score - limit) * np.exp((estimate.high - score) / abs(score - limit))]
     else:
         span = most - least
         error = (estimate.high - estimate.low) / 2 / -ndtri(alpha / 2) / span

@@ -6,7 +6,7 @@ its scale. The scores are stored, since a study that is read again lacks the use
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil
 
@@ -37,9 +37,7 @@ class Rescored:
     def of(measure: Measure, repeats: Sequence[Sequence[Tested]]) -> "Rescored":
         """No two repeats are one partition."""
         tested = [np.concatenate([fit.rows for fit in folds]) for folds in repeats]
-        if min(map(len, tested)) < len(
-            np.unique(np.concatenate(tested))
-        ):  # holdouts, which test different rows
+        if min(map(len, tested)) < len(np.unique(np.concatenate(tested))):  # holdouts test different rows
             return Rescored(_without_blocks(measure, repeats), *_by_each_repeat(measure, repeats[:1]))
         # The mean of fewer repeats varies more than that of all, so leaving some out errs on the safe side.
         folds = len(repeats[0])
@@ -104,21 +102,20 @@ def _by_row(folds: Sequence[Tested]) -> Prediction:
 
 
 def _left_out(measure: Measure, fit: Tested, block: np.ndarray) -> list[float]:
-    own, whole = block[fit.rows], _score(measure, fit.truth, fit.prediction, fit.weights)
-    scores = [whole] * (block.max() + 1)
+    own = block[fit.rows]
+    scores = [_score(measure, fit, np.arange(len(own)))] * (block.max() + 1)
     for left_out in np.unique(own):
-        kept = np.flatnonzero(own != left_out)
-        weights = None if fit.weights is None else fit.weights[kept]
-        scores[left_out] = _score(measure, fit.truth[kept], fit.prediction.take(kept), weights)
+        scores[left_out] = _score(measure, fit, np.flatnonzero(own != left_out))
     return scores
 
 
 def _crossed(measure: Measure, fit: Tested, said: Sequence[Prediction]) -> list[float]:
-    return [_score(measure, fit.truth, own.take(fit.rows), fit.weights) for own in said]
+    every = np.arange(len(fit.rows))
+    return [_score(measure, replace(fit, prediction=own.take(fit.rows)), every) for own in said]
 
 
-def _score(measure: Measure, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None) -> float:
+def _score(measure: Measure, fit: Tested, positions: np.ndarray) -> float:
     try:
-        return measure.score(truth, prediction, weights) if len(truth) else np.nan
+        return fit.score(measure, positions) if len(positions) else np.nan
     except BenchtrialError:  # it scored the whole fold, so these rows lack what it needs, such as an event
         return np.nan

@@ -57,10 +57,8 @@ def read_split_file(folder: Path, dataset: Dataset) -> Splits:
         texts, codes = distinct_texts(grid.column(name))
         values = [_set(text) if key == "set" else _whole(text) for text in texts]
         if (wrong := np.array([value is None for value in values])).any():
-            row, expected = (
-                first_row(codes, wrong),
-                "train, test or unused" if key == "set" else "a whole number from 1",
-            )
+            row = first_row(codes, wrong)
+            expected = "train, test or unused" if key == "set" else "a whole number from 1"
             raise grid.fault(name, row, f"{shown(texts[codes[row]])} is not {expected}. Correct it.")
         lines[key] = np.array(values)[codes]
     return splits_of(pd.DataFrame(lines), dataset, str(path))
@@ -102,8 +100,7 @@ def splits_of(lines: pd.DataFrame, dataset: Dataset, origin: str) -> Splits:
             if (train + test).max() > 1:
                 raise BenchtrialError(
                     f"{place} lists row {(train + test).argmax() + 1} twice. A split is a set of rows, so a "
-                    "bootstrap "
-                    "sample cannot be one."
+                    "bootstrap sample cannot be one."
                 )
             if not (train[kept].any() and test[kept].any()):
                 raise BenchtrialError(f"{place} needs both training and test rows.")

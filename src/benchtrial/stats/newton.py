@@ -126,8 +126,7 @@ def _climb(
                 break
             step /= 2
         if deviance < _SEPARATING_DEVIANCE:
-            # Every row is on its own side, so no maximum exists. More steps would mostly lengthen the
-            # coefficients.
+            # Every row is on its own side, so no maximum exists. More steps would mostly lengthen the coefficients.
             while deviance > _TOLERANCE / 10:
                 coefficients *= 1.25
                 deviance, fitted = _evaluate(design, observed, coefficients)

@@ -167,9 +167,8 @@ def sign_test(values: np.ndarray, alpha: float) -> Estimate:
     rising, n = np.sort(values), len(values)
 
     def tails(supposed: float) -> tuple[float, float]:
-        return float(bdtr((rising >= supposed).sum(), n, 0.5)), float(
-            bdtr((rising <= supposed).sum(), n, 0.5)
-        )
+        lower, higher = bdtr([(rising >= supposed).sum(), (rising <= supposed).sum()], n, 0.5)
+        return float(lower), float(higher)
 
     outside = int((bdtr(np.arange(n), n, 0.5) <= alpha / 2).sum())
     low, high = (rising[outside - 1], rising[-outside]) if outside else (-np.inf, np.inf)

@@ -35,11 +35,8 @@ def dependence_distance(evidence: Evidence) -> pd.DataFrame:
     for pair in evidence.headline[:MOST_PAIRS_EXPLORED] if evidence.inspections.curves else []:
         gaps = pd.Series(evidence.gaps(pair, evidence.primary), evidence.datasets)
         distances = _distances(evidence.get(partial_dependence), evidence.get(importance), pair)
-        both = (
-            pd.concat([distances, gaps], axis=1, keys=["distance", "gap"])
-            .replace([np.inf, -np.inf], np.nan)
-            .dropna()
-        )
+        both = pd.concat([distances, gaps], axis=1, keys=["distance", "gap"])
+        both = both[np.isfinite(both).all(axis=1)]
         cases: dict[str, str] = {}
         orders = {
             "closest curves": both["distance"],

@@ -20,7 +20,7 @@ _FEWEST_LEARNERS = 3
 
 def leaderboard(evidence: Evidence) -> pd.DataFrame:
     measure, alpha = evidence.primary, evidence.analysis.alpha
-    (learners, scores), units = evidence.complete(measure), evidence.complete_units(measure)
+    learners, scores, units = evidence.complete(measure)
     if len(learners) < _FEWEST_LEARNERS or not len(scores) or evidence.unfinished:
         return table(_COLUMNS, [])
     results = rows_by_unit(outcomes(measure.sign * scores), units)
@@ -37,12 +37,9 @@ def leaderboard(evidence: Evidence) -> pd.DataFrame:
     board["failures"] = [failed[name] for name in learners]
     for time in (SECONDS.name, PREDICT_SECONDS.name):
         board[time] = board["learner"].map(_typical(evidence, time))
-    marked = (
-        evidence.scores[evidence.scores["imputed"]] if "imputed" in evidence.scores else evidence.scores[:0]
-    )
-    board["imputed"] = (
-        board["learner"].map(marked.groupby("learner")["dataset"].nunique()).fillna(0).astype(int)
-    )
+    marked = evidence.scores[evidence.scores.get("imputed", np.zeros(len(evidence.scores), bool))]
+    imputed = marked.groupby("learner")["dataset"].nunique()
+    board["imputed"] = imputed.reindex(learners, fill_value=0).to_numpy(int)
     order = np.lexsort([learners, -board["elo"].round(6)])
     return board.iloc[order][_COLUMNS.split()].reset_index(drop=True)
 

@@ -1,5 +1,7 @@
 """These tables give the datasets' characteristics, their link with the difference, and their overlap."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 
@@ -61,12 +63,7 @@ def meta_clusters(evidence: Evidence) -> pd.DataFrame:
         return table(columns, [])
     from scipy.cluster.hierarchy import linkage
 
-    values = list(known.values())
-    distances = [
-        1 - abs(_spearman_where_known(one, other)[0])
-        for i, one in enumerate(values)
-        for other in values[i + 1 :]
-    ]
+    distances = [1 - abs(_spearman_where_known(*pair)[0]) for pair in combinations(known.values(), 2)]
     joins = linkage(np.nan_to_num(distances, nan=1).clip(0), "average")
     names = [*known, *(f"step {step + 1}" for step in range(len(joins)))]
     return table(

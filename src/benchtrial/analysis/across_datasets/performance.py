@@ -5,13 +5,15 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from ...measures import SECONDS, Measure
+from ...measures import SECONDS, TIMES, Measure
 from ...measures.ranges import score_range
 from ...resampling.base import Scored
+from ...stats.over_datasets.guarded import guarded_t_test
+from ...stats.paired import has_variance, median
 from ...tables import table
-from ..evidence import Evidence
+from ..evidence import FEWEST_DATASETS, Evidence
+from ..units import by_unit
 from ..verdicts.per_dataset import scored
-from .own_means import over_datasets
 from .ranks import ranks
 
 
@@ -19,14 +21,14 @@ def performance(evidence: Evidence) -> pd.DataFrame:
     """It uses the datasets that every learner has, so that the rows can be compared."""
     rows, tested = [], cache(evidence.tested)
     for measure in evidence.measures:
-        learners, scores = evidence.complete(measure)
+        learners, scores, units = evidence.complete(measure)
         for learner, own in zip(learners, scores.T, strict=True):
             if len(evidence.datasets) == 1:
                 splits = evidence.board.splits(measure, 0)
                 by_split = scored(evidence, evidence.datasets[0], learner, measure, splits, tested)
                 summary = {"mean": own[0]} | _over_splits(evidence, by_split)
             else:
-                summary = over_datasets(evidence, measure, own)
+                summary = _over_datasets(evidence, measure, own, units)
             rows.append({"learner": learner, "measure": measure.name, "datasets": len(own)} | summary)
     return table("learner measure mean sd low high median datasets", rows)
 
@@ -36,14 +38,29 @@ def _over_splits(evidence: Evidence, own: Scored) -> dict[str, float]:
     if len(scores := own.scores[~np.isnan(own.scores)]) > 1 and not own.pooled:
         row |= {"sd": scores.std(ddof=1), "median": np.median(scores)}
     if ends := evidence.resamplings[dataset].interval(own, evidence.analysis):
-        row["low"], row["high"] = np.clip(ends, *_range_of(own.measure, scores))
+        least, most = score_range(own.measure)
+        # Scores from elsewhere may be on another scale, such as an R² in percent.
+        row["low"], row["high"] = np.clip(ends, least, most if scores.max() <= 1.001 * most else np.inf)
     return row
 
 
-def _range_of(measure: Measure, scores: np.ndarray) -> tuple[float, float]:
-    """Scores from elsewhere may be on another scale, such as an R² in percent."""
-    least, most = score_range(measure)
-    return least, most if scores.max() <= 1.001 * most else np.inf
+def _over_datasets(
+    evidence: Evidence, measure: Measure, scores: np.ndarray, units: np.ndarray
+) -> dict[str, float]:
+    """A learner's own score has the weights and the guards that a difference has."""
+    if not len(scores):
+        return {}
+    has_mean = measure.averages or measure.name in TIMES
+    own = by_unit(scores, units, has_mean)
+    row = {"median": median(own)} | ({"mean": own.mean()} if has_mean else {})
+    if has_mean and len(own) >= FEWEST_DATASETS:
+        row |= {"sd": own.std(ddof=1), "low": row["mean"], "high": row["mean"]}
+        if has_variance(own):
+            test = guarded_t_test(own, evidence.analysis.alpha, evidence.seed)
+            least, most = score_range(measure)  # it limits only scores that are on its scale
+            row["low"] = max(test.low, least) if own.min() >= least else test.low
+            row["high"] = min(test.high, most) if own.max() <= most else test.high
+    return row
 
 
 def values(evidence: Evidence) -> pd.DataFrame:

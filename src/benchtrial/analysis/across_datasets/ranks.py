@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from ...measures import Measure
 from ...stats.over_datasets.ranks import average_ranks, cover_by_cliques, friedman_test, signed_rank_p
 from ...stats.paired import differences, holm, sign_test
 from ...tables import table, where
@@ -12,18 +13,27 @@ from ..evidence import FEWEST_DATASETS, Evidence
 from ..units import by_unit, rows_by_unit
 
 
+def _ranks_in_datasets(measure: Measure, scores: np.ndarray) -> np.ndarray:
+    """The best gets 1."""
+    return np.array([average_ranks(row) for row in np.clip(-measure.sign * scores, -1e300, 1e300)])
+
+
 def _ranked(evidence: Evidence) -> list[tuple[str, list[str], int, np.ndarray]]:
-    """Each measure has its learners, its number of datasets, and the ranks in each unit, from 1 for the best."""
+    """Each measure has its learners, its number of datasets, and the ranks in each unit."""
     found = []
     for measure in evidence.measures:
-        learners, scores = evidence.complete(measure)
+        learners, scores, units = evidence.complete(measure)
         if len(scores):
-            finite = np.clip(-measure.sign * scores, -1e300, 1e300)
-            own = np.array([average_ranks(row) for row in finite])
-            found.append(
-                (measure.name, learners, len(own), rows_by_unit(own, evidence.complete_units(measure)))
-            )
+            own = rows_by_unit(_ranks_in_datasets(measure, scores), units)
+            found.append((measure.name, learners, len(scores), own))
     return found
+
+
+def first_places(evidence: Evidence) -> pd.DataFrame:
+    """A shared first place counts for each."""
+    learners, scores, _ = evidence.complete(evidence.primary)
+    wins = np.sum([row == row.min() for row in _ranks_in_datasets(evidence.primary, scores)], axis=0)
+    return table("learner wins", zip(learners, wins, strict=True) if len(scores) else [])
 
 
 def ranks(evidence: Evidence) -> pd.DataFrame:
@@ -59,8 +69,7 @@ def pairwise(evidence: Evidence) -> pd.DataFrame:
         if not both.any() or (few and ranked[i] and ranked[j]):
             continue
         gaps = measure.sign * differences(means[both, i], means[both, j])
-        # Wilcoxon's test ranks the sizes of the gaps, which mean nothing across datasets with different
-        # units.
+        # Wilcoxon's test ranks the sizes of the gaps, which mean nothing across datasets with different units.
         test = "wilcoxon" if measure.averages else "sign"
         own = by_unit(gaps, units, measure.averages)
         p_value = signed_rank_p(own) if measure.averages else sign_test(own, 0.05).p_value
@@ -75,16 +84,14 @@ def cliques(evidence: Evidence) -> pd.DataFrame:
 
     There is none where even a learner that won on every dataset would not be separated from another.
     """
-    (learners, _), pairs = evidence.complete(evidence.primary), evidence.get(pairwise)
-    units = len(set(evidence.complete_units(evidence.primary)))
+    learners, _, units = evidence.complete(evidence.primary)
+    pairs = evidence.get(pairwise)
     tested, pairs = pairs["p_value"].count(), pairs[pairs[["learner", "other"]].isin(learners).all(axis=1)]
-    if pairs.empty or tested * 2 * 0.5**units > evidence.analysis.alpha:
+    if pairs.empty or tested * 2 * 0.5 ** len(set(units)) > evidence.analysis.alpha:
         return table("members", [])
     mean_ranks = where(evidence.get(ranks), measure=evidence.primary.name)["mean_rank"]
-    names, joined = (
-        [learners[i] for i in np.argsort(mean_ranks.to_numpy(), kind="stable")],
-        np.eye(len(learners), dtype=bool),
-    )
+    names = [learners[i] for i in np.argsort(mean_ranks.to_numpy(), kind="stable")]
+    joined = np.eye(len(learners), dtype=bool)
     for row in pairs.itertuples():
         i, j = names.index(row.learner), names.index(row.other)
         joined[i, j] = joined[j, i] = row.p_adjusted > evidence.analysis.alpha

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ...measures import TASK_ERROR, TIMES, Measure
-from ...stats.over_datasets.ranks import average_ranks
 from ...tables import table, where
 from ..evidence import Evidence
 from ..mixed import own_measures
@@ -56,11 +55,3 @@ def _error(evidence: Evidence, position: int, measure: Measure) -> float:
         return np.nan
     overlap = evidence.test_to_train.get(dataset) or 0.0
     return _typical(splits.std(axis=0, ddof=1) * np.sqrt(1 / len(splits) + overlap))
-
-
-def first_places(evidence: Evidence) -> pd.DataFrame:
-    """It counts on the datasets that the ranks use. A shared first place counts for each."""
-    learners, scores = evidence.complete(evidence.primary)
-    ranks = [average_ranks(row) for row in np.clip(-evidence.primary.sign * scores, -1e300, 1e300)]
-    wins = np.sum([row == row.min() for row in ranks], axis=0)
-    return table("learner wins", zip(learners, wins, strict=True) if ranks else [])

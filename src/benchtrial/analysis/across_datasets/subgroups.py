@@ -19,21 +19,17 @@ _COLUMNS = "meta_feature cut side learner baseline measure datasets difference l
 
 
 def subgroups(evidence: Evidence) -> pd.DataFrame:
-    return table(_COLUMNS, evidence.get(_subgroups))
+    return evidence.get(subgroup_gaps).drop(columns="gaps")
 
 
 def subgroup_gaps(evidence: Evidence) -> pd.DataFrame:
     """It adds the differences in each subgroup."""
-    return table(f"{_COLUMNS} gaps", evidence.get(_subgroups))
-
-
-def _subgroups(evidence: Evidence) -> list[dict[str, object]]:
     measures = [measure for measure in evidence.measures if measure.name not in TIMES] or [evidence.primary]
     rows: list[dict[str, object]] = []
     for name, values in _chosen(evidence).items():
         cuts = evidence.analysis.cuts.get(name) or _quantile_cuts(evidence, values, 4)
         rows += _either_side(evidence, name, values, cuts, evidence.headline, measures)
-    return rows
+    return table(f"{_COLUMNS} gaps", rows)
 
 
 def thresholds(evidence: Evidence) -> pd.DataFrame:
@@ -54,16 +50,10 @@ def _chosen(evidence: Evidence) -> dict[str, np.ndarray]:
 
 
 def _quantile_cuts(evidence: Evidence, values: np.ndarray, parts: int) -> list[float]:
-    compared = np.any(
-        [~np.isnan(evidence.gaps(pair, evidence.primary)) for pair in evidence.headline], axis=0
-    )
-    if not len(values := values[compared & ~np.isnan(values)]):
+    if not len(values := values[evidence.compared & ~np.isnan(values)]):
         return []
-    return [
-        float(cut)
-        for cut in np.unique(np.quantile(values, np.arange(1, parts) / parts))
-        if cut > values.min()
-    ]
+    cuts = np.unique(np.quantile(values, np.arange(1, parts) / parts))
+    return cuts[cuts > values.min()].tolist()
 
 
 def _either_side(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...datasets.dataset import Dataset
 from ...measures import Measure
+from ...measures.ranges import score_range
 from ...stats.on_rows.pooled import UNKNOWN, Bounded, jackknife, over_repeats
 from ...tables import table
 from ..evidence import Evidence
@@ -38,13 +39,8 @@ def _rows(evidence: Evidence, dataset: Dataset, repeats: list[Pooled]) -> Iterat
             if dataset.task.positive is not None:
                 about["events"] = len(np.unique(np.concatenate([part.rows[part.events] for part in parts])))
             for measure in measures:
-                found = trusted(pooled_score(measure, parts, evidence.analysis.alpha), dataset)
-                yield about | {
-                    "measure": measure.name,
-                    "score": found.estimate,
-                    "low": found.low,
-                    "high": found.high,
-                }
+                score, low, high = trusted(pooled_score(measure, parts, evidence.analysis.alpha), dataset)
+                yield about | {"measure": measure.name, "score": score, "low": low, "high": high}
 
 
 def pooled_score(measure: Measure, repeats: list[Pooled], alpha: float) -> Bounded:
@@ -58,11 +54,4 @@ def pooled_score(measure: Measure, repeats: list[Pooled], alpha: float) -> Bound
     redrawn = scored[: max(_MOST_ROWS_REDRAWN // len(scored[0].rows), 1)]
     spreads = [jackknife(partial(score, own), len(own.rows), own.groups) for own in redrawn]
     mean = float(np.nanmean(scores))
-    return over_repeats([own._replace(estimate=mean) for own in spreads], alpha, _limits(measure))
-
-
-def _limits(measure: Measure) -> tuple[float, float] | None:
-    if measure.worst is None or measure.span is None:
-        return None
-    best = measure.worst + measure.sign * measure.span
-    return min(measure.worst, best), max(measure.worst, best)
+    return over_repeats([own._replace(estimate=mean) for own in spreads], alpha, score_range(measure))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from ...datasets.design import Part
 from ...resampling.base import Scored
 from ...resampling.ways.centres import ByCentre, EachCentre
+from ...stats.paired import t_estimate
 from ...tables import table
 from ...verdict import Pair
 from ..evidence import Evidence
@@ -56,7 +56,7 @@ def _by_centre(evidence: Evidence) -> list[tuple[_Comparison, ByCentre]]:
 
 def centres(evidence: Evidence) -> pd.DataFrame:
     """A centre's interval comes from its own rows, and is about the fits that it tested."""
-    rows = []
+    rows, alpha = [], evidence.analysis.alpha
     for one, found in evidence.get(_by_centre):
         described = evidence.described[one.dataset].centres
         assert described
@@ -65,10 +65,8 @@ def centres(evidence: Evidence) -> pd.DataFrame:
         ]
         for k, position in enumerate(found.centres):
             if found.errors[k] > 0 and found.units[k] > 2:
-                reach = -stdtrit(found.units[k] - 1, evidence.analysis.alpha / 2) * found.errors[k]
-                low, high = possible(
-                    evidence.primary, found.differences[k] - reach, found.differences[k] + reach
-                )
+                test = t_estimate("t", found.differences[k], found.errors[k], found.units[k] - 1, alpha)
+                low, high = possible(evidence.primary, test.low, test.high)
                 own[position].update(low=low, high=high)
             if not isinstance(found.pooled, str):
                 own[position].update(weight=found.pooled.weights[k])

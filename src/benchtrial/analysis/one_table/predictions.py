@@ -1,4 +1,4 @@
-"""What one dataset's out-of-fold predictions show beyond the scores."""
+"""These tables give what one dataset's out-of-fold predictions show beyond the scores."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -29,7 +29,7 @@ _SLOPE_INFLATION = 1.5
 
 
 def _rows(evidence: Evidence) -> dict[str, list[tuple[object, ...]]]:
-    """Of every table at once, so that each learner's predictions are read once. Only one dataset has any."""
+    """Give the rows of every table at once, so that each learner's predictions are read once."""
     rows: dict[str, list[tuple[object, ...]]] = defaultdict(list)
     if (dataset := only_dataset(evidence)) is None:
         return rows
@@ -73,7 +73,7 @@ PREDICTION_TABLES = {name: _table_of(name) for name in _COLUMNS} | {
 
 
 def calibration_of(repeats: list[Pooled], cross_validated: bool, alpha: float) -> tuple[Bounded, Bounded]:
-    """The slope and the intercept."""
+    """Give the slope and the intercept."""
     lines = [risk_curves.calibration_line(own.events, own.risks, own.weights, own.groups) for own in repeats]
     inflation = _SLOPE_INFLATION if cross_validated else 1
     slopes = [slope._replace(variance=inflation * slope.variance) for slope, _ in lines]
@@ -86,8 +86,5 @@ def _line(
     fitted = where(evidence.scores, learner=learner)[SECONDS.name].any()  # a given column takes no time
     line = calibration_of(repeats, bool(fitted) and fits > len(repeats), evidence.analysis.alpha)
     slope, intercept = (trusted(part, dataset) for part in line)
-    if np.isnan(intercept.estimate):
-        return []
-    return [
-        (learner, slope.estimate, intercept.estimate, slope.low, slope.high, intercept.low, intercept.high)
-    ]
+    row = learner, slope.estimate, intercept.estimate, slope.low, slope.high, intercept.low, intercept.high
+    return [] if np.isnan(intercept.estimate) else [row]

@@ -31,14 +31,11 @@ def failures(evidence: Evidence) -> Iterator[Notice]:
     effect = ""
     if evidence.board.failures and _over_datasets(evidence):
         checked = [one.verdict for one in evidence.get(robustness_checks) if one.kind == "failures"]
-        matters = len({(one.pair, one.decision(evidence.unadjusted)) for one in checked}) > len(
-            evidence.headline
-        )
-        effect = (
-            "; the verdict depends on how failures are counted"
-            if matters
-            else "; no failure policy changes the verdict"
-        )
+        outcomes = {(one.pair, one.decision(evidence.unadjusted)) for one in checked}
+        if len(outcomes) > len(evidence.headline):
+            effect = "; the verdict depends on how failures are counted"
+        else:
+            effect = "; no failure policy changes the verdict"
     return cautions.failures(evidence, effect)
 
 

@@ -129,10 +129,8 @@ def _with_ratio(evidence: Evidence, verdict: Verdict, measure: Measure, level: f
         gaps = paired.differences(*np.log(evidence.means_of(verdict.pair, measure)).T)
     if np.isnan(gaps).all():
         return verdict
-    own, test = (
-        by_unit(gaps, evidence.units, measure.averages),
-        run_test(evidence, gaps, measure, level, "sign"),
-    )
+    own = by_unit(gaps, evidence.units, measure.averages)
+    test = run_test(evidence, gaps, measure, level, "sign")
     ends = (test.low, test.high) if isinstance(test, Estimate) else (np.nan, np.nan)
     ratio, low, high = (float(np.exp(one)) for one in (paired.median(own[~np.isnan(own)]), *ends))
     return replace(verdict, ratio=ratio, ratio_low=low, ratio_high=high)

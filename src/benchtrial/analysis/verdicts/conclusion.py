@@ -10,10 +10,8 @@ from .per_dataset import verdicts_within
 
 
 def conclusion(evidence: Evidence) -> Conclusion:
-    every, pairs = (
-        evidence.get(verdicts_within if evidence.alone else verdicts_over_datasets),
-        {*evidence.headline},
-    )
+    every = evidence.get(verdicts_within if evidence.alone else verdicts_over_datasets)
+    pairs = set(evidence.headline)
     shown = tuple(one for one in every if one.pair in pairs)
     headline = tuple(one for one in shown if one.measure == evidence.primary.name)
     known = [one for one in headline if not isnan(one.difference)]

@@ -36,10 +36,8 @@ def scored(
     tested: Callable[[str, str], list[Tested]] | None = None,
 ) -> Scored:
     """`splits` are that dataset's scores, by learners. `tested` may be a reader that remembers."""
-    own, read = (
-        splits[:, evidence.board.column[learner]],
-        partial(tested or evidence.tested, dataset, learner),
-    )
+    own = splits[:, evidence.board.column[learner]]
+    read = partial(tested or evidence.tested, dataset, learner)
     pooled = (dataset, measure.name) in evidence.board.pooled
     return Scored(measure, own, evidence.test_to_train.get(dataset), read, pooled, learner)
 

@@ -11,21 +11,15 @@ from ..evidence import FEWEST_DATASETS, Evidence
 USUAL_POWER = 0.8
 
 
-def observed_spread(evidence: Evidence) -> tuple[int, float] | None:
-    """The pair whose differences vary most needs the largest study, so give its datasets and its sd."""
-    found = []
-    for pair in evidence.headline if evidence.primary.averages else []:
-        gaps = evidence.unit_gaps(pair, evidence.primary)
-        if len(gaps) >= FEWEST_DATASETS and has_variance(gaps):
-            found.append((len(gaps), float(gaps.std(ddof=1))))
-    return max(found, key=lambda one: one[1], default=None)
-
-
 def power(evidence: Evidence) -> pd.DataFrame:
     """The first row is what this study could detect, the next what the margin needs, and the rest a curve."""
-    if (spread := observed_spread(evidence)) is None:
+    pairs = evidence.headline if evidence.primary.averages else []
+    every = (evidence.unit_gaps(pair, evidence.primary) for pair in pairs)
+    if not (varying := [gaps for gaps in every if len(gaps) >= FEWEST_DATASETS and has_variance(gaps)]):
         return table(COLUMNS, [])
-    (datasets, sd), alpha, margin = spread, evidence.analysis.alpha, evidence.analysis.margin
+    widest = max(varying, key=lambda gaps: gaps.std(ddof=1))  # that pair needs the largest study
+    datasets, sd = len(widest), float(widest.std(ddof=1))
+    alpha, margin = evidence.analysis.alpha, evidence.analysis.margin
     rows = [detectable_row(datasets, sd, alpha, USUAL_POWER)]
     rows += [needed_row(margin, sd, alpha, USUAL_POWER)] if margin else []
     sizes = np.unique(np.geomspace(min(datasets, 5), max(4 * datasets, 100), 16).round().astype(int))

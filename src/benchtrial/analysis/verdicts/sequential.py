@@ -30,9 +30,8 @@ def look_sizes(planned: int | list[int], datasets: int) -> tuple[int, ...]:
 
 def _design(evidence: Evidence) -> tuple[np.ndarray, tuple[int, ...]]:
     """Give the datasets' positions in the order of the looks, and the looks' sizes."""
-    gaps = np.array([evidence.gaps(pair, evidence.primary) for pair in evidence.headline])
-    if evidence.replay and evidence.analysis.looks and not np.isnan(gaps).all():
-        usable = np.flatnonzero(~np.isnan(gaps).all(axis=0))
+    if evidence.replay and evidence.analysis.looks and evidence.compared.any():
+        usable = np.flatnonzero(evidence.compared)
         order = sorted(usable, key=lambda i: derive_seed(evidence.seed, "order", evidence.datasets[i]))
         return np.array(order), look_sizes(evidence.analysis.looks, len(usable))
     return np.arange(len(evidence.datasets)), evidence.looks.sizes if evidence.looks else ()
@@ -56,12 +55,9 @@ def looks(evidence: Evidence) -> pd.DataFrame:
         judged = judge_family(evidence, undecided(evidence), tests, measure, level)
         stop = _is_settled(evidence, judged) or look == len(sizes) - 1
         for one in judged:
-            row = one.row() | {
-                "z": boundary(one.p_value) * np.sign(one.difference),
-                "boundary": boundary(level),
-            }
-            row.update(look=look + 1, datasets=sizes[look], planned=sizes[-1], level=level, stop=stop)
-            rows.append(row)
+            row = one.row() | {"look": look + 1, "datasets": sizes[look], "planned": sizes[-1], "stop": stop}
+            z = boundary(one.p_value) * np.sign(one.difference)
+            rows.append(row | {"level": level, "z": z, "boundary": boundary(level)})
         if stop:
             break
     columns = "look datasets planned learner baseline measure difference low high p_value level z boundary verdict stop"

@@ -15,6 +15,7 @@ from ...protocol.sections import ResamplingKeys
 from ...stats import paired
 from ...stats.on_rows.random_effects import RandomEffects, random_effects
 from ...stats.paired import Estimate
+from ...stats.wald import kish_count
 from ...tasks.sample import Sample
 from ...verdict import Validation
 from ..base import Resampling, Scored, Tested
@@ -120,7 +121,7 @@ def _information(fit: Tested, measure: Measure) -> float:
     """A score's precision grows with the independent rows, and for a ranking, with the mix of classes."""
     weights = np.ones(len(fit.truth)) if fit.weights is None else fit.weights
     by_unit = weights if fit.groups is None else np.bincount(fit.groups, weights)
-    units = float(by_unit.sum() ** 2 / (by_unit @ by_unit))
+    units = kish_count(by_unit)
     if measure.needs != "score":
         return units
     shares = np.bincount(fit.truth) / len(fit.truth)

@@ -56,10 +56,8 @@ class Holdout(RandomSplits):
 
     def test(self, learner: Scored, baseline: Scored, analysis: Analysis) -> Estimate | str:
         """McNemar's needs a single split whose rows are independent. It is never exact under `corrected-t`."""
-        if self.repeats == 1 and (
-            counts := OneTestSet(learner.measure, learner.fits + baseline.fits).discordant()
-        ):
-            return (mcnemar_test if analysis.dataset_test == "corrected-t" else mcnemar)(
-                *counts, analysis.alpha
-            )
+        both = OneTestSet(learner.measure, learner.fits + baseline.fits) if self.repeats == 1 else None
+        if both and (counts := both.discordant()):
+            test = mcnemar_test if analysis.dataset_test == "corrected-t" else mcnemar
+            return test(*counts, analysis.alpha)
         return super().test(learner, baseline, analysis)

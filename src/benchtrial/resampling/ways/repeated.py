@@ -10,7 +10,7 @@ from ...notices import option
 from ...protocol.analysis import Analysis
 from ...stats import paired
 from ...stats.on_rows import folds_and_rows
-from ...stats.on_rows.folds_and_rows import Repeat, Spread
+from ...stats.on_rows.folds_and_rows import Spread
 from ...stats.paired import Estimate
 from ..base import Resampling, Scored
 from ..fits import Tested, by_repeat, units_behind
@@ -78,7 +78,11 @@ class Repeated(Resampling):
             return None
         alike = [[repeats[number] for number in same if number in repeats] for same in learner.partitions]
         found = folds_and_rows.spread_over_rows(
-            [_average(same) for same in alike if same],
+            [
+                replace(same[0], values=np.mean([one.values for one in same], axis=0))
+                for same in alike
+                if same
+            ],
             *_strata_and_groups(learner.fits),
             learner.test_to_train,
         )
@@ -101,10 +105,8 @@ class Repeated(Resampling):
 
 def _mostly_alike(learner: Scored, baseline: Scored) -> str | None:
     """Two lassos can drop a feature in most fits on this table and in few on the next, which no split shows."""
-    if (
-        MEASURES.get(learner.measure.name, learner.measure).needs not in ("probability", "value")
-        or learner.measure.version
-    ):
+    needs = MEASURES.get(learner.measure.name, learner.measure).needs
+    if needs not in ("probability", "value") or learner.measure.version:
         return None  # such scores tie by chance
     gaps = paired.differences(learner.scores, baseline.scores)
     splits, ties = np.count_nonzero(~np.isnan(gaps)), np.count_nonzero(gaps == 0)
@@ -148,12 +150,6 @@ def _each_partition_once(scores: np.ndarray, learner: Scored) -> np.ndarray:
     splits = [(first_repeat[fit.split[0]], fit.rows[0]) for fit in learner.fits]
     position = np.unique(splits, axis=0, return_inverse=True)[1].ravel()
     return np.bincount(position, scores) / np.bincount(position)
-
-
-def _average(same: Sequence[Repeat]) -> Repeat:
-    if len(same) == 1:
-        return same[0]
-    return replace(same[0], values=np.mean([repeat.values for repeat in same], axis=0))
 
 
 def _strata_and_groups(fits: Sequence[Tested]) -> tuple[np.ndarray, np.ndarray | None]:

@@ -54,16 +54,6 @@ def widened_t_test(scores: np.ndarray, test_to_train: float, alpha: float) -> Es
     return t_estimate(WIDENED, float(scores.mean()), float(np.sqrt(variance)), len(scores) - 1, alpha)
 
 
-def spread_over_rows(
-    repeats: Sequence[Repeat], strata: np.ndarray, groups: np.ndarray | None, test_to_train: float
-) -> Spread:
-    """`strata` and `groups` number the dataset's rows from 0. No two repeats are one partition."""
-    error, freedom = _error_over_rows(repeats, strata, groups)
-    if error:
-        error *= np.sqrt(inflation(repeats, len(strata), test_to_train))
-    return Spread(float(error), freedom)
-
-
 def spread_over_blocks(without: np.ndarray, inflated_by: float) -> Spread:
     """The jackknife takes the score without each block of rows."""
     if not has_variance(without):
@@ -74,21 +64,22 @@ def spread_over_blocks(without: np.ndarray, inflated_by: float) -> Spread:
     return Spread(float(np.sqrt(inflated_by * (blocks - 1) * squares.mean())), float(max(effective - 2, 1)))
 
 
-def _error_over_rows(
-    repeats: Sequence[Repeat], strata: np.ndarray, groups: np.ndarray | None
-) -> tuple[float, float]:
-    """Give the standard error were the models given, and its degrees of freedom. A group's rows count as one."""
+def spread_over_rows(
+    repeats: Sequence[Repeat], strata: np.ndarray, groups: np.ndarray | None, test_to_train: float
+) -> Spread:
+    """`strata` and `groups` number the dataset's rows from 0. No two repeats are one partition."""
     influence = np.zeros(len(strata))
     for repeat in repeats:
         if has_variance(repeat.values):
             influence[repeat.rows] += (repeat.values - repeat.values.mean()) / len(repeat.rows)
     influence /= len(repeats)
-    by_unit = influence if groups is None else np.bincount(groups, influence)
+    by_unit = influence if groups is None else np.bincount(groups, influence)  # a group counts as one
     if not (variance := float(by_unit @ by_unit)):
-        return 0.0, 1.0
+        return Spread(0.0, 1.0)
     units = max(_effective_units(repeats, influence, variance, strata, groups), 2)
     freedom = max(units - 2, 1)  # the mean takes one, and the feedback another
-    return float(np.sqrt(variance * units / (units - 1))), freedom
+    error = np.sqrt(variance * units / (units - 1))  # were the models given
+    return Spread(float(error * np.sqrt(inflation(repeats, len(strata), test_to_train))), freedom)
 
 
 def _effective_units(

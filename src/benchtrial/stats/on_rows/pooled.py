@@ -38,9 +38,9 @@ UNKNOWN = Bounded(np.nan, np.nan, np.nan)
 
 
 def over_repeats(
-    repeats: Sequence[RepeatEstimate], alpha: float, limits: tuple[float, float] | None = None
+    repeats: Sequence[RepeatEstimate], alpha: float, limits: tuple[float, float] = (-np.inf, np.inf)
 ) -> Bounded:
-    """Within `limits` the interval is symmetric on the log odds. Where nothing varies there is none."""
+    """Within finite `limits` the interval is symmetric on the log odds. Where nothing varies there is none."""
     from scipy.special import expit, logit
 
     if not (repeats := [one for one in repeats if np.isfinite(one.estimate)]):
@@ -49,7 +49,7 @@ def over_repeats(
     if not variance > 0:
         return Bounded(estimate, np.nan, np.nan)
     reach = critical_value(degrees, alpha) * np.sqrt(variance) * np.array([-1, 1])
-    if limits is None:
+    if np.isinf(limits).any():
         return Bounded(estimate, *(estimate + reach))
     least, span = limits[0], limits[1] - limits[0]
     if not 0 < (share := (estimate - least) / span) < 1:

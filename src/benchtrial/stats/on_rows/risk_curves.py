@@ -59,11 +59,12 @@ def calibration_line(
 ) -> tuple[RepeatEstimate, RepeatEstimate]:
     """Fit the slope on the log odds (ideally 1), and the intercept with that slope held at 1 (ideally 0)."""
     from scipy.optimize import brentq
-    from scipy.special import expit
+    from scipy.special import expit, logit
 
     if events.all() or not events.any():
         return _UNDEFINED, _UNDEFINED
-    odds, counted = _log_odds(risks, events.mean()), _or_ones(weights, events)
+    odds = logit(np.clip(risks, *clipping_bounds(risks, events.mean())))
+    counted = _or_ones(weights, events)
 
     def measured(estimate: float, design: np.ndarray, fitted: np.ndarray) -> RepeatEstimate:
         """It estimates the coefficient of the design's last column."""
@@ -86,12 +87,6 @@ def clipping_bounds(risks: np.ndarray, rate: float) -> tuple[float, float]:
     """A risk of 0 or 1 has no log odds. A rare outcome's risks may go down to its rate squared."""
     plausible = risks[(risks > rate**2) & (1 - risks > (1 - rate) ** 2)]
     return float(plausible.min(initial=_CLIP)), float(plausible.max(initial=1 - _CLIP))
-
-
-def _log_odds(risks: np.ndarray, rate: float) -> np.ndarray:
-    from scipy.special import logit
-
-    return logit(np.clip(risks, *clipping_bounds(risks, rate)))
 
 
 def _likeliest_line(design: np.ndarray, events: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -11,8 +11,7 @@ def signed_rank_posterior(values: np.ndarray, margin: float, seed: int) -> tuple
     points = np.sort(np.r_[0.0, values])
     concentration = np.ones(len(points))
     concentration[points.searchsorted(0.0)] = _PRIOR_WEIGHT
-    # With the points sorted, a sum over all pairs is a running total, read off where a pair crosses the
-    # margin.
+    # With the points sorted, a sum over all pairs is a running total, read off where a pair crosses the margin.
     crossings = [
         [points.searchsorted(edge - points, side) for side in ("left", "right")]
         for edge in (-2 * margin, 2 * margin)

@@ -1,5 +1,6 @@
 """These tests rank the scores over datasets."""
 
+from bisect import bisect_left
 from functools import lru_cache
 from math import exp, lgamma
 
@@ -61,18 +62,13 @@ def wilcoxon_test(values: np.ndarray, alpha: float) -> Estimate:
         inward = steps[::-side]
         if tails(inward[0] + side * (1 + abs(inward[0])))[side < 0] > alpha / 2:
             return side * np.inf
-        first, last = 0, len(inward) - 1
-        while first < last:
-            middle = (first + last) // 2
-            rejected = tails((inward[middle] + inward[middle + 1]) / 2)[side < 0] <= alpha / 2
-            first, last = (middle + 1, last) if rejected else (first, middle)
-        return float(inward[first])
+        between = (inward[:-1] + inward[1:]) / 2
+        return float(inward[bisect_left(between, True, key=lambda at: tails(at)[side < 0] > alpha / 2)])
 
     low, high = end(-1), end(1)
 
     def agreeing_tails(supposed: float) -> tuple[float, float]:
-        # Ties can make the test bolder exactly at a pairwise mean than just beside it; take the cautious
-        # value.
+        # Ties can make the test bolder exactly at a pairwise mean than just beside it; take the cautious value.
         nudge = 1000 * rounding if (np.abs(steps - supposed) <= rounding).any() else 0.0
         return tails(supposed - nudge)[0], tails(supposed + nudge)[1]
 

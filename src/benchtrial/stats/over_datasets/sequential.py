@@ -18,15 +18,14 @@ def nominal_levels(sizes: tuple[int, ...], alpha: float) -> tuple[float, ...]:
     spent = 4 * ndtr(ndtri(alpha / 4) / np.sqrt(shares))
     # Follow the chance of each value of the running sum, among the studies that have not yet stopped.
     sums, chances, levels = np.zeros(1), np.ones(1), []
-    for share, step, allowed in zip(
-        shares, np.sqrt(np.diff(shares, prepend=0)), np.diff(spent, prepend=0), strict=True
-    ):
-        state = (np.sqrt(share), step, sums, chances, allowed)
-        z = (
-            _HIGHEST_Z
-            if _overspent(_HIGHEST_Z, *state) >= 0
-            else brentq(_overspent, 0, _HIGHEST_Z, args=state)
-        )
+    steps = np.sqrt(np.diff(shares, prepend=0))
+
+    def overspent(z: float, share: float, step: float, allowed: float) -> float:
+        return float(2 * ndtr((sums - z * np.sqrt(share)) / step) @ chances - allowed)
+
+    for share, step, allowed in zip(shares, steps, np.diff(spent, prepend=0), strict=True):
+        look = share, step, allowed
+        z = _HIGHEST_Z if overspent(_HIGHEST_Z, *look) >= 0 else brentq(overspent, 0, _HIGHEST_Z, args=look)
         levels.append(float(2 * ndtr(-z)))
         edges = np.linspace(-z, z, _GRID_POINTS + 1) * np.sqrt(share)
         chances = np.diff(ndtr((edges[:, None] - sums) / step), axis=0) @ chances
@@ -37,9 +36,3 @@ def nominal_levels(sizes: tuple[int, ...], alpha: float) -> tuple[float, ...]:
 def boundary(p_value: float) -> float:
     """Give the size of z at a two-sided p-value."""
     return float(-ndtri(max(p_value, 1e-16) / 2))
-
-
-def _overspent(
-    z: float, scale: float, step: float, sums: np.ndarray, chances: np.ndarray, allowed: float
-) -> float:
-    return float(2 * ndtr((sums - z * scale) / step) @ chances - allowed)
