@@ -1,4 +1,4 @@
-"""What a user can say about a file."""
+"""This module holds what a user can say about a file."""
 
 from typing import TYPE_CHECKING
 

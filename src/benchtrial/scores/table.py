@@ -1,4 +1,4 @@
-"""What the user says about a table of scores, and what reading it gives."""
+"""This module holds what the user says about a table of scores, and what reading it gives."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,9 +17,8 @@ from ..readers.names import find_column
 
 KEYS = ("dataset", "learner", "repeat", "fold")
 IMPUTED = "imputed"  # whether the source marks the row's scores as stand-ins
-UNREPORTED = float(
-    "inf"
-)  # in place of a score, until the sources are merged. An infinite score is NaN by then.
+# It stands in place of a score until the sources are merged. An infinite score is NaN by then.
+UNREPORTED = float("inf")
 UNNAMED_MEASURE = "score"
 
 Source = Literal["declared", "layout", "assumed"]
@@ -40,7 +39,7 @@ class Declared(DirectionOptions, ScoreOptions, CheckedKeys):
 
 @dataclass(frozen=True)
 class Found:
-    """Where the datasets, the learners, the repeats or the folds are named."""
+    """It says where the datasets, the learners, the repeats or the folds are named."""
 
     where: str
     source: Source
@@ -63,7 +62,7 @@ class Checksums(NamedTuple):
 
 @dataclass
 class ScoreTable:
-    """The scores of one source, or of several that were merged."""
+    """It holds the scores of one source, or of several that were merged."""
 
     origin: str
     # dataset, learner, perhaps repeat and fold, the measures, and perhaps IMPUTED. NaN is no score.
@@ -95,7 +94,7 @@ class ScoreTable:
 
 
 def matching(wanted: Iterable[str], names: Iterable[str]) -> dict[str, str]:
-    """From each wanted name that is among the names, perhaps in another case, to its spelling there."""
+    """It maps each wanted name that is among the names, perhaps in another case, to its spelling there."""
     known, found = list(names), {}
     for name in wanted:
         with suppress(UnknownColumn):
