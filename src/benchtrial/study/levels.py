@@ -1,24 +1,29 @@
 """Which levels enough subjects hold for a shared file to name them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..checks.identifiers import words_of
 from ..datasets.dataset import Dataset
 from ..tasks.sample import Features, Sample
 
 CommonLevels = dict[str, list[str]]
 """By column. A level that is not listed is not named, so what was never counted is safe."""
+# Where no id says whose the rows are, one person's many rows would pass for as many subjects.
+_PERSONAL = re.compile(
+    r"^name$|\b(surname|forename|(first|last|full|family|given|patient) ?name|e ?mail|address|phone|telephone)\b"
+)
 
 
 def common_levels(dataset: Dataset, fewest: int, sample: Sample | None) -> CommonLevels:
     """Without its rows, only what a dataset says of itself can be counted."""
     common: CommonLevels = {}
     for column, levels, counts in _counted(dataset, sample) if sample else _stated(dataset):
-        common.setdefault(column, []).extend(
-            str(level) for level, count in zip(levels, counts, strict=True) if count >= fewest
-        )
+        named = (str(level) for level, count in zip(levels, counts, strict=True) if count >= fewest)
+        common.setdefault(column, []).extend(() if _PERSONAL.search(" ".join(words_of(column))) else named)
     if dataset.task.positive is not None and dataset.task.classes:  # they are the question itself
         common[dataset.target] = list(map(str, dataset.task.classes))
     return common
@@ -29,6 +34,7 @@ _Counts = Iterator[tuple[str, Sequence[str], Sequence[int] | np.ndarray]]
 
 def _counted(dataset: Dataset, sample: Sample) -> _Counts:
     features = sample.features
+    sample = sample if dataset.subject_of is None else replace(sample, groups=dataset.subject_of)
     coded = [*zip(features.names, features.levels, features.values.T, strict=True)]
     target, classes = sample.target_columns[0]
     coded.append((dataset.target, classes, target))
@@ -67,7 +73,7 @@ def with_common_references(sample: Sample, fewest: int) -> Sample:
 
 
 def _stated(dataset: Dataset) -> _Counts:
-    if dataset.group:  # its counts are of rows, and not of subjects
+    if dataset.group or dataset.subject_ids:  # its counts are of rows, and not of subjects
         return
     yield dataset.target, dataset.task.classes, dataset.class_counts
     for one in dataset.by:

@@ -21,9 +21,10 @@ from helpers import (
     write_protocol,
 )
 from pypdf import PdfReader
+from sklearn.compose import make_column_transformer
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from store.test_own_files import released
 
 import benchtrial
@@ -160,6 +161,36 @@ def test_one_option_sets_how_many_subjects_a_named_level_needs(tmp_path, fewest,
         assert f"Not shown: {hidden} level" in text["coefficients.md"]
         assert f"does not name {hidden} level" in text["report.html"]
     assert "The rest is your own data" in text["README.md"]
+
+
+def test_names_stay_out_where_nothing_says_whose_the_rows_are(tmp_path):
+    frame = table(200).assign(LastName=[f"Qz{row % 25}" for row in range(200)])
+    compare(frame, learners="logistic", keep="LastName", repeats=1, out=tmp_path)
+    assert naming(tmp_path, "Qz") == []
+
+
+def test_a_rare_level_is_not_named_in_a_learner_s_settings(tmp_path):
+    frame = table().assign(dx=["Qzlate"] * 2 + ["early", "middle"] * 44)
+    encoder = OneHotEncoder(categories=[["Qzlate", "early", "middle"]], sparse_output=False)
+    compare(
+        frame,
+        learners={"own": make_pipeline(make_column_transformer((encoder, ["dx"])), GaussianNB())},
+        out=tmp_path,
+    )
+    assert naming(tmp_path, "Qz") == []
+    assert "learners.md" in naming(tmp_path, "middle")
+
+
+@pytest.mark.parametrize("design", ["centre", "test_data"])
+def test_an_undeclared_id_says_whose_the_rows_are(tmp_path, design):
+    frame = table(400).assign(patient_id=np.arange(400) // 8, dx=["Qzone"] * 8 + ["early", "middle"] * 196)
+    frame["site"] = frame["patient_id"] % 5
+    options = {"centre": "site"} if design == "centre" else {"test_data": frame[200:]}
+    benchtrial.compare(
+        frame if design == "centre" else frame[:200], "y", learners="logistic", out=tmp_path, **options
+    )
+    assert naming(tmp_path, "Qz") == []
+    assert "coefficients.md" in naming(tmp_path, "middle")
 
 
 def test_a_rare_level_is_no_reference():

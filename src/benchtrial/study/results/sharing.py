@@ -1,5 +1,6 @@
 """Shared files show a study's tables and facts with nothing about one person, and no path of this machine."""
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -9,7 +10,7 @@ import pandas as pd
 
 from ...datasets.dataset import Dataset
 from ...datasets.screening import UNREADABLE, UNSUITABLE
-from ...facts import Facts, Findings
+from ...facts import Facts, Findings, LearnerFacts
 from ...notices import Notice, notice
 from ...notices.withheld import error_kind, withheld
 from ...tables import Source, Tables, notices_table, table
@@ -19,6 +20,7 @@ from .description import dataset_facts
 from .hidden_paths import HiddenPaths
 
 _QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+_LISTED = re.compile(rf"\[(?:{_QUOTED.pattern}|[^\[\]'\"])*+\]")
 # By table, the columns that hold a column's name and its level.
 _BY_LEVEL = {
     "coefficients": ("feature", "level"),
@@ -56,6 +58,7 @@ def with_shared_view(tables: Tables, facts: Callable[[], Facts], study: Study, n
     def shared_facts() -> Facts:
         own = facts()
         datasets = tuple(dataset_facts(study, view.dataset(one)) for one in study.datasets.values())
+        own = replace(own, learners=tuple(map(view.learner, own.learners)))
         # The README hides the call's paths in its own way, so that its command still runs.
         return replace(paths.within(replace(own, datasets=datasets, call=None)), call=own.call)
 
@@ -139,6 +142,20 @@ class _View:
         if not (classes := tuple(self._class(dataset.name, one) for one in dataset.task.classes)):
             return dataset
         return dataset.model_copy(update={"task": replace(dataset.task, classes=classes)})
+
+    def learner(self, learner: LearnerFacts) -> LearnerFacts:
+        """Its settings may list a column's levels, as an encoder's do. A list with a common one is taken for that."""
+        common = {
+            level for name in self._study.datasets for own in self._common(name).values() for level in own
+        }
+
+        def without_rare(listed: re.Match[str]) -> str:
+            if not any(quoted[1:-1] in common for quoted in _QUOTED.findall(listed[0])):
+                return listed[0]
+            return _QUOTED.sub(lambda one: one[0] if one[0][1:-1] in common else '"…"', listed[0])
+
+        params = _LISTED.sub(without_rare, json.dumps(learner.params, ensure_ascii=False))
+        return replace(learner, built=_LISTED.sub(without_rare, learner.built), params=json.loads(params))
 
     def withheld_levels(self) -> pd.DataFrame:
         rows = [(name, len({*self._rare(name)} - {None}), self._why()) for name in _BY_LEVEL]
