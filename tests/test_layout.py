@@ -1,6 +1,7 @@
 """The source keeps its shape. `lint-imports` checks the layers and the circles."""
 
 import ast
+import re
 from collections import defaultdict
 from importlib.util import resolve_name
 
@@ -67,3 +68,11 @@ def test_no_two_classes_share_a_name():
             if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
                 homes[node.name].append(module)
     assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
+
+
+def test_the_page_on_architecture_names_what_exists():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    for path in re.findall(r"`([\w/]+(?:\.py|\.toml|/))`", page):
+        assert any((start / path).exists() for start in (ROOT, SOURCE, SOURCE / "benchtrial")), path
+    defined = {name_of(node) for tree in MODULES.values() for node in tree.body}
+    assert set(re.findall(r"`([A-Z]\w+)`", page)) <= defined
