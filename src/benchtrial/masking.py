@@ -62,8 +62,8 @@ def masked_text(text: str, known: Iterable[str] = ()) -> str:
     for found in _ASSIGNED.finditer(text):
         name, value = found["name"], found["value"]
         in_query = name == "key" and text[found.start() - 1 : found.start()] in ("?", "&")
-        secret = in_query or is_secret(name, value.strip("'\""))
-        if secret and found.start() >= end and value not in ("None", "True", "False"):
+        hidden = in_query or is_secret(name, value.strip("'\""))
+        if hidden and found.start() >= end and value not in ("None", "True", "False"):
             quote = value[0] if value[0] in "'\"" else ""
             kept += [text[end : found.end()], quote, MASK, quote]
             end = found.end("value")
