@@ -76,25 +76,19 @@ def dispatch(
     def hand_out() -> None:
         nonlocal wanted, counted
         if monotonic() - counted > _COUNT_EVERY:
-            waiting = (
-                len(one.splits) / one.jobs_per_batch(pool.batch_seconds) for one in backlogs if not one.failed
-            )
-            wanted, counted = len(running) + sum(map(ceil, waiting)), monotonic()
-            left = sum(
-                len(one.splits) * (one.seconds or one.whole.cost) for one in backlogs if not one.failed
-            )
+            live = [one for one in backlogs if not one.failed]
+            waiting = sum(ceil(len(one.splits) / one.jobs_per_batch(pool.batch_seconds)) for one in live)
+            wanted, counted = len(running) + waiting, monotonic()
+            left = sum(len(one.splits) * (one.seconds or one.whole.cost) for one in live)
             if pool.thrifty and max(left, counted - heard) < _START_SECONDS:
                 wanted = 1
         slots = pool.slots(wanted)
         for slot in slots:
             if slot not in running and (backlog := next_in_queue()):
                 fitting = backlog.jobs_per_batch(pool.batch_seconds)
-                share = (
-                    -(-len(backlog.splits) // len(slots)) if len(queue) < len(slots) else len(backlog.splits)
-                )
+                share = ceil(len(backlog.splits) / (len(slots) if len(queue) < len(slots) else 1))
                 start(slot, backlog, [backlog.splits.popleft() for _ in range(min(fitting, share))], False)
-        # A job whose process died waits until nothing else runs, in case the two together exhausted the
-        # memory.
+        # A job whose process died waits until it can run alone, since others may have taken its memory.
         while suspected and not running:
             if not (backlog := suspected.popleft()).failed and backlog.suspects:
                 start(slots[0], backlog, [backlog.suspects.pop()], True)

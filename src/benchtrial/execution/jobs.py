@@ -1,4 +1,4 @@
-"""Run one job: a fit, or an inspection."""
+"""A job is a fit, or an inspection."""
 
 import random
 from time import perf_counter

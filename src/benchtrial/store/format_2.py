@@ -5,15 +5,14 @@ import re
 import sqlite3
 from dataclasses import asdict
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from ..notices import notice
+from .format_1 import Plain, stored_arrays
 from .format_2_learners import migrate_learners
-from .packing import pack, unpack
+from .packing import pack
 
-_Plain = dict[str, Any]
 _BROKEN_LIMIT = r"\w+ is (-?\d[\d,]*\.?\d*(?:e[-+]\d+)?), (?:above|below) \S+"
 
 
@@ -40,7 +39,7 @@ def migrate(db: sqlite3.Connection) -> None:
     db.commit()
 
 
-def _event(kind: str, data: _Plain) -> _Plain:
+def _event(kind: str, data: Plain) -> Plain:
     if kind == "look":
         return {"datasets": data["datasets"], "stop": data["stop"]}
     return {"input": {"columns": data}, "refit": {}}.get(kind, data)
@@ -52,7 +51,7 @@ def _has_placeholder(plain: object) -> bool:
     return isinstance(plain, str) and (plain == "None" or (plain[:1] == "<" and plain.endswith(" object>")))
 
 
-def _list_known_corrections(defaults: _Plain) -> None:
+def _list_known_corrections(defaults: Plain) -> None:
     """Release 2 made two, which show in the defaults with which a directory began."""
     analysis = defaults["analysis"]
     known = {
@@ -62,7 +61,7 @@ def _list_known_corrections(defaults: _Plain) -> None:
     defaults.setdefault("corrections", known)
 
 
-def _add_figures(study: _Plain) -> None:
+def _add_figures(study: Plain) -> None:
     """Only sentences held the figure that broke a limit, and the start of a period."""
     for entry in study["flow"]:
         if found := re.fullmatch(_BROKEN_LIMIT, entry.get("reason") or ""):
@@ -72,7 +71,7 @@ def _add_figures(study: _Plain) -> None:
             period.setdefault("start", period["name"].partition(" to ")[0])
 
 
-def _corrections_that_need_fits(datasets: dict[str, _Plain]) -> list[_Plain]:
+def _corrections_that_need_fits(datasets: dict[str, Plain]) -> list[Plain]:
     """A study that is only opened keeps its fits, and so it has to say which of them a new run would replace."""
     ids_or_copies, misjudged = [], []
     for name, dataset in datasets.items():
@@ -87,7 +86,7 @@ def _corrections_that_need_fits(datasets: dict[str, _Plain]) -> list[_Plain]:
     return [asdict(notice(code, datasets=names)) for code, names in found.items() if names]
 
 
-def _correct_blanks(db: sqlite3.Connection, run: int, study: _Plain) -> None:
+def _correct_blanks(db: sqlite3.Connection, run: int, study: Plain) -> None:
     """Release 2 took imputed scores as they were, and absent rows as failures. A caution shows where it did."""
     measures = [measure["name"] for measure in study["measures"]]
     for position, one in enumerate(study["notices"]):
@@ -119,20 +118,18 @@ def _list_unreported(db: sqlite3.Connection, run: int, measures: list[str]) -> N
     _put_frame(db, run, "unreported", {title: (codes[:, j], texts[title]) for j, title in enumerate(texts)})
 
 
-def _columns(db: sqlite3.Connection, run: int) -> _Plain:
+def _columns(db: sqlite3.Connection, run: int) -> Plain:
     (text,) = db.execute("SELECT data FROM events WHERE kind = 'input' AND run = ?", [run]).fetchone()
     return json.loads(text)["columns"]
 
 
-def _frame(db: sqlite3.Connection, run: int) -> _Plain:
+def _frame(db: sqlite3.Connection, run: int) -> Plain:
     """By column of the run's scores, it gives the values and the texts for which they stand."""
-    query = "SELECT layout, packed FROM arrays WHERE key = ?"
-    layout, packed = db.execute(query, [f"input {run} scores"]).fetchone()
-    pairs = zip(_columns(db, run)["scores"], unpack(json.loads(layout), packed).values(), strict=True)
+    pairs = zip(_columns(db, run)["scores"], stored_arrays(db, f"input {run} scores").values(), strict=True)
     return {title: (values, texts) for (title, texts), values in pairs}
 
 
-def _put_frame(db: sqlite3.Connection, run: int, name: str, frame: _Plain) -> None:
+def _put_frame(db: sqlite3.Connection, run: int, name: str, frame: Plain) -> None:
     layout, packed = pack({str(j): values for j, (values, _) in enumerate(frame.values())})
     db.execute("REPLACE INTO arrays VALUES (?, ?, ?)", [f"input {run} {name}", json.dumps(layout), packed])
     columns = _columns(db, run) | {name: [[title, texts] for title, (_, texts) in frame.items()]}

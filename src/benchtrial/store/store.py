@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from ..resampling.splits import SplitId, Splits
+from ..tasks.sample import Sample
 from .events import Event, LookTaken
 from .job import Job
 from .packing import pack, unpack
@@ -71,9 +72,7 @@ class Store:
         return Run(number or 0, purpose, started, versions, study, digest)
 
     def run_ids(self, purpose: Purpose) -> list[int]:
-        return [
-            row[0] for row in self._db.execute("SELECT id FROM runs WHERE purpose = ? ORDER BY id", [purpose])
-        ]
+        return self._column("SELECT id FROM runs WHERE purpose = ? ORDER BY id", purpose)
 
     def run(self, number: int) -> Run:
         _, purpose, started, versions, *rest = self._db.execute(
@@ -89,13 +88,13 @@ class Store:
         return self.latest() or self.latest("registration")
 
     def runs_with_jobs(self) -> list[int]:
-        return [row[0] for row in self._db.execute("SELECT DISTINCT run FROM jobs ORDER BY run")]
+        return self._column("SELECT DISTINCT run FROM jobs ORDER BY run")
 
     def runs_with_looks(self) -> list[int]:
-        return [
-            row[0]
-            for row in self._db.execute("SELECT DISTINCT run FROM events WHERE kind = ?", [LookTaken.kind])
-        ]
+        return self._column("SELECT DISTINCT run FROM events WHERE kind = ?", LookTaken.kind)
+
+    def _column(self, query: str, *values: str) -> list[int]:
+        return [row[0] for row in self._db.execute(query, values)]
 
     def add_event(self, run: int, event: Event) -> None:
         self._db.execute(
@@ -119,25 +118,15 @@ class Store:
         layout, packed = self._db.execute("SELECT layout, packed FROM arrays WHERE key = ?", [key]).fetchone()
         return unpack(json.loads(layout), packed)
 
-    def add_splits(
-        self,
-        key: str,
-        splits: Splits,
-        target: np.ndarray,
-        groups: np.ndarray | None,
-        weights: np.ndarray | None = None,
-    ) -> None:
-        arrays = {"ids": splits.ids, "training": splits.training, "testing": splits.testing, "target": target}
-        optional = {"groups": groups, "weights": weights}
-        self.add_arrays(key, arrays | {name: own for name, own in optional.items() if own is not None})
+    def add_splits(self, key: str, splits: Splits, sample: Sample) -> None:
+        arrays = {"ids": splits.ids, "training": splits.training, "testing": splits.testing}
+        of_rows = {"target": sample.target, "groups": sample.groups, "weights": sample.weights}
+        self.add_arrays(key, arrays | {name: own for name, own in of_rows.items() if own is not None})
 
-    def weights(self, key: str) -> np.ndarray:
-        return self.arrays(key)["weights"]
-
-    def splits(self, key: str) -> tuple[Splits, np.ndarray, np.ndarray | None]:
-        """It also gives every row's target and group."""
+    def splits(self, key: str) -> tuple[Splits, dict[str, np.ndarray]]:
+        """It also gives every row's target, and its group and weight where it has them."""
         own = self.arrays(key)
-        return Splits(own["ids"], own["training"], own["testing"]), own["target"], own.get("groups")
+        return Splits(own.pop("ids"), own.pop("training"), own.pop("testing")), own
 
     def add_job(self, run: int, series: str, job: Job) -> None:
         row = run, series, *job.split, job.cause, job.elapsed, json.dumps(job.details)

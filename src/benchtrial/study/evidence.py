@@ -163,17 +163,16 @@ def _scores(
 def _reader(store: Store, study: Study, series: Series) -> Callable[[SplitId, Job], list[Tested]]:
     """The reader gives a job's predictions, one for each tree count."""
     stored = cache(partial(store.splits, study.splits_key(series)))
-    weights = cache(partial(store.weights, study.splits_key(series)))
     dataset = study.datasets[series.dataset]
 
     def read(split: SplitId, job: Job) -> list[Tested]:
-        splits, target, groups = stored()
-        rows = splits.test_rows(split)
-        truth, own_groups = target[rows], None if groups is None else groups[rows]
-        own_weights = weights()[rows] if dataset.weights else None
+        splits, of_rows = stored()
+        rows, target = splits.test_rows(split), of_rows["target"]
+        groups = of_rows["groups"][rows] if "groups" in of_rows else None
+        weights = of_rows["weights"][rows] if dataset.weights else None
         training = partial(splits.training_rows, split)
         return [
-            Tested(split, rows, truth, prediction.learnt_from(target, training), own_groups, own_weights)
+            Tested(split, rows, target[rows], prediction.learnt_from(target, training), groups, weights)
             for prediction in dataset.task.unpack(job.details["output"], store.output(job))
         ]
 

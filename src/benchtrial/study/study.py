@@ -103,9 +103,7 @@ class Study(BaseModel):
     # Only a study that is about to run has these.
     fitters: dict[str, Learner] = Field(default={}, exclude=True)
     folder: Path = Field(default=Path(), exclude=True)
-    given: dict[str, pd.DataFrame] = Field(
-        default={}, exclude=True
-    )  # scores from elsewhere, and their meta-features
+    given: dict[str, pd.DataFrame] = Field(default={}, exclude=True)  # the input of `analyze`
 
     @staticmethod
     def of(run: Run) -> "Study":

@@ -15,9 +15,7 @@ _CELL = ["dataset", "learner"]
 @dataclass(frozen=True)
 class Blanks:
     unreported: pd.DataFrame  # dataset, learner and measure
-    reported: (
-        np.ndarray
-    )  # a mask of the rows. The others are not stored, so that scores.csv reads back the same.
+    reported: np.ndarray  # a mask of the rows that are stored, so that scores.csv reads back the same
     reading: list[Choice]
     notices: list[Notice]
 

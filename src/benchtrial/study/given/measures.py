@@ -77,17 +77,12 @@ def measures_of(table: ScoreTable, declared: Declared) -> TableMeasures:
             notices.append(notice("direction_reversed", measure=name, way="higher" if higher else "lower"))
     if unknown := [name for name in table.measures if name not in directions and name not in unasked]:
         notices.append(notice("direction_unknown", measures=unknown))
+    reasons = [(unknown, "no known direction", "higher_is_better"), (unasked, "training scores", "measure")]
     left_out = [
-        Choice(
-            "column left out",
-            f"{table.measures[name].written!r} (no known direction)",
-            "assumed",
-            "higher_is_better",
-        )
-        for name in unknown
+        Choice("column left out", f"{table.measures[name].written!r} ({why})", "assumed", remedy)
+        for names, why, remedy in reasons
+        for name in names
     ]
-    for written in (table.measures[name].written for name in unasked):
-        left_out.append(Choice("column left out", f"{written!r} (training scores)", "assumed", "measure"))
     return TableMeasures(measures, _choice(measures, table, declared), left_out, notices)
 
 

@@ -148,11 +148,9 @@ def _meta_for(
     datasets: list[str], meta: Source | None, options: ReadOptions, analysis: Analysis
 ) -> tuple[pd.DataFrame, list[Notice]]:
     """Give a row per dataset that has one, under the score table's spelling, and a caution about the others."""
-    frame = (
-        pd.DataFrame(index=pd.Index([], dtype=object))
-        if meta is None
-        else read_meta(_source(meta), ReadOptions(encoding=options.encoding, missing=options.missing))
-    )
+    frame = pd.DataFrame(index=pd.Index([], dtype=object))
+    if meta is not None:
+        frame = read_meta(_source(meta), ReadOptions(encoding=options.encoding, missing=options.missing))
     for name in analysis.cuts:
         one_of(name, list(frame.columns), "cuts", "the meta-features")
     if meta is None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from ...datasets.candidate import Candidate
@@ -109,22 +109,15 @@ def _from_entry(entry: DatasetFile, folder: Path, shared: dict[str, object]) -> 
                 "A dataset is a path, a URL, or a table of pandas, polars or Arrow, "
                 f"not a {type(source).__name__}."
             )
-    if is_frame(entry.file):
-        return Candidate(entry.name or "table", partial(_load, entry, entry.file), "")
-    if _is_url(entry.file):
-        file = PurePosixPath(unquote(urlsplit(str(entry.file)).path)).name
-        return Candidate(
-            entry.name or dataset_name(Path(file)),
-            partial(_load, entry, entry.file),
-            str(entry.file),
-            remote=True,
-        )
-    path = folder / Path(entry.file).expanduser()
-    return Candidate(
-        entry.name or dataset_name(path),
-        partial(_load, entry, path),
-        str(entry.target or entry.file),
-    )
+    source = entry.file
+    if is_frame(source):
+        name, distinguisher = "table", ""
+    elif _is_url(source):
+        name, distinguisher = dataset_name(Path(unquote(urlsplit(str(source)).path))), str(source)
+    else:
+        source = folder / Path(entry.file).expanduser()
+        name, distinguisher = dataset_name(source), str(entry.target or entry.file)
+    return Candidate(entry.name or name, partial(_load, entry, source), distinguisher, remote=_is_url(source))
 
 
 def _is_url(source: object) -> bool:

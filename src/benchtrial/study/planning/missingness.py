@@ -15,10 +15,8 @@ _HEAVY = 0.25  # of the rows, or of either table's
 
 def tell_missingness(study: Study, dataset: Dataset, imputed: Mapping[str, bool]) -> None:
     """`imputed` says for each fitted learner whether we fill its gaps. Among several datasets it is a summary."""
-    heavy, sees = (
-        dict(_heavy(dataset)),
-        {one.name: set(map(str.casefold, one.features)) for one in study.learners},
-    )
+    heavy = dict(_heavy(dataset))
+    sees = {one.name: set(map(str.casefold, one.features)) for one in study.learners}
     for code, filled in (("heavy_missingness", True), ("heavy_missingness_kept", False)):
         pairs = [
             (column, name)

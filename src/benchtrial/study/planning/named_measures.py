@@ -37,7 +37,7 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
         return known
     try:
         function = import_object(name, folder, list(MEASURES))
-        parameters = list(inspect.signature(function).parameters)
+        parameter = "".join(list(inspect.signature(function).parameters)[1:2])
     except (BenchtrialError, TypeError, ValueError) as error:
         raise BenchtrialError(f"The measure {name!r}: {error}") from error
     if name not in analysis.higher_is_better + analysis.lower_is_better:
@@ -45,10 +45,11 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
             f"Say which way the measure {name!r} runs: name it with {option('higher_is_better')} or "
             f"{option('lower_is_better')}."
         )
-    needs = _needs(name, analysis, "".join(parameters[1:2]), family)
+    guessed = _by_parameter(parameter, family)
+    needs = _declared(name, analysis, family) if name in analysis.takes else guessed
     fingerprint = Fingerprint()
     identity = [fingerprint.describe(function), fingerprint.code, fingerprint.versions]
-    if needs != _by_parameter("".join(parameters[1:2]), family):
+    if needs != guessed:
         identity.append(needs)  # the same code then gives other scores
     version = short_digest(fingerprint.as_verbatim(json.dumps(identity)))
     formula = partial(_call_users_measure, name, function)
@@ -79,10 +80,8 @@ def measure_reading(measures: Iterable[Measure], analysis: Analysis) -> list[Cho
     ]
 
 
-def _needs(name: str, analysis: Analysis, parameter: str, family: Family) -> Output:
-    if (declared := analysis.takes.get(name)) is None:
-        return _by_parameter(parameter, family)
-    if _OUTPUTS[declared] not in task_of(family).outputs:
+def _declared(name: str, analysis: Analysis, family: Family) -> Output:
+    if _OUTPUTS[declared := analysis.takes[name]] not in task_of(family).outputs:
         raise BenchtrialError(
             f"The measure {name!r} takes {declared}, which {family} does not give. "
             f"Check {option('takes')} and {option('task')}."

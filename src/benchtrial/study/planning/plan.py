@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from ...analysis.pairs import families_of
 from ...analysis.verdicts.sequential import look_sizes
@@ -80,18 +81,16 @@ def screen_datasets(protocol: Protocol, progress: Progress, download: bool = Tru
     candidates, notices = list_candidates(
         protocol.datasets, folder_of(protocol), None if protocol.task == "mixed" else protocol.task
     )
-    shown, needs = (
-        progress.track(candidates, "Reading datasets"),
-        Needs(
-            list(columns.values()),
-            protocol.datasets.leave_out_ids,
-            fitted=bool(features),
-            features=features or [[]],
-            split_copies=protocol.datasets.split_copies,
-            tuned=tuned or any(own.usual_search() for own in methods.values()),
-            splits_given=protocol.resampling.splits is not None,
-        ),
+    needs = Needs(
+        list(columns.values()),
+        protocol.datasets.leave_out_ids,
+        fitted=bool(features),
+        features=features or [[]],
+        split_copies=protocol.datasets.split_copies,
+        tuned=tuned or any(own.usual_search() for own in methods.values()),
+        splits_given=protocol.resampling.splits is not None,
     )
+    shown = progress.track(candidates, "Reading datasets")
     screened = screen(
         shown, criteria_of(protocol.inclusion), needs, DiskCache(), len(candidates) == 1, download
     )
@@ -112,17 +111,12 @@ def plan_study(
         "resampling": with_defaults(protocol.resampling, defaults.resampling),
         "analysis": with_defaults(protocol.analysis, defaults.analysis),
     }
-    protocol, folder, methods = (
-        protocol.model_copy(update=tables),
-        folder_of(protocol),
-        find_methods(protocol),
-    )
-    analysis, mixed = protocol.analysis, protocol.task == "mixed"
+    folder, methods = folder_of(protocol), find_methods(protocol)
     if protocol.resampling.splits not in (None, OPENML_SPLITS):
         splits = str((folder / Path(protocol.resampling.splits).expanduser()).resolve())
-        protocol = protocol.model_copy(
-            update={"resampling": protocol.resampling.model_copy(update={"splits": splits})}
-        )
+        tables["resampling"] = tables["resampling"].model_copy(update={"splits": splits})
+    protocol = protocol.model_copy(update=tables)
+    analysis, mixed = protocol.analysis, protocol.task == "mixed"
     resamplings = _split_suitable(
         protocol, screened, None if mixed else _family_of(protocol, methods, screened)
     )
@@ -134,14 +128,11 @@ def plan_study(
     names = list(screened.datasets)
     if analysis.looks:
         names.sort(key=lambda name: derive_seed(protocol.seed, "order", name))
-    resampling, sources = as_plain(protocol.resampling), as_plain(protocol.datasets)
+    plain: dict[str, Any] = as_plain(protocol)
     if not protocol.resampling.all_rows or any(dataset.fitted for dataset in screened.datasets.values()):
-        resampling.pop("all_rows", None)  # it decides nothing, so no registration holds it
-    _make_paths_absolute(sources, folder)
-    measured = as_plain(protocol.analysis)
-    measured["measures"] = [measure.name for measure in measures]
-    plain = as_plain(protocol)
-    plain.update(datasets=sources, resampling=resampling, analysis=measured)
+        plain["resampling"].pop("all_rows", None)  # it decides nothing, so no registration holds it
+    _make_paths_absolute(plain["datasets"], folder)
+    plain["analysis"]["measures"] = [measure.name for measure in measures]
     study = Study(
         question=question,
         title=protocol.title or f"A comparison of {name_some(learners)}",

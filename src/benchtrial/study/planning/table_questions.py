@@ -1,4 +1,4 @@
-"""The questions that are asked of one table besides the verdict, and what they need of a study."""
+"""Prepare and check the questions that are asked of one table besides the verdict."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -83,5 +83,5 @@ def _stored_splits(store: Store, study: Study, name: str, key: str) -> Splits:
     if not store.has_arrays(key):
         sample = study.datasets[name].rows()
         splits = Splits.of(study.resamplings[name].split(sample, name, study.seed))
-        store.add_splits(key, splits, sample.target, sample.groups, sample.weights)
+        store.add_splits(key, splits, sample)
     return store.splits(key)[0]

@@ -46,19 +46,13 @@ _PROTOCOL = "protocol.toml"
 _LIBRARIES = ("benchtrial", "numpy", "scipy", "pandas", "numba", "scikit-learn")
 
 
-@cache
-def _own_versions() -> dict[str, str]:
-    return {"Python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
-
-
 def _libraries(study: Study) -> dict[str, str]:
     return {name: number for learner in study.learners for name, number in learner.versions.items()}
 
 
 def record(store: Store, purpose: Purpose, study: Study) -> Run:
-    versions = _own_versions() | {
-        name: number for name, number in _libraries(study).items() if name != "sklearn"
-    }
+    versions = {"Python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
+    versions |= {name: number for name, number in _libraries(study).items() if name != "sklearn"}
     return store.add_run(purpose, study.model_dump_json(), digest_of(study), versions)
 
 
