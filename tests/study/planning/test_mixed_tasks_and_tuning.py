@@ -163,3 +163,17 @@ def test_rs_glm_agrees_with_logistic():
         for _, own in scores_of(run(keys)).groupby("learner")
     )
     assert_frame_equal(ours, theirs, atol=1e-6, rtol=0)
+
+
+def test_an_own_measure_of_a_regression_may_take_values():
+    name = "sklearn.metrics.mean_absolute_error"
+    analysis = {"measures": [name, "mae"], "lower_is_better": [name], "takes": {name: "values"}}
+    keys = protocol(None, learners={"lm": "linear"}, analysis=analysis)
+    scores = run(keys | {"datasets": {"files": [{"file": FRAMES["number"]}]}}).tables["scores"]
+    assert scores[name].tolist() == pytest.approx(scores["mae"].tolist())
+
+
+def test_a_mixed_study_refuses_a_built_in_measure_under_takes(data):
+    analysis = {"measures": ["auc"], "takes": {"auc": "scores"}}
+    with pytest.raises(BenchtrialError, match="auc is built in"):
+        run(protocol(data, task="mixed", learners={"glm": GLM}, analysis=analysis))

@@ -60,8 +60,11 @@ def defaults_in(directory: Path | None, question: Question) -> StudyDefaults:
 
 def find_methods(protocol: Protocol) -> dict[str, Method]:
     expect_edits()
-    for name in protocol.analysis.measures:  # a slip here should not wait for every dataset to be read
-        find_measure(name, protocol.analysis, folder_of(protocol), "classification")
+    # What a user's own measure takes is checked once the task is known.
+    takes = {name: own for name, own in protocol.analysis.takes.items() if name in MEASURES}
+    analysis = protocol.analysis.model_copy(update={"takes": takes})
+    for name in analysis.measures:  # a slip here should not wait for every dataset to be read
+        find_measure(name, analysis, folder_of(protocol), "classification")
     methods = {}
     for name, keys in protocol.learners.items():
         for own in keys.forms:
