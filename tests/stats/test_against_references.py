@@ -16,6 +16,8 @@ from benchtrial.measures import MEASURES
 from benchtrial.stats import paired
 from benchtrial.stats.bootstrap import bca_from_replicates
 from benchtrial.stats.on_rows import risk_curves
+from benchtrial.stats.on_rows.calibration import line_of
+from benchtrial.stats.on_rows.observed import Events
 from benchtrial.stats.over_datasets.sequential import boundary, nominal_levels
 from benchtrial.tasks import Prediction
 
@@ -214,9 +216,7 @@ def test_risk_curves():
     random = np.random.default_rng(0)
     odds = random.normal(size=40_000)
     events, risks = random.logistic(size=40_000) < odds, 1 / (1 + np.exp(-2 * odds))
-    assert [part.estimate for part in risk_curves.calibration_line(events, risks)] == pytest.approx(
-        (0.5, 0), abs=0.04
-    )
+    assert [part.estimate for part in line_of(Events(events), risks)] == pytest.approx((0.5, 0), abs=0.04)
     rates = np.linspace(0, 1, 1001)
     assert np.trapezoid(risk_curves.roc_curve(events, risks, rates), rates) == pytest.approx(
         metrics.roc_auc_score(events, risks), abs=0.001

@@ -7,6 +7,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from benchtrial.measures import formulas
 from benchtrial.stats.on_rows import risk_curves
+from benchtrial.stats.on_rows.calibration import line_of
+from benchtrial.stats.on_rows.observed import Events
 from benchtrial.stats.on_rows.pooled import jackknife, over_repeats, share_of, wilson_interval
 
 
@@ -81,7 +83,7 @@ def test_the_calibration_line_is_a_logistic_regression(rows, centre):
     family = sm.families.Binomial()
     slope = sm.GLM(events, sm.add_constant(logit(risks)), family).fit(tol=1e-12)
     intercept = sm.GLM(events, np.ones(rows), family, offset=logit(risks)).fit(tol=1e-12)
-    for own, fit in zip(risk_curves.calibration_line(events, risks), (slope, intercept), strict=True):
+    for own, fit in zip(line_of(Events(events), risks), (slope, intercept), strict=True):
         assert over_repeats([own] * 3, 0.05) == pytest.approx(
             (fit.params[-1], *fit.conf_int()[-1]), abs=1e-4 if centre else 1e-6
         )
@@ -92,13 +94,13 @@ def test_the_calibration_slope_allows_for_groups():
     groups = np.arange(60).repeat(3)
     model = sm.GLM(events, sm.add_constant(logit(risks)), sm.families.Binomial())
     fit = model.fit(cov_type="cluster", cov_kwds={"groups": groups, "use_correction": False}, tol=1e-12)
-    slope, _ = risk_curves.calibration_line(events, risks, None, groups)
+    slope, _ = line_of(Events(events, None, groups), risks)
     assert slope == pytest.approx((fit.params[1], fit.bse[1] ** 2 * 60 / 59, 59))
-    assert np.isnan(risk_curves.calibration_line(events, risks, None, groups // 12)[0].variance)
+    assert np.isnan(line_of(Events(events, None, groups // 12), risks)[0].variance)
 
 
 def test_risks_that_separate_the_classes_have_no_slope():
-    slope, intercept = risk_curves.calibration_line(np.array([0, 0, 1, 1], bool), np.array([0, 0.4, 0.6, 1]))
+    slope, intercept = line_of(Events(np.array([0, 0, 1, 1], bool)), np.array([0, 0.4, 0.6, 1]))
     assert np.isnan(slope.estimate)
     assert intercept.estimate == pytest.approx(0, abs=1e-9)
 
@@ -115,8 +117,8 @@ def test_a_weight_counts_as_that_many_rows():
     ]:
         assert np.array(curve(events, risks, at, times)) == pytest.approx(np.array(curve(*copies, at)))
     weighted, copied = (
-        risk_curves.calibration_line(events, risks, times),
-        risk_curves.calibration_line(*copies),
+        line_of(Events(events, times), risks),
+        line_of(Events(copies[0]), copies[1]),
     )
     assert [own.estimate for own in weighted] == pytest.approx([own.estimate for own in copied])
 

@@ -10,7 +10,8 @@ import pandas as pd
 from ...datasets.dataset import Dataset
 from ...measures import SECONDS
 from ...resampling.base import Tested
-from ...stats.on_rows import risk_curves
+from ...stats.on_rows.calibration import line_of
+from ...stats.on_rows.observed import Events
 from ...stats.on_rows.pooled import Bounded, over_repeats
 from ...tables import table, where
 from ...tasks import TASKS
@@ -74,7 +75,7 @@ PREDICTION_TABLES = {name: _table_of(name) for name in _COLUMNS} | {
 
 def calibration_of(repeats: list[Pooled], cross_validated: bool, alpha: float) -> tuple[Bounded, Bounded]:
     """Give the slope and the intercept."""
-    lines = [risk_curves.calibration_line(own.events, own.risks, own.weights, own.groups) for own in repeats]
+    lines = [line_of(Events(own.events, own.weights, own.groups), own.risks) for own in repeats]
     inflation = _SLOPE_INFLATION if cross_validated else 1
     slopes = [slope._replace(variance=inflation * slope.variance) for slope, _ in lines]
     return over_repeats(slopes, alpha), over_repeats([intercept for _, intercept in lines], alpha)

@@ -35,6 +35,7 @@ class Share(NamedTuple):
 
 
 UNKNOWN = Bounded(np.nan, np.nan, np.nan)
+UNDEFINED = RepeatEstimate(np.nan, np.nan, np.nan)
 
 
 def over_repeats(

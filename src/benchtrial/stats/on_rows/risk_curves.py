@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from .. import wald
-from .pooled import RepeatEstimate
-
 _CLIP = 0.001
-_MOST_STEPS = 100
-_UNDEFINED = RepeatEstimate(np.nan, np.nan, np.nan)
 
 
 def flagged(scores: np.ndarray, thresholds: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -54,63 +49,24 @@ def calibration_bins(
     return predicted[sizes > 0] / sizes[sizes > 0], observed[sizes > 0] / sizes[sizes > 0]
 
 
-def calibration_line(
-    events: np.ndarray, risks: np.ndarray, weights: np.ndarray | None = None, groups: np.ndarray | None = None
-) -> tuple[RepeatEstimate, RepeatEstimate]:
-    """Fit the slope on the log odds (ideally 1), and the intercept with that slope held at 1 (ideally 0)."""
-    from scipy.optimize import brentq
-    from scipy.special import expit, logit
+def bins_of(risks: np.ndarray, bins: int) -> np.ndarray:
+    """Number each row's bin, in bins of about equal size.
 
-    if events.all() or not events.any():
-        return _UNDEFINED, _UNDEFINED
-    odds = logit(np.clip(risks, *clipping_bounds(risks, events.mean())))
-    counted = _or_ones(weights, events)
-
-    def measured(estimate: float, design: np.ndarray, fitted: np.ndarray) -> RepeatEstimate:
-        """It estimates the coefficient of the design's last column."""
-        independent = weights is None and groups is None
-        gradients = None if independent else design * (counted * (events - fitted))[:, None]
-        variance = wald.variances(_information(design, fitted, counted), gradients, groups)[-1, -1]
-        return RepeatEstimate(estimate, variance, wald.freedom(groups))
-
-    shift = float(brentq(lambda shift: counted @ (expit(odds + shift) - events), -80, 80))
-    intercept = measured(shift, np.ones((len(odds), 1)), expit(odds + shift))
-    overlap = odds[events].min() < odds[~events].max() and odds[~events].min() < odds[events].max()
-    if not overlap or np.ptp(odds) < 1e-9:  # no slope is the likeliest
-        return _UNDEFINED, intercept
-    design = np.column_stack([np.ones(len(odds)), odds - odds.mean()])
-    line = _likeliest_line(design, events, counted)
-    return measured(line[1], design, expit(design @ line)), intercept
+    A risk that would fill a bin has one to itself, and so has each of a few distinct risks.
+    """
+    distinct, position, counts = np.unique(risks, return_inverse=True, return_counts=True)
+    if len(distinct) <= bins:
+        return position
+    edges = np.quantile(risks, np.arange(1, bins) / bins)
+    tied = distinct[counts * bins >= len(risks)]
+    edges = np.unique(np.r_[edges, tied, np.nextafter(tied, -np.inf)])
+    return np.unique(edges.searchsorted(risks), return_inverse=True)[1]
 
 
 def clipping_bounds(risks: np.ndarray, rate: float) -> tuple[float, float]:
     """A risk of 0 or 1 has no log odds. A rare outcome's risks may go down to its rate squared."""
     plausible = risks[(risks > rate**2) & (1 - risks > (1 - rate) ** 2)]
     return float(plausible.min(initial=_CLIP)), float(plausible.max(initial=1 - _CLIP))
-
-
-def _likeliest_line(design: np.ndarray, events: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """It uses Newton's method, with step halving."""
-    from scipy.special import expit, log_expit
-
-    def likelihood(line: np.ndarray) -> float:
-        return weights @ log_expit(np.where(events, 1, -1) * (design @ line))
-
-    line = np.zeros(2)
-    for _ in range(_MOST_STEPS):
-        fitted, reached = expit(design @ line), likelihood(line)
-        gradient = (weights * (events - fitted)) @ design
-        step = np.linalg.lstsq(_information(design, fitted, weights), gradient, rcond=None)[0]
-        if np.abs(design @ step).max() < 1e-6:
-            return line + step
-        while likelihood(line + step) < reached * (1 + 1e-12):
-            step /= 2
-        line += step
-    return np.full(2, np.nan)
-
-
-def _information(design: np.ndarray, fitted: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return design.T @ (design * (weights * fitted * (1 - fitted))[:, None])
 
 
 def _or_ones(weights: np.ndarray | None, rows: np.ndarray) -> np.ndarray:
