@@ -4,26 +4,22 @@ A matrix holds finite numbers. A column with `levels[j]` = L > 0 is a category: 
 0 to L - 1, and L stands for any other level. A target holds the classes 0 to `n_classes` - 1, or numbers.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, pairwise
 from time import perf_counter
-from typing import TypeVar
 
 import numpy as np
 
+from .batches import batches_of, in_shares, kept
 from .layout import LEAF, MAX_ROWS, MOST_GRID_POINTS, Moves, Paths, Settings, Training, Trees
 from .machine_code import Packed, run
 from .ranking import rank_columns
-from .voting import poll_for, table_of
+from .voting import plain, poll_for, table_of
 from .workspace import workspace_for
 
-_NODES_PER_BATCH = 2**14  # few enough to be still in the processor's cache when rows are sent down them
-_MOST_WORDS_AHEAD = 2**24
 _CURVE_CELLS = 2**19
-
-T = TypeVar("T")
 
 
 def prepare(matrix: np.ndarray, levels: np.ndarray, target: np.ndarray, n_classes: int) -> Training:
@@ -35,55 +31,9 @@ def prepare(matrix: np.ndarray, levels: np.ndarray, target: np.ndarray, n_classe
 
 
 def _grow_batches(training: Training, settings: Settings, first: int, stop: int) -> Iterator[Trees]:
-    """It gives the trees from `first` to `stop` - 1, some at a time. Each batch is overwritten by the next."""
-    work, room = (
-        Packed(workspace_for(training, settings.max_features)),
-        _NODES_PER_BATCH + 2 * training.ranks.shape[1],
-    )
-    words = room if training.levels.any() else 0
-    trees = Trees(
-        np.empty(min(room, stop - first) + 1, np.int64),
-        np.empty(room, np.int32),
-        np.empty(room, np.int32),
-        np.empty(room),
-        np.empty(room),
-        np.empty(words + 1, np.int64),
-    )
-    while first < stop:
-        arguments = work, settings, first, stop, trees, room, words
-        if grown := run("grow.grow_trees", training.n_classes, *arguments):
-            feature, left, value, decrease = (array[: trees.root[grown]] for array in trees[1:5])
-            subsets = trees.subsets[: work.value.words_used[0] + 1]  # `goes_right` reads a word at any split
-            yield Trees(trees.root[: grown + 1], feature, left, value, decrease, subsets)
-        else:
-            words *= 4
-            trees = trees._replace(subsets=np.empty(words + 1, np.int64))
-        first += grown
-
-
-def _keep(batches: Iterator[Trees], n_trees: int) -> Iterator[Trees]:
-    """It cuts copies from a block that is meant to hold them all: many small ones cost a fault for every page."""
-    free = np.empty(0, np.int64)
-    for trees in batches:
-        sizes, grown = [-(-array.nbytes // free.itemsize) for array in trees], len(trees.root) - 1
-        if sum(sizes) > len(free):
-            later = int(1.05 * sum(sizes) * (n_trees - grown) / grown)
-            free = np.empty(sum(sizes) + min(later, _MOST_WORDS_AHEAD), np.int64)
-        copies = []
-        for array, size in zip(trees, sizes, strict=True):
-            copies.append(free[:size].view(array.dtype)[: len(array)])
-            copies[-1][:], free = array, free[size:]
-        yield Trees(*copies)
-        n_trees -= grown
-
-
-def _plain(array: np.ndarray) -> np.ndarray:
-    """It gives the one kind of array that the kernels are compiled for."""
-    return np.require(array, np.float64, ["C_CONTIGUOUS", "ALIGNED"])
-
-
-def _shares(total: int, threads: int) -> list[tuple[int, int]]:
-    return list(pairwise(total * part // threads for part in range(threads + 1)))
+    work = workspace_for(training, settings.max_features)
+    grow = partial(run, "grow.grow_trees", training.n_classes, Packed(work), settings)
+    return batches_of(grow, work, first, stop, has_words=training.levels.any())
 
 
 def grow_and_predict(
@@ -93,7 +43,7 @@ def grow_and_predict(
 
     No tree is kept, so memory does not grow with their number.
     """
-    matrix, poll, growing = _plain(matrix), None, 0.0
+    matrix, poll, growing = plain(matrix), None, 0.0
     for first, stop in pairwise([0, *tree_counts]):
         started = perf_counter()
         for trees in _grow_batches(training, settings, first, stop):
@@ -121,24 +71,21 @@ class Forest:
 
     @staticmethod
     def grow(training: Training, settings: Settings, n_trees: int, threads: int = 1) -> "Forest":
-        def grow_share(share: tuple[int, int]) -> list[Trees]:
-            return list(_keep(_grow_batches(training, settings, *share), share[1] - share[0]))
-
-        batches = [trees for share in _map(grow_share, _shares(n_trees, threads)) for trees in share]
+        batches = kept(partial(_grow_batches, training, settings), n_trees, threads)
         return Forest(batches, training.levels, training.n_classes, n_trees, settings)
 
     def predict(self, matrix: np.ndarray, threads: int = 1) -> np.ndarray:
         """It gives rows by classes, each class's share of the votes; or one column, the mean of the trees."""
-        matrix = _plain(matrix)
+        matrix = plain(matrix)
 
         # Threads share out rows, not trees, so that every sum is taken in the same order.
-        def predict_share(share: tuple[int, int]) -> np.ndarray:
-            poll = poll_for(matrix[slice(*share)], self.levels, self.n_classes, self.n_trees, self.batches[0])
+        def predict_share(first: int, stop: int) -> np.ndarray:
+            poll = poll_for(matrix[first:stop], self.levels, self.n_classes, self.n_trees, self.batches[0])
             for trees in self.batches:
                 poll.add(trees)
             return poll.totals()
 
-        return np.concatenate(_map(predict_share, _shares(len(matrix), threads))) / self.n_trees
+        return np.concatenate(in_shares(predict_share, len(matrix), threads)) / self.n_trees
 
     def impurity_decrease(self) -> np.ndarray:
         """It gives trees by features."""
@@ -152,7 +99,7 @@ class Forest:
 
     def out_of_bag(self, matrix: np.ndarray, target: np.ndarray, permute: bool) -> OutOfBag:
         """`matrix` and `target` must be those that the forest was grown on."""
-        matrix, target = _plain(matrix), _plain(target)
+        matrix, target = plain(matrix), plain(target)
         n_rows, n_features = matrix.shape
         votes, voters = np.zeros((n_rows, max(self.n_classes, 1))), np.zeros(n_rows)
         rises, first = np.zeros((self.n_trees if permute else 0, n_features)), 0
@@ -178,7 +125,7 @@ class Forest:
     ) -> Iterator[np.ndarray]:
         """For each feature, it gives points by rows: the prediction for the class `label` at that point."""
         table, paths = (
-            table_of(matrix, self.levels)._replace(cells=_plain(matrix.T)),
+            table_of(matrix, self.levels)._replace(cells=plain(matrix.T)),
             self._paths(len(matrix)),
         )
         scratch = np.empty(len(matrix), np.int32), np.empty(4 * len(paths.start), np.int64)
@@ -199,10 +146,3 @@ class Forest:
             for _, own in groupby(range(len(pieces)), features.__getitem__):
                 changes = [steps[lines[piece] : lines[piece + 1] - 1].cumsum(axis=0) for piece in own]
                 yield (votes + np.concatenate(changes)) / self.n_trees
-
-
-def _map(work: Callable[[tuple[int, int]], T], shares: list[tuple[int, int]]) -> list[T]:
-    if len(shares) == 1:
-        return [work(shares[0])]
-    with ThreadPoolExecutor(len(shares)) as pool:
-        return list(pool.map(work, shares))

@@ -27,6 +27,8 @@ PENDING_FIELDS = 5
 LEAF = -1
 REGRESSION = 0
 """In the place of a number of classes."""
+CENSORED, EVENT, COMPETING = 0, 1, 2
+WEIGHT_SHIFT, EVENT_SHIFT = 24, 32
 
 
 class Training(NamedTuple):
@@ -49,7 +51,10 @@ class Settings(NamedTuple):
 
 
 class Trees(NamedTuple):
-    """Consecutive trees of a forest, their nodes end to end."""
+    """Consecutive trees of a forest, their nodes end to end.
+
+    A survival tree has no `decrease`. Its leaf lists `value` rows, two to a word, from `subsets[left]` on.
+    """
 
     root: np.ndarray  # per tree, and then the end of the last
     feature: np.ndarray  # per node, or LEAF
@@ -142,6 +147,48 @@ class Workspace(NamedTuple):
     pending: Pointer
     random: Pointer
     words_used: Pointer  # of `Trees.subsets`
+
+
+class RiskSet(NamedTuple):
+    """A survival tree's node. Each array has a number for each of its distinct rows, the latest time first."""
+
+    rows: Pointer
+    weight: Pointer  # how often the row was drawn
+    at_risk: Pointer  # the weight of the rows up to it
+    residual: Pointer  # its events, less those expected of it
+    spread: Pointer  # the variance that it shares with a unit of weight that is at risk at least as long
+    links: Pointer  # the variance that it shares with all other rows
+    step: Pointer  # how many of the node's event times it has seen
+
+
+class LogRankSpace(NamedTuple):
+    """What growing survival trees needs besides a `Workspace`."""
+
+    node: RiskSet
+    entries: Pointer  # per row, from the lowest bit: its number, its weight, whether it is an event, its time
+    spare: Pointer
+    keys: Pointer  # two lists of what a feature is cut by, each `Workspace.half` long
+    positions: Pointer  # 0, 1, 2, ...
+    ones: Pointer
+    sums: Pointer  # a tree over the event times, or a category's levels by levels
+    scores: Pointer  # two lists
+    min_samples_leaf: int
+
+
+class Fates(NamedTuple):
+    """How each training row's follow-up ended. Competing events come first, and each part has its latest first."""
+
+    time: np.ndarray  # as a rank among the distinct times
+    status: np.ndarray
+
+
+class Readout(NamedTuple):
+    """What to take from a leaf's curve: each rise, times its time's worth, is added to its time's column."""
+
+    of_hazard: bool  # the cumulative hazard, or else the cumulative incidence
+    column: np.ndarray
+    worth: np.ndarray
+    n_columns: int
 
 
 class Table(NamedTuple):

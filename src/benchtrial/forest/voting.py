@@ -9,11 +9,16 @@ from .machine_code import Packed, run
 from .ranking import rank_columns
 from .workspace import aligned_zeros
 
-_ROWS_PER_WALK = 2**13
+ROWS_PER_WALK = 2**13
 _ROWS_PER_SET = SET_BITS - 1  # so that every search ends below an infinite value
 _FEWEST_ROWS_FOR_SETS = 64
 _MOST_NODES_PER_ROW_FOR_SETS = 1.75
 _MOST_COLUMNS_OF_SETS = 2**10  # each takes up to 37 kB
+
+
+def plain(array: np.ndarray) -> np.ndarray:
+    """It gives the one kind of array that the kernels are compiled for."""
+    return np.require(array, np.float64, ["C_CONTIGUOUS", "ALIGNED"])
 
 
 def table_of(matrix: np.ndarray, levels: np.ndarray) -> Table:
@@ -39,10 +44,10 @@ class WalkingPoll:
 
     def __init__(self, matrix: np.ndarray, levels: np.ndarray, n_classes: int) -> None:
         self._votes = np.zeros((len(matrix), max(n_classes, 1)))
-        walk = Walk(*np.empty((2, min(len(matrix), _ROWS_PER_WALK)), np.int32))
+        walk = Walk(*np.empty((2, min(len(matrix), ROWS_PER_WALK)), np.int32))
         self._blocks = [
             Packed((table_of(matrix[rows], levels), n_classes, walk, self._votes[rows]))
-            for rows in _blocks(len(matrix), _ROWS_PER_WALK)
+            for rows in blocks_of(len(matrix), ROWS_PER_WALK)
         ]
 
     def add(self, trees: Trees) -> None:
@@ -59,7 +64,8 @@ class SetPoll:
 
     def __init__(self, matrix: np.ndarray, levels: np.ndarray, n_classes: int) -> None:
         self._blocks = [
-            Packed(_row_sets(matrix[rows], levels, n_classes)) for rows in _blocks(len(matrix), _ROWS_PER_SET)
+            Packed(_row_sets(matrix[rows], levels, n_classes))
+            for rows in blocks_of(len(matrix), _ROWS_PER_SET)
         ]
         self._room = 0
 
@@ -83,7 +89,7 @@ class SetPoll:
 Poll = WalkingPoll | SetPoll
 
 
-def _blocks(n_rows: int, size: int) -> Iterator[slice]:
+def blocks_of(n_rows: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, n_rows, size))
 
 

@@ -11,6 +11,8 @@ from .layout import (
     Classes,
     Cuts,
     FeatureColumns,
+    LogRankSpace,
+    RiskSet,
     Scratch,
     Training,
     Workspace,
@@ -44,6 +46,22 @@ def workspace_for(training: Training, max_features: int) -> Workspace:
         np.empty(room * PENDING_FIELDS, np.int64),
         np.empty(1, np.uint64),
         np.zeros(1, np.int64),
+    )
+
+
+def log_rank_space(room: int, min_samples_leaf: int) -> LogRankSpace:
+    *by_row, scores = np.split(aligned_zeros((7, room), np.float64), range(1, 6))
+    step, entries, spare = aligned_zeros((3, room), np.int64)
+    return LogRankSpace(
+        RiskSet._make([np.zeros(room, np.uint32), *by_row, step]),
+        entries,
+        spare,
+        aligned_zeros((2, room), np.int64),
+        np.arange(room, dtype=np.uint32),
+        np.ones(room, np.int64),
+        aligned_zeros((3, room), np.float64),
+        scores,
+        min_samples_leaf,
     )
 
 

@@ -61,12 +61,12 @@ def best_feature(
     ahead = True if NUMBERS else by_bits or node.size > LANES
     if ahead:
         for drawn in span(max_features):
-            features.swaps[drawn] = _draw(features, drawn, random)
+            features.swaps[drawn] = draw_feature(features, drawn, random)
     if by_bits:
         score_drawn_two_values(node, features, max_features)
     for drawn in span(max_features):
         if not ahead:
-            _draw(features, drawn, random)
+            draw_feature(features, drawn, random)
         feature, cuts = features.order[drawn], _list_at(lists, trial)
         if by_fours and drawn & 3 == 0:
             four = advance(features.order, drawn)
@@ -103,7 +103,7 @@ def _list_at(lists: Cuts, at: int) -> Cuts:
 
 
 @kernel
-def _draw(features: FeatureColumns, drawn: int, random: Pointer) -> int:
+def draw_feature(features: FeatureColumns, drawn: int, random: Pointer) -> int:
     swap = drawn + random_below(random, features.n - drawn)
     features.order[swap], features.order[drawn] = features.order[drawn], features.order[swap]
     return swap

@@ -62,7 +62,7 @@ def sort_levels_by_mean(cuts: Cuts, count: int, shift: int, offset: int, mask: i
     _separate_tallies(cuts, count)
     for i in span(count):
         keys[i] = ((cuts.left[i] >> offset) & mask) / weight_of(cuts.left[i], shift)
-    _sort_and_accumulate(cuts, count, keys)
+    sort_and_accumulate(cuts, count, keys)
 
 
 @outlined_kernel
@@ -109,7 +109,7 @@ def _score_order_by_share(
     _separate_tallies(cuts, count)
     for i in span(count):
         keys[i] = classes.by_level[cuts.rank[i] * classes.n + label] / weight_of(cuts.left[i], node.shift)
-    _sort_and_accumulate(cuts, count, keys)
+    sort_and_accumulate(cuts, count, keys)
     return _score_prefixes(node, cuts, count, classes)
 
 
@@ -117,7 +117,7 @@ def _score_order_by_share(
 def _put_subset_last(cuts: Cuts, count: int, subset: int, keys: Pointer) -> None:
     for i in span(count):
         keys[i] = (subset >> i) & 1
-    _sort_and_accumulate(cuts, count, keys)
+    sort_and_accumulate(cuts, count, keys)
 
 
 @kernel
@@ -187,7 +187,7 @@ def _separate_tallies(cuts: Cuts, count: int) -> None:
 
 
 @outlined_kernel
-def _sort_and_accumulate(cuts: Cuts, count: int, keys: Pointer) -> None:
+def sort_and_accumulate(cuts: Cuts, count: int, keys: Pointer) -> None:
     """Shell sort: an insertion sort for a few levels, and near-linear for many."""
     if count <= _MOST_LEVELS_COUNTED and _sort_by_counting(cuts, count, keys):
         return

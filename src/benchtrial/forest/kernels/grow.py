@@ -66,7 +66,7 @@ def grow_trees(
         size, total = _tally_sample(times_drawn, n_rows, classes, shift, rows, tallies)
         for feature in span(features.n):
             features.order[feature], features.constant_until[feature] = feature, 0
-        _write_node(pending, n_nodes, 0, size, 0, total)
+        write_node(pending, n_nodes, 0, size, 0, total)
         n_nodes, n_pending = n_nodes + 1, int(PENDING_FIELDS)
         n_packed = packed_until = 0  # nodes that start before this row position lie below a packed one
 
@@ -137,7 +137,7 @@ def grow_trees(
                 write_subset(node, cuts, count, chosen, levels, subset)
             else:
                 distinct = advance(features.distinct, features.first_distinct[feature])
-                values_out[at] = _midpoint(distinct[rank], distinct[next_rank(cuts, count, rank)])
+                values_out[at] = midpoint(distinct[rank], distinct[next_rank(cuts, count, rank)])
 
             right_total, left_is_open, right_is_open = total - left_total, True, True
             if TWO_CLASSES:  # a pure child is a leaf at once, and never waits its turn
@@ -151,7 +151,7 @@ def grow_trees(
                 column = advance(features.ranks, feature * n_rows)
                 into_rows, into_tallies = advance(rows, destination), advance(tallies, destination)
                 n_left = partition(node, column, levels, rank, subset, into_rows, into_tallies)
-                _write_node(
+                write_node(
                     advance(pending, n_pending),
                     n_nodes + 1,
                     start + n_left,
@@ -160,7 +160,7 @@ def grow_trees(
                     right_total,
                 )
                 n_pending += PENDING_FIELDS * right_is_open
-                _write_node(advance(pending, n_pending), n_nodes, start, n_left, depth + 1, left_total)
+                write_node(advance(pending, n_pending), n_nodes, start, n_left, depth + 1, left_total)
                 n_pending += PENDING_FIELDS * left_is_open
             n_nodes += 2
     roots[stop - first], words_used[0] = n_nodes, n_words
@@ -193,7 +193,7 @@ def _tally_sample(
 
 
 @kernel
-def _midpoint(below: float, above: float) -> float:
+def midpoint(below: float, above: float) -> float:
     middle = below / 2 + above / 2
     return middle if below <= middle < above else below  # neighbouring floats have nothing between them
 
@@ -204,5 +204,5 @@ def _is_mixed(total: int, shift: int) -> bool:
 
 
 @kernel
-def _write_node(top: Pointer, at: int, start: int, size: int, depth: int, total: int) -> None:
+def write_node(top: Pointer, at: int, start: int, size: int, depth: int, total: int) -> None:
     top[0], top[1], top[2], top[3], top[4] = at, start, size, depth, total

@@ -1,4 +1,4 @@
-"""FeatureColumns with two values, and so with a single cut."""
+"""Features with two values, and so with a single cut."""
 
 from ..layout import LANES, Cuts, FeatureColumns, Node, Pointer
 from .compiler import kernel, outlined_kernel

@@ -1,0 +1,151 @@
+"""A random survival forest over plain arrays, which are as `ensemble` takes them.
+
+A status is CENSORED, EVENT or COMPETING. To the log-rank statistic, a row with a competing event stays at risk to the
+end, so that a split parts the rows by the event's cumulative incidence. A leaf's curves use the true times.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from time import perf_counter
+
+import numpy as np
+
+from .batches import batches_of, in_shares, kept
+from .ensemble import Forest, prepare
+from .layout import COMPETING, EVENT, REGRESSION, Fates, Readout, Settings, Training, Trees, Walk
+from .machine_code import Packed, run
+from .voting import ROWS_PER_WALK, blocks_of, plain, table_of
+from .workspace import log_rank_space, workspace_for
+
+
+def curve_at(times: np.ndarray, wanted: np.ndarray, of_hazard: bool = False) -> Readout:
+    """It reads a curve at the rising times `wanted`. `times` are the training rows' distinct ones."""
+    column = np.searchsorted(wanted, times).astype(np.int64)
+    return Readout(of_hazard, np.minimum(column, len(wanted) - 1), 1.0 * (column < len(wanted)), len(wanted))
+
+
+def curve_total(weights: np.ndarray, of_hazard: bool = False) -> Readout:
+    """It reads a curve's weighted sum over the training rows' distinct times."""
+    return Readout(of_hazard, np.zeros(len(weights), np.int64), plain(np.cumsum(weights[::-1])[::-1]), 1)
+
+
+class SurvivalTraining:
+    def __init__(self, matrix: np.ndarray, levels: np.ndarray, time: np.ndarray, status: np.ndarray) -> None:
+        self.times, rank = np.unique(time, return_inverse=True)
+        competes = status == COMPETING
+        self.order = np.lexsort((-rank, ~competes))
+        self.fates = Fates(rank[self.order].astype(np.int32), status[self.order].astype(np.uint8))
+        target = 2 * np.where(competes, len(self.times), rank) + (status == EVENT)
+        self.ranked: Training = prepare(matrix[self.order], levels, target[self.order], REGRESSION)
+
+    def batches(self, settings: Settings, min_samples_leaf: int, first: int, stop: int) -> Iterator[Trees]:
+        work = workspace_for(self.ranked, 0)
+        spaces = Packed(work), Packed(log_rank_space(work.half, min_samples_leaf))
+        grow = partial(run, "grow_survival.grow_survival_trees", None, *spaces, settings)
+        return batches_of(grow, work, first, stop, has_words=True, has_decrease=False)
+
+    def grow(
+        self, settings: Settings, min_samples_leaf: int, n_trees: int, threads: int = 1
+    ) -> "SurvivalTrees":
+        batches = kept(partial(self.batches, settings, min_samples_leaf), n_trees, threads)
+        forest = Forest(batches, self.ranked.levels, REGRESSION, n_trees, settings)
+        return SurvivalTrees(forest, self.times, self.fates)
+
+    def grow_and_predict(
+        self,
+        settings: Settings,
+        min_samples_leaf: int,
+        matrix: np.ndarray,
+        readout: Readout,
+        tree_counts: Sequence[int],
+    ) -> Iterator[tuple[np.ndarray, float]]:
+        """For each of the rising counts, it gives the first trees' predictions, and the seconds spent growing them."""
+        poll, growing = _CurvePoll(plain(matrix), self.ranked.levels, self.fates, readout), 0.0
+        for first, stop in pairwise([0, *tree_counts]):
+            started = perf_counter()
+            for trees in self.batches(settings, min_samples_leaf, first, stop):
+                growing += perf_counter() - started
+                poll.add(trees)
+                started = perf_counter()
+            yield _curves(poll.rises.copy(), stop, readout), growing
+
+
+@dataclass(frozen=True)
+class SurvivalTrees:
+    forest: Forest  # whose leaves list rows, and hold no values
+    times: np.ndarray
+    fates: Fates
+
+    def predict(self, matrix: np.ndarray, readout: Readout, threads: int = 1) -> np.ndarray:
+        """It gives rows by the readout's columns: the mean of the trees."""
+        matrix = plain(matrix)
+        shares = in_shares(
+            lambda first, stop: self._polled(matrix[first:stop], readout).rises, len(matrix), threads
+        )
+        return _curves(np.concatenate(shares) if threads > 1 else shares[0], self.forest.n_trees, readout)
+
+    def out_of_bag(self, matrix: np.ndarray, order: np.ndarray, readout: Readout) -> np.ndarray:
+        """It predicts each training row from the trees that did not draw it; NaN where there is none."""
+        poll = self._polled(plain(matrix[order]), readout, out_of_bag=True)
+        voters = self.forest.n_trees - poll.passed_over
+        return _curves(poll.rises, np.where(voters > 0, voters, np.nan)[:, None], readout)[np.argsort(order)]
+
+    def individual_curves(
+        self, matrix: np.ndarray, grids: Mapping[int, np.ndarray], readout: Readout
+    ) -> Iterator[np.ndarray]:
+        """With a readout of one column, the trees are those of a regression forest."""
+        valued, scratch = [], (np.empty(2, np.int64), np.empty(2))
+        for trees in self.forest.batches:
+            valued.append(trees._replace(value=trees.value.copy()))
+            task = self.fates, readout, scratch, valued[-1].value
+            run("leaf_curves.write_leaf_values", None, trees, len(trees.value), *task)
+        return replace(self.forest, batches=valued).individual_curves(matrix, grids, 0)
+
+    def _polled(self, matrix: np.ndarray, readout: Readout, out_of_bag: bool = False) -> "_CurvePoll":
+        poll = _CurvePoll(matrix, self.forest.levels, self.fates, readout, out_of_bag)
+        for trees in self.forest.batches:
+            poll.add(trees)
+        return poll
+
+
+def _curves(rises: np.ndarray, n_trees: int | np.ndarray, readout: Readout) -> np.ndarray:
+    """It works in place, since a curve at every time for every row can be large."""
+    np.cumsum(rises, axis=1, out=rises)
+    rises /= n_trees
+    if not readout.of_hazard and readout.worth.max() <= 1:
+        np.minimum(rises, 1, out=rises)  # rounding can take a risk past 1
+    return rises
+
+
+class _CurvePoll:
+    def __init__(
+        self, matrix: np.ndarray, levels: np.ndarray, fates: Fates, readout: Readout, out_of_bag: bool = False
+    ) -> None:
+        self.rises, self.passed_over = (
+            np.zeros((len(matrix), readout.n_columns)),
+            np.zeros(len(matrix), np.int64),
+        )
+        walk = Walk(*np.empty((2, min(len(matrix), ROWS_PER_WALK)), np.int32))
+        self._blocks = [
+            Packed(
+                (
+                    table_of(matrix[rows], levels),
+                    walk,
+                    self.rises[rows],
+                    self.passed_over[rows],
+                    rows.start if out_of_bag else -1,
+                )
+            )
+            for rows in blocks_of(len(matrix), ROWS_PER_WALK)
+        ]
+        self._task, self._waiting = (Packed(fates), Packed(readout)), np.empty(0, np.int32)
+        self._lists = np.empty(readout.n_columns + 1, np.int64), np.empty(readout.n_columns + 1)
+
+    def add(self, trees: Trees) -> None:
+        if len(trees.feature) > len(self._waiting):
+            self._waiting = np.full(2 * len(trees.feature), -1, np.int32)
+        scratch = self._waiting, *self._lists
+        for block in self._blocks:
+            run("leaf_curves.add_rises", None, trees, len(trees.root) - 1, *self._task, scratch, block)
