@@ -163,7 +163,9 @@ def test_predictions_are_the_mean_of_the_leaves_textbook_curves(tied, competing)
     for trees, root, weights in each_tree(training, forest):
         leaves = leaves_of(trees, root, matrix, levels)
         drawn = {leaf: (leaves == leaf) & (weights > 0) for leaf in set(leaves)}
-        curves = {leaf: textbook_curves(time[own], status[own], weights[own], wanted) for leaf, own in drawn.items()}
+        curves = {
+            leaf: textbook_curves(time[own], status[own], weights[own], wanted) for leaf, own in drawn.items()
+        }
         each.append([curves[leaf] for leaf in leaves])
         left_out.append(weights == 0)
     hazard, incidence = np.mean(each, axis=0).transpose(1, 0, 2)
@@ -204,7 +206,10 @@ def test_curves_of_dependence_equal_predictions_at_each_point():
 def test_a_feature_that_only_hastens_the_competing_event_lowers_the_risk():
     random = np.random.RandomState(0)
     matrix = np.c_[random.randint(0, 2, 4000), random.randint(0, 2, (4000, 3))].astype(float)
-    ends = random.exponential(size=(4000, 3)) / np.c_[np.full(4000, 0.3), np.ones(4000), 0.1 + 2.9 * matrix[:, 0]]
+    ends = (
+        random.exponential(size=(4000, 3))
+        / np.c_[np.full(4000, 0.3), np.ones(4000), 0.1 + 2.9 * matrix[:, 0]]
+    )
     forest = grown((matrix, np.zeros(4), ends.min(axis=1), ends.argmin(axis=1)), 20, depth=1)[1]
     risks = forest.predict(np.eye(4)[[1, 0]], curve_at(forest.times, np.array([1.0])))[:, 0]
     assert risks == pytest.approx([(1 - np.exp(-total)) / total for total in (1.1, 4)], abs=0.03)

@@ -24,6 +24,7 @@ LINE_OF_FOUR = MOST_RANKS_ADDED_TOGETHER + 5 * LANES  # not a power of two, whic
 MOST_GRID_POINTS = 62
 MOST_LEVELS_TRIED_IN_ALL_SUBSETS = 10
 PENDING_FIELDS = 5
+TREES_READ_TOGETHER = 32
 LEAF = -1
 REGRESSION = 0
 """In the place of a number of classes."""
@@ -189,6 +190,15 @@ class Readout(NamedTuple):
     column: np.ndarray
     worth: np.ndarray
     n_columns: int
+
+
+class RiseLists(NamedTuple):
+    """The readouts of the leaves that rows have reached, end to end."""
+
+    start: Pointer  # per node
+    end: Pointer
+    columns: Pointer
+    rises: Pointer
 
 
 class Table(NamedTuple):

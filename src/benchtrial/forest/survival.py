@@ -14,7 +14,18 @@ import numpy as np
 
 from .batches import batches_of, in_shares, kept
 from .ensemble import Forest, prepare
-from .layout import COMPETING, EVENT, REGRESSION, Fates, Readout, Settings, Training, Trees, Walk
+from .layout import (
+    COMPETING,
+    EVENT,
+    REGRESSION,
+    TREES_READ_TOGETHER,
+    Fates,
+    Readout,
+    RiseLists,
+    Settings,
+    Trees,
+    Walk,
+)
 from .machine_code import Packed, run
 from .voting import ROWS_PER_WALK, blocks_of, plain, table_of
 from .workspace import log_rank_space, workspace_for
@@ -38,7 +49,7 @@ class SurvivalTraining:
         self.order = np.lexsort((-rank, ~competes))
         self.fates = Fates(rank[self.order].astype(np.int32), status[self.order].astype(np.uint8))
         target = 2 * np.where(competes, len(self.times), rank) + (status == EVENT)
-        self.ranked: Training = prepare(matrix[self.order], levels, target[self.order], REGRESSION)
+        self.ranked = prepare(matrix[self.order], levels, target[self.order], REGRESSION)
 
     def batches(self, settings: Settings, min_samples_leaf: int, first: int, stop: int) -> Iterator[Trees]:
         work = workspace_for(self.ranked, 0)
@@ -96,7 +107,7 @@ class SurvivalTrees:
         self, matrix: np.ndarray, grids: Mapping[int, np.ndarray], readout: Readout
     ) -> Iterator[np.ndarray]:
         """With a readout of one column, the trees are those of a regression forest."""
-        valued, scratch = [], (np.empty(2, np.int64), np.empty(2))
+        valued, scratch = [], (np.empty(2, np.int32), np.empty(2))
         for trees in self.forest.batches:
             valued.append(trees._replace(value=trees.value.copy()))
             task = self.fates, readout, scratch, valued[-1].value
@@ -127,7 +138,8 @@ class _CurvePoll:
             np.zeros((len(matrix), readout.n_columns)),
             np.zeros(len(matrix), np.int64),
         )
-        walk = Walk(*np.empty((2, min(len(matrix), ROWS_PER_WALK)), np.int32))
+        at_once = min(len(matrix), ROWS_PER_WALK)
+        walk = Walk(np.empty(at_once * TREES_READ_TOGETHER, np.int32), np.empty(at_once, np.int32))
         self._blocks = [
             Packed(
                 (
@@ -140,12 +152,12 @@ class _CurvePoll:
             )
             for rows in blocks_of(len(matrix), ROWS_PER_WALK)
         ]
-        self._task, self._waiting = (Packed(fates), Packed(readout)), np.empty(0, np.int32)
-        self._lists = np.empty(readout.n_columns + 1, np.int64), np.empty(readout.n_columns + 1)
+        self._task, self._room = (Packed(fates), Packed(readout)), 0
 
     def add(self, trees: Trees) -> None:
-        if len(trees.feature) > len(self._waiting):
-            self._waiting = np.full(2 * len(trees.feature), -1, np.int32)
-        scratch = self._waiting, *self._lists
+        # A word lists two rows, and every leaf has a word, so this bounds both the rises and the nodes.
+        if (needed := 2 * len(trees.subsets)) > self._room:
+            self._room = room = 2 * needed
+            self._lists = Packed(RiseLists(*np.empty((3, room), np.int32), np.empty(room)))
         for block in self._blocks:
-            run("leaf_curves.add_rises", None, trees, len(trees.root) - 1, *self._task, scratch, block)
+            run("leaf_curves.add_rises", None, trees, len(trees.root) - 1, *self._task, self._lists, block)

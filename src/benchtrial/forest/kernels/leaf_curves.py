@@ -6,10 +6,12 @@ from ..layout import (
     EVENT,
     LEAF,
     MAX_ROWS,
+    TREES_READ_TOGETHER,
     WEIGHT_SHIFT,
     Fates,
     Pointer,
     Readout,
+    RiseLists,
     Table,
     Trees,
     Walk,
@@ -27,7 +29,7 @@ def add_rises(
     n_trees: int,
     fates: Fates,
     readout: Readout,
-    scratch: tuple[Pointer, Pointer, Pointer],
+    lists: RiseLists,
     block: tuple[Table, Walk, Pointer, Pointer, int],
 ) -> None:
     """Add each tree's readout to `totals`, which is rows by columns.
@@ -35,26 +37,31 @@ def add_rises(
     If the table is the training rows from `first_row` on, a tree passes over those that it drew, and they are counted.
     """
     table, walk, totals, passed_over, first_row = block
-    waiting, columns, rises = scratch  # per node, the last row to reach it; between trees, _NONE
-    leaves, before = walk
-    for tree in span(n_trees):
-        find_leaves(trees, trees.root[tree], table, table.n_rows, walk)
-        if first_row != _NONE:
-            _pass_over_drawn(trees, tree, first_row, table.n_rows, leaves, passed_over)
-        for row in span(table.n_rows):
-            if leaves[row] != _NONE:
-                before[row], waiting[leaves[row]] = waiting[leaves[row]], row
-        for last in span(table.n_rows):
-            leaf = leaves[last]
-            if leaf == _NONE or waiting[leaf] != last:
-                continue
-            count, row = _list_rises(trees, leaf, fates, readout, columns, rises), last
-            waiting[leaf] = _NONE
-            while row != _NONE:
-                own = advance(totals, row * readout.n_columns)
-                for i in span(count):
-                    own[columns[i]] += rises[i]
-                row = before[row]
+    start, end, columns, rises = lists
+    for first in span(0, n_trees, TREES_READ_TOGETHER):
+        together, used = min(n_trees - first, TREES_READ_TOGETHER), 0
+        for node in span(trees.root[first], trees.root[first + together]):
+            start[node] = _NONE
+        for tree in span(together):
+            leaves = advance(walk.leaves, tree * table.n_rows)
+            find_leaves(trees, trees.root[first + tree], table, table.n_rows, Walk(leaves, walk.walking))
+            if first_row != _NONE:
+                _pass_over_drawn(trees, first + tree, first_row, table.n_rows, leaves, passed_over)
+            for row in span(table.n_rows):
+                leaf = leaves[row]
+                if leaf != _NONE and start[leaf] == _NONE:
+                    start[leaf] = used
+                    used += _list_rises(
+                        trees, leaf, fates, readout, advance(columns, used), advance(rises, used)
+                    )
+                    end[leaf] = used
+        for row in span(table.n_rows):  # a row's long curve stays in the cache for all these trees
+            own = advance(totals, row * readout.n_columns)
+            for tree in span(together):
+                leaf = walk.leaves[tree * table.n_rows + row]
+                if leaf != _NONE:
+                    for i in span(start[leaf], end[leaf]):
+                        own[columns[i]] += rises[i]
 
 
 @kernel
