@@ -172,6 +172,10 @@ def test_predictions_are_the_mean_of_the_leaves_textbook_curves(tied, competing)
     assert forest.predict(matrix, curve_at(forest.times, wanted, True)) == pytest.approx(hazard)
     assert forest.predict(matrix, curve_at(forest.times, wanted)) == pytest.approx(incidence)
     assert forest.predict(matrix, curve_at(forest.times, wanted[3:5])) == pytest.approx(incidence[:, 3:5])
+    repeated = np.arange(40) % 7
+    assert forest.predict(matrix[repeated], curve_at(forest.times, wanted)) == pytest.approx(
+        incidence[repeated]
+    )
     total = curve_total(np.isin(forest.times, wanted) * 2.0, True)
     assert forest.predict(matrix, total)[:, 0] == pytest.approx(2 * hazard[:, 1:-1].sum(axis=1))
 

@@ -30,6 +30,8 @@ from .machine_code import Packed, run
 from .voting import ROWS_PER_WALK, blocks_of, plain, table_of
 from .workspace import log_rank_space, workspace_for
 
+_MOST_DISTINCT_SHARE = 0.8
+
 
 def curve_at(times: np.ndarray, wanted: np.ndarray, of_hazard: bool = False) -> Readout:
     """It reads a curve at the rising times `wanted`. `times` are the training rows' distinct ones."""
@@ -73,14 +75,14 @@ class SurvivalTraining:
         tree_counts: Sequence[int],
     ) -> Iterator[tuple[np.ndarray, float]]:
         """For each of the rising counts, it gives the first trees' predictions, and the seconds spent growing them."""
-        poll, growing = _CurvePoll(plain(matrix), self.ranked.levels, self.fates, readout), 0.0
+        poll, growing = _CurvePoll(matrix, self.ranked.levels, self.fates, readout), 0.0
         for first, stop in pairwise([0, *tree_counts]):
             started = perf_counter()
             for trees in self.batches(settings, min_samples_leaf, first, stop):
                 growing += perf_counter() - started
                 poll.add(trees)
                 started = perf_counter()
-            yield _curves(poll.rises.copy(), stop, readout), growing
+            yield poll.curves(stop), growing
 
 
 @dataclass(frozen=True)
@@ -91,17 +93,18 @@ class SurvivalTrees:
 
     def predict(self, matrix: np.ndarray, readout: Readout, threads: int = 1) -> np.ndarray:
         """It gives rows by the readout's columns: the mean of the trees."""
-        matrix = plain(matrix)
-        shares = in_shares(
-            lambda first, stop: self._polled(matrix[first:stop], readout).rises, len(matrix), threads
-        )
-        return _curves(np.concatenate(shares) if threads > 1 else shares[0], self.forest.n_trees, readout)
+
+        def predict_share(first: int, stop: int) -> np.ndarray:
+            return self._polled(matrix[first:stop], readout).curves(self.forest.n_trees, last=True)
+
+        shares = in_shares(predict_share, len(matrix), threads)
+        return np.concatenate(shares) if threads > 1 else shares[0]
 
     def out_of_bag(self, matrix: np.ndarray, order: np.ndarray, readout: Readout) -> np.ndarray:
         """It predicts each training row from the trees that did not draw it; NaN where there is none."""
-        poll = self._polled(plain(matrix[order]), readout, out_of_bag=True)
+        poll = self._polled(matrix[order], readout, out_of_bag=True)
         voters = self.forest.n_trees - poll.passed_over
-        return _curves(poll.rises, np.where(voters > 0, voters, np.nan)[:, None], readout)[np.argsort(order)]
+        return poll.curves(np.where(voters > 0, voters, np.nan)[:, None])[np.argsort(order)]
 
     def individual_curves(
         self, matrix: np.ndarray, grids: Mapping[int, np.ndarray], readout: Readout
@@ -121,23 +124,18 @@ class SurvivalTrees:
         return poll
 
 
-def _curves(rises: np.ndarray, n_trees: int | np.ndarray, readout: Readout) -> np.ndarray:
-    """It works in place, since a curve at every time for every row can be large."""
-    np.cumsum(rises, axis=1, out=rises)
-    rises /= n_trees
-    if not readout.of_hazard and readout.worth.max() <= 1:
-        np.minimum(rises, 1, out=rises)  # rounding can take a risk past 1
-    return rises
-
-
 class _CurvePoll:
     def __init__(
         self, matrix: np.ndarray, levels: np.ndarray, fates: Fates, readout: Readout, out_of_bag: bool = False
     ) -> None:
-        self.rises, self.passed_over = (
-            np.zeros((len(matrix), readout.n_columns)),
-            np.zeros(len(matrix), np.int64),
-        )
+        self._copies: np.ndarray | None = None
+        if readout.n_columns > 1 and not out_of_bag:  # coarse features repeat, and a curve is costly
+            distinct, copies = np.unique(matrix, axis=0, return_inverse=True)
+            if len(distinct) < _MOST_DISTINCT_SHARE * len(matrix):
+                matrix, self._copies = distinct, copies.ravel()
+        matrix, self._readout = plain(matrix), readout
+        self._rises = np.zeros((len(matrix), readout.n_columns))
+        self.passed_over = np.zeros(len(matrix), np.int64)
         at_once = min(len(matrix), ROWS_PER_WALK)
         walk = Walk(np.empty(at_once * TREES_READ_TOGETHER, np.int32), np.empty(at_once, np.int32))
         self._blocks = [
@@ -145,7 +143,7 @@ class _CurvePoll:
                 (
                     table_of(matrix[rows], levels),
                     walk,
-                    self.rises[rows],
+                    self._rises[rows],
                     self.passed_over[rows],
                     rows.start if out_of_bag else -1,
                 )
@@ -161,3 +159,11 @@ class _CurvePoll:
             self._lists = Packed(RiseLists(*np.empty((3, room), np.int32), np.empty(room)))
         for block in self._blocks:
             run("leaf_curves.add_rises", None, trees, len(trees.root) - 1, *self._task, self._lists, block)
+
+    def curves(self, n_trees: int | np.ndarray, last: bool = False) -> np.ndarray:
+        """The last call works in place, since every time for every row can take much memory."""
+        curves = np.cumsum(self._rises, axis=1, out=self._rises if last else None)
+        curves /= n_trees
+        if not self._readout.of_hazard and self._readout.worth.max() <= 1:
+            np.minimum(curves, 1, out=curves)  # rounding can take a risk past 1
+        return curves if self._copies is None else curves[self._copies]
