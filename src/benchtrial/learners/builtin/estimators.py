@@ -56,6 +56,10 @@ def _is_plain(array: Any, ndim: int, kinds: str) -> bool:
     return array.size > 0 and bool(np.isfinite(array).all())
 
 
+def seed_from(state: int | np.random.RandomState | None) -> int:
+    return int(state if isinstance(state, int | np.integer) else check_random_state(state).randint(2**31))
+
+
 class TabularEstimator(BaseEstimator):
     """It takes arrays and DataFrames. Text and categorical columns are categories; missing values are imputed."""
 
@@ -86,9 +90,12 @@ class TabularEstimator(BaseEstimator):
 
     def _predict(self, X: Any) -> Prediction:
         check_is_fitted(self)
+        return self.model_.predict(self._checked(X))
+
+    def _checked(self, X: Any, reset: bool = False) -> Features:
         X = self._numbered(X)
-        X = validate_data(self, X, reset=False, skip_check_array=_is_plain(X, 2, "d"), **_CHECKS)
-        return self.model_.predict(self._features(X))
+        X = validate_data(self, X, reset=reset, skip_check_array=_is_plain(X, 2, "d"), **_CHECKS)
+        return self._features(X)
 
     def _find_levels(self, X: Any) -> dict[int, np.ndarray]:
         named = set(() if self.categorical_features is None else self.categorical_features)
@@ -170,10 +177,8 @@ class _Forest(TabularEstimator):
         parameters = ForestParameters(
             self.n_estimators, self.max_features, self.max_depth, self.min_samples_split, self.replace
         )
-        sample, seed = self._sample(X, y), self.random_state
-        if not isinstance(seed, int | np.integer):
-            seed = check_random_state(seed).randint(2**31)
-        self.model_ = ForestModel(sample, parameters, int(seed), effective_n_jobs(self.n_jobs)).grow()
+        sample, seed = self._sample(X, y), seed_from(self.random_state)
+        self.model_ = ForestModel(sample, parameters, seed, effective_n_jobs(self.n_jobs)).grow()
         if self.oob_score:
             prediction, voted, _ = self.model_.out_of_bag(sample, permute=False)
             measure = MEASURES["accuracy" if self.model_.classifies else "r2"]

@@ -9,7 +9,7 @@ from time import perf_counter
 import numpy as np
 
 from ... import forest as engine
-from ...tasks import Prediction
+from ...tasks import Family, Prediction
 from ...tasks.sample import Features, Sample
 from ..encoding import Encoding
 from ..model import Model
@@ -29,17 +29,16 @@ class ForestParameters:
 
     def __post_init__(self) -> None:
         for name, least in (("n_estimators", 1), ("max_depth", 1), ("min_samples_split", 2)):
-            value = getattr(self, name)
-            if (value is not None or name == "n_estimators") and not (_is_whole(value) and value >= least):
-                raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+            if (value := getattr(self, name)) is not None or name == "n_estimators":
+                check_whole(name, value, least)
         if not isinstance(self.replace, bool | np.bool_):
             raise ValueError(f"replace must be true or false, not {self.replace!r}")
-        self._candidates(1, 2)
+        self._candidates(1, "classification")
 
-    def _candidates(self, n_features: int, n_classes: int) -> int:
+    def _candidates(self, n_features: int, family: Family) -> int:
         wanted = "all" if self.max_features is None else self.max_features
         if wanted == "default":
-            wanted = "sqrt" if n_classes else "third"
+            wanted = "third" if family == "regression" else "sqrt"
         if isinstance(wanted, str) and wanted in _NAMED_COUNTS:
             return max(_NAMED_COUNTS[wanted](n_features), 1)
         if isinstance(wanted, Real) and not isinstance(wanted, bool) and wanted > 0:
@@ -52,15 +51,33 @@ class ForestParameters:
             f"not {wanted!r}"
         )
 
-    def settings(self, n_features: int, n_classes: int, seed: int) -> engine.Settings:
-        least = self.min_samples_split or (2 if n_classes else 6)
-        candidates = self._candidates(n_features, n_classes)
+    def settings(self, n_features: int, family: Family, seed: int) -> engine.Settings:
+        least = self.min_samples_split or (2 if family == "classification" else 6)
+        candidates = self._candidates(n_features, family)
         word = (int(seed) + 2**63) % 2**64 - 2**63  # the same 64 bits, with a sign
         return engine.Settings(candidates, int(self.max_depth or -1), int(least), bool(self.replace), word)
 
 
 def _is_whole(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    if not (isinstance(value, Real) and _is_whole(value) and not value < least):
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def forest_levels(encoding: Encoding) -> np.ndarray:
+    """A category of two levels splits just as a number does, and faster."""
+    return np.where(encoding.n_levels > 2, encoding.n_levels, 0)
+
+
+def forest_matrix(encoding: Encoding, values: np.ndarray) -> np.ndarray:
+    matrix = encoding.codes(values)
+    for feature, seen in encoding.seen.items():
+        if len(seen) <= 2 and (unseen := matrix[:, feature] == len(seen)).any():
+            matrix[unseen, feature] = encoding.commonest_code(feature)
+    return matrix
 
 
 class ForestModel(Model):
@@ -71,12 +88,13 @@ class ForestModel(Model):
         super().__init__(sample)
         self._encoding = Encoding(sample.features)
         self._n_trees, self.threads = int(parameters.n_estimators), threads
-        self._settings = parameters.settings(len(sample.features.names), sample.n_classes, seed)
-        # A category of two levels splits just as a number does, and faster.
-        levels = np.where(self._encoding.n_levels > 2, self._encoding.n_levels, 0)
+        self._settings = parameters.settings(len(sample.features.names), sample.task.family, seed)
         n_classes = max(len(self.commonest_first), 2) if self.classifies else engine.REGRESSION
         self._training = engine.prepare(
-            self._matrix(sample.features.values), levels, self._target(sample), n_classes
+            self._matrix(sample.features.values),
+            forest_levels(self._encoding),
+            self._target(sample),
+            n_classes,
         )
         self._preparing = perf_counter() - started
 
@@ -116,11 +134,7 @@ class ForestModel(Model):
         return self._prediction(result.predictions[voted]), voted, result.loss_rises
 
     def _matrix(self, values: np.ndarray) -> np.ndarray:
-        matrix = self._encoding.codes(values)
-        for feature, seen in self._encoding.seen.items():
-            if len(seen) <= 2 and (unseen := matrix[:, feature] == len(seen)).any():
-                matrix[unseen, feature] = self._encoding.commonest_code(feature)
-        return matrix
+        return forest_matrix(self._encoding, values)
 
     def _prediction(self, shares: np.ndarray) -> Prediction:
         return self._from_shares(shares) if self.classifies else Prediction("value", shares[:, 0])
