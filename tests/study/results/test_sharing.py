@@ -172,6 +172,7 @@ def test_names_stay_out_where_nothing_says_whose_the_rows_are(tmp_path):
 def test_a_rare_level_is_not_named_in_a_learner_s_settings(tmp_path):
     frame = table().assign(dx=["Qzlate"] * 2 + ["early", "middle"] * 44)
     encoder = OneHotEncoder(categories=[["Qzlate", "early", "middle"]], sparse_output=False)
+    encoder = make_pipeline(encoder, StandardScaler())  # so that its list stands within others
     compare(
         frame,
         learners={"own": make_pipeline(make_column_transformer((encoder, ["dx"])), GaussianNB())},

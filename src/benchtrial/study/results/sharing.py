@@ -19,8 +19,8 @@ from ..study import Study
 from .description import dataset_facts
 from .hidden_paths import HiddenPaths
 
-_QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
-_LISTED = re.compile(rf"\[(?:{_QUOTED.pattern}|[^\[\]'\"])*+\]")
+_QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+_LISTED = re.compile(rf"\[(?:{_QUOTED.pattern}|[^\[\]'\"])*\]")
 # By table, the columns that hold a column's name and its level.
 _BY_LEVEL = {
     "coefficients": ("feature", "level"),
