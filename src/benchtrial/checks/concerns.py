@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..notices import Notice, notice
+from ..stats.on_rows.concordance import concordance_values
 from ..stats.over_datasets.ranks import spearman
+from ..tasks import Survival
 from ..tasks.sample import Sample
 from .follow_up import follow_up_times
 from .leaks import find_leaks
@@ -30,11 +32,14 @@ def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iter
     if "leaks" in guards and (leaks := find_leaks(sample)):
         yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
     if "few_events" in guards:
-        yield from _few_events(*sample.target_columns[0], design_columns)
+        codes, classes = sample.target_columns[0]
+        if isinstance(sample.task, Survival):  # few censored rows are no loss
+            codes, classes = codes[codes == 1] - 1, sample.task.causes[:1]
+        yield from _few_events(codes, classes, design_columns)
 
 
 def _few_events(codes: np.ndarray, classes: tuple[str, ...] | None, terms: int) -> Iterator[Notice]:
-    if classes and (counts := np.bincount(codes)).min() < _FEWEST_EVENTS_PER_FEATURE * terms:
+    if classes and (counts := np.bincount(codes, minlength=1)).min() < _FEWEST_EVENTS_PER_FEATURE * terms:
         rows, label = int(counts.min()), classes[counts.argmin()]
         yield notice(
             "few_events", rows=rows, label=label, coefficients=terms, rule=_FEWEST_EVENTS_PER_FEATURE
@@ -73,6 +78,11 @@ def reversed_baselines(sample: Sample) -> Iterator[Notice]:
     if "reversed_baselines" not in sample.task.guards or not classes:
         return
     for name, risks in sample.given.items():
+        if isinstance(sample.task, Survival):
+            values = concordance_values(sample.target, risks, np.full(len(risks), 1 / len(risks)))
+            if values.mean() + 1.96 * values.std() / np.sqrt(len(values)) < 0.5:
+                yield notice("reversed_risks", column=name, event=sample.task.event)
+            continue
         rho, p_value = spearman(risks, target)
         if rho < 0 and p_value < 0.05:
             code = "reversed_points" if name in sample.points else "reversed_baseline"

@@ -141,6 +141,7 @@ def load_dataset(
     )
     dataset.reading = [
         *choices_of(dataset, table, entry, roles),
+        *task.choices(target, plan.scored, entry.positive is not None or bool(entry.censored)),
         *design.choices,
         *role_choices(sample, roles),
     ]

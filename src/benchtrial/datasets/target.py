@@ -18,6 +18,7 @@ from ..tasks.task import Label
 from .roles.columns import ColumnRoles, UsedRows
 from .roles.marked_rows import encode_like
 from .roles.positive_class import usual_positive
+from .status import status_coding
 
 _MOST_INFERRED_CLASSES = 10
 _MOST_CLASSES = 1000
@@ -31,7 +32,14 @@ def read_target(
     rows: UsedRows, roles: ColumnRoles, entry: DatasetFile, trains: np.ndarray
 ) -> tuple[Task, np.ndarray, list[Notice]]:
     """The training rows alone decide the task and the positive class."""
-    cells = _Cells(rows, {"target": roles.target, **roles.further}, entry.positive, trains)
+    cells = _Cells(rows, {"target": roles.target, **roles.further}, entry, trains)
+    if "follow_up" not in roles.further:
+        for key in (key for key in ("horizon", "censored") if getattr(entry, key)):
+            raise BenchtrialError(
+                f"{option(key)} goes with {option('follow_up')}, which names the column of times."
+            )
+        if entry.task == "survival":
+            raise BenchtrialError(f"Survival needs {option('follow_up')}, which names the column of times.")
     for key, name in roles.further.items():
         rows.refuse_blanks(option(key), name, pd.isna(rows[name]), "Fill them in, or remove those rows.")
     if roles.further:
@@ -55,9 +63,13 @@ class _Cells:
 
     rows: UsedRows
     names: dict[str, str]  # by option
-    positive: str | None
+    entry: DatasetFile
     trains: np.ndarray
     notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def horizon(self) -> float | None:
+        return self.entry.horizon
 
     def infer_family(self) -> Family:
         name = self.names["target"]
@@ -90,9 +102,41 @@ class _Cells:
             raise _one_value(name, f"{known[0]:.15g}", len(known))
         return column
 
+    def durations(self, key: str) -> np.ndarray:
+        name = self.names[key]
+        if not isinstance(times := self.rows[name], np.ndarray):
+            raise self.rows.fault(
+                "follow-up",
+                name,
+                "holds labels or dates. It needs each row's time from the start, as a number.",
+            )
+        if (wrong := (times < 0) | np.isinf(times)).any():
+            raise self.rows.refusal(
+                "follow-up",
+                name,
+                "negative or infinite",
+                wrong,
+                "Correct them, or remove those rows.",
+            )
+        if not np.ptp(times):
+            raise self.rows.fault(
+                "follow-up", name, f"is {times[0]:g} in every row. Leave out {option(key)}."
+            )
+        return times
+
+    def status(self, key: str) -> tuple[np.ndarray, Sequence[str], Sequence[str]]:
+        name = self.names[key]
+        codes, labels = _labelled(known := self.rows[name][self.trains])
+        value_codes = self.rows.table.codes.get(name, {})
+        causes, censored = status_coding(name, labels, value_codes, self.entry.positive, self.entry.censored)
+        if not self.trains.all():
+            codes = encode_like(known, codes, self.rows, name)
+        numbers = np.array([causes.index(label) + 1 if label in causes else 0 for label in labels])
+        return numbers[codes], causes, censored
+
     def classes(self, key: str) -> tuple[np.ndarray, Sequence[Label]]:
         name, table = self.names[key], self.rows.table
-        known, positive = self.rows[name][self.trains], self.positive if key == "target" else None
+        known, positive = self.rows[name][self.trains], self.entry.positive if key == "target" else None
         codes, labels = read_classes(name, known, positive, table.codes.get(name, {}))
         if variants := punctuation_variants(labels):
             self.notices.append(notice("punctuated_classes", column=name, groups=listed(variants)))
@@ -105,16 +149,19 @@ def _one_value(name: str, value: str, rows: int) -> Unsuitable:
     return Unsuitable(f"the target {name!r} has one value, {value!r}, in all {count_of(rows, 'row')}")
 
 
+def _labelled(column: np.ndarray | pd.Categorical) -> tuple[np.ndarray, list[str]]:
+    if isinstance(column, np.ndarray):
+        distinct, codes = np.unique(column, return_inverse=True)
+        return codes, [f"{value:.15g}" for value in distinct[: _MOST_CLASSES + 1]]
+    column = column.remove_unused_categories()
+    return np.asarray(column.codes, np.int64), list(column.categories)
+
+
 def read_classes(
     name: str, column: np.ndarray | pd.Categorical, positive: str | None, value_codes: Mapping[str, str]
 ) -> tuple[np.ndarray, list[str]]:
     """`column` has no missing values. Its labels may stand for a package's codes."""
-    if isinstance(column, np.ndarray):
-        distinct, codes = np.unique(column, return_inverse=True)
-        labels = [f"{value:.15g}" for value in distinct[: _MOST_CLASSES + 1]]
-    else:
-        column = column.remove_unused_categories()
-        codes, labels = np.asarray(column.codes, np.int64), list(column.categories)
+    codes, labels = _labelled(column)
     counts = np.bincount(codes)
     if len(counts) == 1:
         raise _one_value(name, labels[0], len(codes))

@@ -9,10 +9,10 @@ from math import log
 import numpy as np
 
 from ..tasks import TASKS, Family, Output, Prediction
-from . import formulas
+from . import censored, formulas
 
 Formula = Callable[..., float]
-"""It takes the truth and the prediction, and the rows' weights if there are any."""
+"""It takes the truth and the prediction, and the rows' weights if there are any. For survival, see `censored`."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,27 @@ class Measure:
     def family(self) -> Family | None:
         return next((task.family for task in TASKS.values() if self.needs in task.outputs), None)
 
+    def suits(self, family: Family) -> bool:
+        return self.family in (None, family) or (family == "survival" and self.name in censored.ROW_VALUES)
+
     def score(self, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None = None) -> float:
         """Gives NaN where the measure is undefined on these rows, or needs more than the learner gives."""
-        if self.formula is None or self.needs is None or not prediction.offers(self.needs):
+        if self.formula is None or self.needs is None or not prediction.serves(self.needs):
             return np.nan
+        if prediction.timeline and not self.version:
+            if (
+                self.name not in censored.ROW_VALUES
+                or not len(truth)
+                or (weights is not None and not weights.any())
+            ):
+                return np.nan
+            if weights is not None and not weights.all():
+                truth, prediction, weights = (
+                    truth[weights > 0],
+                    prediction.take(np.flatnonzero(weights)),
+                    weights[weights > 0],
+                )
+            return censored.score(self.name, truth, prediction, weights)
         formula, predicted = self.formula, prediction.as_output(self.needs)
         if self.uses_training:
             assert prediction.training, "a prediction is scored after `learnt_from`"
@@ -84,12 +101,32 @@ MEASURES = {
         Measure("r2", "R²", True, None, False, "value", formulas.r2),
         Measure("rmse", "RMSE", False, None, False, "value", formulas.rmse),
         Measure("mae", "MAE", False, None, False, "value", formulas.mae),
+        _share("c_index", "Harrell's C", "ranking", censored.c_index),
+        _share("uno_c", "Uno's C", "ranking", censored.uno_c),
+        Measure(
+            "integrated_brier",
+            "integrated Brier score",
+            False,
+            1.0,
+            True,
+            "risk_curve",
+            censored.integrated_brier,
+            span=1.0,
+        ),
         SECONDS,
         TASK_ERROR,
     ]
 }
 
-UNDEFINED_ON_SOME_ROWS = ("auc", "average_precision", "balanced_accuracy", "f1", "mcc", "r2")
+UNDEFINED_ON_SOME_ROWS = (
+    "auc",
+    "average_precision",
+    "balanced_accuracy",
+    "f1",
+    "mcc",
+    "r2",
+    *censored.ROW_VALUES,
+)
 
 _SPELLINGS = {name.replace("_", ""): name for name in MEASURES} | {
     **dict.fromkeys(["auroc", "rocauc", "aucroc"], "auc"),

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from ..tasks import Prediction
-from . import MEASURES, Measure
+from . import MEASURES, Measure, censored
 from .formulas import LOG_LOSS_CLIP, by_level, one_against_rest, tallies
 
 RowValues = Callable[..., np.ndarray]
@@ -20,24 +20,34 @@ RowValues = Callable[..., np.ndarray]
 def has_row_values(measure: Measure) -> bool:
     """A user's own formula has none, whatever it is called."""
     known = MEASURES.get(measure.name)
-    return known is not None and measure.formula is known.formula and measure.name in ROW_VALUES
+    return (
+        known is not None
+        and measure.formula is known.formula
+        and measure.name in ROW_VALUES | censored.ROW_VALUES
+    )
 
 
 def row_values(
     measure: Measure, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None = None
 ) -> np.ndarray:
     """Their plain mean is the score, which must exist on these rows. A weight multiplies a row's influence."""
+    if weights is None:
+        return _values(measure, truth, prediction, np.full(len(truth), 1 / len(truth)))
+    shares, counted, values = weights / weights.sum(), np.flatnonzero(weights > 0), np.zeros(len(truth))
+    values[counted] = _values(measure, truth[counted], prediction.take(counted), shares[counted])
+    score = shares @ values
+    return score + (values - score) * shares * len(truth)
+
+
+def _values(measure: Measure, truth: np.ndarray, prediction: Prediction, shares: np.ndarray) -> np.ndarray:
+    if prediction.timeline:
+        return censored.ROW_VALUES[measure.name](truth, prediction, shares)
     assert measure.needs
-    predicted, formula = prediction.as_output(measure.needs), ROW_VALUES[measure.name]
+    formula = ROW_VALUES[measure.name]
     if measure.uses_training:
         assert prediction.training, "a prediction is scored after `learnt_from`"
         formula = partial(formula, training=prediction.training.truth)
-    if weights is None:
-        return formula(truth, predicted, np.full(len(truth), 1 / len(truth)))
-    shares, counted, values = weights / weights.sum(), weights > 0, np.zeros(len(truth))
-    values[counted] = formula(truth[counted], predicted[counted], shares[counted])
-    score = shares @ values
-    return score + (values - score) * shares * len(truth)
+    return formula(truth, prediction.as_output(measure.needs), shares)
 
 
 def accuracy(truth: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:

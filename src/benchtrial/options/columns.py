@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from .declaration import ONE_TABLE, Option, group
-from .kinds import Label, Names, TableSource, TaskName, Within
+from .kinds import Label, Labels, Names, TableSource, TaskName, Within
 
 
 @group(f"{ONE_TABLE} fit", table="")
@@ -37,12 +37,25 @@ class ColumnOptions:
     positive: Annotated[
         Label | None,
         Option(
-            "The positive class.",
+            "The positive class, or the event.",
             "LABEL",
             "compare subsample fit",
             usually="the larger number, a word such as yes, or else the rarer",
         ),
     ] = None
+    follow_up: Annotated[
+        str | None,
+        Option(
+            "The time to the event or to censoring; the target then says which.", "COLUMN", page="survival.md"
+        ),
+    ] = None
+    horizon: Annotated[
+        Annotated[float, Within(gt=0)] | None,
+        Option("The time by which risks are judged, with {follow_up}.", "TIME", usually="the median time"),
+    ] = None
+    censored: Annotated[
+        Labels, Option("The target's value for a censored row, with {follow_up}.", "LABEL")
+    ] = []
     task: Annotated[TaskName | None, Option("What is predicted.", "TASK", usually="the target decides")] = (
         None
     )

@@ -34,7 +34,7 @@ class Accepts:
 
 
 def one_or_several(given: object) -> object:
-    return [given] if isinstance(given, str | int) else given
+    return [given] if isinstance(given, str | int | float) else given
 
 
 PATH = "str | PathLike[str]"
@@ -42,13 +42,14 @@ Names = Annotated[list[str], Accepts("str | Sequence[str]", one_or_several)]
 Label = Annotated[
     str, Accepts("str | float", lambda given: str(given) if isinstance(given, int | float) else given)
 ]
+Labels = Annotated[list[Label], Accepts("str | float | Sequence[str | float]", one_or_several)]
 Count = Annotated[int, Within(ge=1, strict=True)]
 Share = Annotated[float, Within(gt=0, lt=1)]
 Folder = Annotated[str, Accepts(PATH, lambda given: fspath(given) if isinstance(given, PathLike) else given)]
 Place = Annotated[Path, Accepts(PATH)]
 TableSource = Annotated[UserObject, Accepts(f"DataFrame | {PATH}")]  # a URL or an Arrow table too
 TaskName = Annotated[
-    Literal["classification", "regression"],
+    Literal["classification", "regression", "survival"],
     Accepts("str", lambda task: "classification" if task in ("binary", "multiclass") else task),
 ]
 

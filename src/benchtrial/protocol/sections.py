@@ -27,7 +27,7 @@ META_FEATURES = (
     *("n", "p", "p_over_n", "d", "d_over_n", "p_numeric", "p_categorical", "p_numeric_rate"),
     *("c_max", "forest_seconds"),
 )
-FORMS = ("classification", "binary", "multiclass", "regression")
+FORMS = ("classification", "binary", "multiclass", "regression", "survival")
 OPENML_SPLITS = "openml"
 AUTO: Final = "auto"
 SCREENABLE = (*META_FEATURES[:-1], "cells", "classes")
@@ -187,6 +187,7 @@ class LearnerKeys(CheckedKeys):
     binary: "Form" = None
     multiclass: "Form" = None
     regression: "Form" = None
+    survival: "Form" = None
 
     @property
     def forms(self) -> list["LearnerKeys"]:

@@ -92,7 +92,7 @@ class Scored:
     def units(self) -> int | None:
         """Count the independent things that the score rests on, where the predictions show that."""
         by_class = self.measure.name in UNDEFINED_ON_SOME_ROWS and self.measure.needs in ("label", "score")
-        return units_behind(self.fits, by_class)[0] if self.fits else None
+        return units_behind(self.fits, by_class, self.measure.name)[0] if self.fits else None
 
 
 @dataclass(frozen=True)

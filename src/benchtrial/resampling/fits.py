@@ -5,6 +5,7 @@ import numpy as np
 
 from ..errors import count_of
 from ..measures import Measure
+from ..measures.censored import AT_HORIZON
 from ..tasks import Prediction
 from .splits import SplitId
 
@@ -43,10 +44,11 @@ def joined(fits: Sequence[Tested]) -> tuple[np.ndarray, Prediction, np.ndarray |
     return truth, Prediction.joined(prediction), np.concatenate(weights) if weights else None
 
 
-def units_behind(fits: Sequence[Tested], by_class: bool) -> tuple[int, str]:
+def units_behind(fits: Sequence[Tested], by_class: bool, measure: str = "") -> tuple[int, str]:
     """Count the independent things that a score of these fits rests on, as a number and as a phrase.
 
-    With `by_class`, the score is one in which the rarer of two classes counts as much as the other.
+    With `by_class`, the score is one in which the rarer of two classes counts as much as the other. A score of
+    survival rests on the events: those by the horizon, if the `measure` stops there.
     """
     truth = np.concatenate([fit.truth for fit in fits])
     groups = np.concatenate([fit.rows if fit.groups is None else fit.groups for fit in fits])
@@ -54,8 +56,24 @@ def units_behind(fits: Sequence[Tested], by_class: bool) -> tuple[int, str]:
         counted = np.concatenate(weights) > 0
         truth, groups = truth[counted], groups[counted]
     noun = "row" if fits[0].groups is None else "group"
+    if timeline := fits[0].prediction.timeline:
+        return _survival_units(truth, groups, noun, timeline.horizon if measure in AT_HORIZON else np.inf)
     if by_class and len(labels := np.unique(truth)) == 2:
         units = min(len(np.unique(groups[truth == label])) for label in labels)
         return units, f"{count_of(units, noun)} with the rarer class"
     units = len(np.unique(groups))
     return units, count_of(units, noun)
+
+
+def _survival_units(truth: np.ndarray, groups: np.ndarray, noun: str, horizon: float) -> tuple[int, str]:
+    time, status = truth.T
+    events = (status == 1) & (time <= horizon)
+    sides = {"with the event": events}
+    if horizon < np.inf:
+        known = (status > 0) | (time >= horizon)
+        sides = {
+            "with the event by the horizon": events,
+            "known to be without the event at the horizon": known & ~events,
+        }
+    units, described = min((len(np.unique(groups[rows])), described) for described, rows in sides.items())
+    return units, f"{count_of(units, noun)} {described}"

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..measures import Measure
 from ..measures.formulas import margins
+from ..measures.influence import has_row_values, row_values
 from ..stats.on_rows.delong import Placements
 from ..stats.on_rows.mcnemar import mcnemar
 from ..stats.on_rows.row_bootstrap import (
@@ -21,12 +22,14 @@ from ..stats.on_rows.row_bootstrap import (
     spread_test,
     units_of,
 )
-from ..stats.paired import Estimate
+from ..stats.paired import Estimate, differences, has_variance, t_estimate
 from .fits import Tested, units_behind
 
 FEWEST_UNITS = 10
 _BY_CLASS = ("auc", "average_precision", "balanced_accuracy")
 _SCORINGS_FOR_AN_ERROR = 100
+_ENOUGH_FOR_NORMAL = 100  # events, and rows that are known to have none
+_NORMAL = 1e12  # degrees of freedom
 _NEVER_VARIES = "the result is the same on any of the test rows, which says nothing of its uncertainty"
 
 
@@ -43,6 +46,12 @@ class OneTestSet:
         units, described = self.units()
         if units < FEWEST_UNITS:
             return f"the test set has {described}, and a test needs {FEWEST_UNITS}"
+        if influence := self._influence():
+            if why := self._why_not(influence.error):
+                return why
+            if self._plain_rows and units >= _ENOUGH_FOR_NORMAL:
+                return t_estimate("influence", influence.value, influence.error, _NORMAL, alpha)
+            return influence.test(alpha)
         if placements := self._placements():
             return placements.test(alpha) if placements.error else _NEVER_VARIES
         most = scorings(len(self._groups))
@@ -68,14 +77,20 @@ class OneTestSet:
         if placements := self._placements():
             return placements.error
         units = self.units()[0]
-        if self.measure.needs is None or units < 2:
+        if (
+            self.measure.needs is None
+            or units < 2
+            or not all(fit.prediction.serves(self.measure.needs) for fit in self.fits)
+        ):
             return np.nan
+        if influence := self._influence():
+            return influence.error
         if self.measure.version:
             return spread_error(self._resampled(_SCORINGS_FOR_AN_ERROR)[1:], units)
         return self._jackknife(_SCORINGS_FOR_AN_ERROR).error
 
     def units(self) -> tuple[int, str]:
-        return units_behind(self.fits[:1], self.measure.name in _BY_CLASS)
+        return units_behind(self.fits[:1], self.measure.name in _BY_CLASS, self.measure.name)
 
     @property
     def _plain_rows(self) -> bool:
@@ -86,9 +101,19 @@ class OneTestSet:
         first = self.fits[0]
         return np.arange(len(first.truth)) if first.groups is None else first.groups
 
+    def _influence(self) -> Jackknife | None:
+        """A measure of survival gives what each unit adds to it, with no need to leave any out."""
+        if not (self.fits[0].prediction.timeline and has_row_values(self.measure)):
+            return None
+        each = (row_values(self.measure, fit.truth, fit.prediction, fit.weights) for fit in self.fits)
+        values, units = reduce(differences, each), np.unique(self._groups, return_inverse=True)[1]
+        sums = np.bincount(units, values - values.mean())
+        flat = np.isfinite(values).all() and not has_variance(values)
+        return Jackknife(float(values.mean()), units, sums * (0 if flat else len(sums) / len(values)))
+
     def _placements(self) -> Placements | None:
         """They exist where DeLong's test applies."""
-        if self.measure.name != "auc" or not self._plain_rows:
+        if self.measure.name != "auc" or not self._plain_rows or self.fits[0].prediction.timeline:
             return None
         truth, each = self.fits[0].truth, []
         for fit in self.fits:

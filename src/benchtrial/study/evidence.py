@@ -17,6 +17,7 @@ from ..resampling.ways.folds import Folds
 from ..store.digests import Series
 from ..store.job import Job
 from ..store.store import Store
+from ..tasks import Survival
 from .inspections import add_inspections
 from .planning.job_list import default_forest
 from .study import Study
@@ -164,13 +165,17 @@ def _reader(store: Store, study: Study, series: Series) -> Callable[[SplitId, Jo
     """The reader gives a job's predictions, one for each tree count."""
     stored = cache(partial(store.splits, study.splits_key(series)))
     dataset = study.datasets[series.dataset]
+    # Another table, centre or period has its own censoring, of which the training rows say nothing.
+    elsewhere = isinstance(dataset.task, Survival) and (
+        dataset.second_table or dataset.centres or dataset.timing
+    )
 
     def read(split: SplitId, job: Job) -> list[Tested]:
         splits, of_rows = stored()
         rows, target = splits.test_rows(split), of_rows["target"]
         groups = of_rows["groups"][rows] if "groups" in of_rows else None
         weights = of_rows["weights"][rows] if dataset.weights else None
-        training = partial(splits.training_rows, split)
+        training = partial(splits.test_rows if elsewhere else splits.training_rows, split)
         return [
             Tested(split, rows, target[rows], prediction.learnt_from(target, training), groups, weights)
             for prediction in dataset.task.unpack(job.details["output"], store.output(job))

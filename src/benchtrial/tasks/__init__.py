@@ -3,6 +3,7 @@
 from .classes import ManyClasses, TwoClasses, classes_task
 from .prediction import Output, Prediction
 from .quantity import Quantity
+from .survival import Survival
 from .task import Family, Task
 
 __all__ = [
@@ -11,13 +12,14 @@ __all__ = [
     "Output",
     "Prediction",
     "Quantity",
+    "Survival",
     "Task",
     "TwoClasses",
     "classes_task",
     "task_of",
 ]
 
-TASKS: dict[str, type[Task]] = {task.name: task for task in (TwoClasses, ManyClasses, Quantity)}
+TASKS: dict[str, type[Task]] = {task.name: task for task in (TwoClasses, ManyClasses, Quantity, Survival)}
 
 
 def task_of(family: Family) -> type[Task]:

@@ -2,17 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 Output = str
 """One of a task's `outputs`. Classes have label, score, probability and points, and a quantity has value.
 
-Points rank the rows, as a score does, but name no class.
+Points rank the rows, as a score does, but name no class. A time to an event has a ranking, a risk by the horizon,
+and a risk_curve.
 """
 
 _ALSO_GIVES = {("probability", "score"), ("probability", "label"), ("score", "label"), ("points", "score")}
+_ALSO_GIVES |= {("risk_curve", "risk"), ("risk_curve", "ranking"), ("risk", "ranking")}
+OF_SURVIVAL = {"score": "ranking", "probability": "risk"}
+"""A measure that classes and survival share needs these outputs of the latter."""
+
+
+class Timeline(NamedTuple):
+    horizon: float
+    times: tuple[float, ...]  # of a risk_curve
 
 
 @dataclass(frozen=True)
@@ -39,12 +48,27 @@ class Prediction:
     point: np.ndarray  # one for each row: the predicted class or value, which a curve of dependence shows
     by_class: np.ndarray | None = None  # rows by classes, or by what else the task predicts for each
     training: TrainingRows | None = field(default=None, compare=False, repr=False)
+    # With one, `point` is the risk by the horizon if there is one, and `by_class` holds the score, then any curve.
+    timeline: Timeline | None = None
+
+    @property
+    def horizon(self) -> float:
+        assert self.timeline
+        return self.timeline.horizon
+
+    def serves(self, needed: Output) -> bool:
+        """Says whether a measure that needs that output can score it."""
+        return self.offers(OF_SURVIVAL.get(needed, needed) if self.timeline else needed)
 
     def offers(self, needed: Output) -> bool:
         return needed == self.output or (self.output, needed) in _ALSO_GIVES
 
     def as_output(self, needed: Output) -> np.ndarray:
         """The array that a measure of that output takes."""
+        if self.timeline and self.by_class is not None:
+            return {"ranking": self.by_class[:, 0], "risk_curve": self.by_class[:, 1:]}.get(
+                needed, self.point
+            )
         return self.point if needed == "label" or self.by_class is None else self.by_class
 
     def learnt_from(self, target: np.ndarray, rows: Callable[[], np.ndarray] | None = None) -> Self:
@@ -53,7 +77,7 @@ class Prediction:
 
     def take(self, rows: np.ndarray) -> "Prediction":
         by_class = None if self.by_class is None else self.by_class.take(rows, axis=0)
-        return Prediction(self.output, self.point[rows], by_class, self.training)
+        return Prediction(self.output, self.point[rows], by_class, self.training, self.timeline)
 
     @staticmethod
     def joined(parts: Sequence["Prediction"]) -> "Prediction":
@@ -66,4 +90,5 @@ class Prediction:
             np.concatenate([part.point for part in parts]),
             np.concatenate(by_class) if by_class else None,
             TrainingRows(trainings[0].target, rows) if trainings else None,
+            parts[0].timeline,
         )

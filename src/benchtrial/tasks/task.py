@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import BenchtrialError
 from ..facts import TargetWords
+from ..notices import Choice
 from .prediction import Output, Prediction
 
 Family = str
@@ -22,7 +23,19 @@ Diagnostics = dict[str, Sequence[np.ndarray]]
 class TargetCells(Protocol):
     """The table's columns that hold the target. Each is known by the option that names it, such as "target"."""
 
+    @property
+    def trains(self) -> np.ndarray:
+        """It marks every row, unless the user set some apart for testing."""
+
+    @property
+    def horizon(self) -> float | None: ...
+
     def numbers(self, key: str) -> np.ndarray: ...
+
+    def durations(self, key: str) -> np.ndarray: ...
+
+    def status(self, key: str) -> tuple[np.ndarray, Sequence[str], Sequence[str]]:
+        """Gives 0 for a censored row, and else its cause's number; the causes; and what means censored."""
 
     def classes(self, key: str) -> tuple[np.ndarray, Sequence[Label]]:
         """Gives each row's position among the labels, and those. Of two, the positive one is second."""
@@ -91,6 +104,11 @@ class Task(ABC):
         """The event, where one risk for each row is what is predicted."""
         return None
 
+    @property
+    def predicts_risks(self) -> bool:
+        """Then a given column holds either risks or points."""
+        return self.positive is not None
+
     # Predictions
 
     @abstractmethod
@@ -145,6 +163,10 @@ class Task(ABC):
     @abstractmethod
     def described(self) -> str:
         """A phrase that follows "the target", such as "is a quantity"."""
+
+    def choices(self, target: np.ndarray, tested: np.ndarray, coding_given: bool) -> list[Choice]:
+        """Says how the target was read, beyond its columns and classes."""
+        return []
 
     @abstractmethod
     def words(self, target: str, class_counts: Sequence[int]) -> TargetWords: ...

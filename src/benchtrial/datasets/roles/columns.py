@@ -109,9 +109,12 @@ class UsedRows:
 
     def refuse_blanks(self, role: str, name: str, blank: np.ndarray, remedy: str) -> None:
         if blank.any():
-            first = int(blank.argmax())
-            where = f"{count_of(blank.sum(), 'row')}, first in data row {self._place(first)[1]}"
-            raise self.fault(role, name, f"is blank in {where}. {remedy}", first)
+            raise self.refusal(role, name, "blank", blank, remedy)
+
+    def refusal(self, role: str, name: str, what: str, wrong: np.ndarray, remedy: str) -> BenchtrialError:
+        first = int(wrong.argmax())
+        where = f"{count_of(wrong.sum(), 'row')}, first in data row {self._place(first)[1]}"
+        return self.fault(role, name, f"is {what} in {where}. {remedy}", first)
 
     def _place(self, row: int) -> tuple[str, int]:
         position = int(self.positions[row])
@@ -126,14 +129,16 @@ def with_roles(
     """Adds the groups, weights and given predictions. Only the `scored` rows need the last two."""
     given = {name: _given(rows, column, scored, sample.task) for name, column in roles.given.items()}
     points, notices = set(), []
-    for name, values in given.items() if sample.task.positive is not None else ():
+    for name, values in given.items() if sample.task.predicts_risks else ():
         low, high = float(values[scored].min()), float(values[scored].max())
         if roles.given[name] in roles.points:
             points.add(name)
         elif low < 0 or high > 1:
             points.add(name)
             notices.append(notice("points", column=roles.given[name], low=low, high=high))
-        elif (rate := sample.task.mean(sample.target[scored])) is not None:
+        elif (
+            sample.task.positive is not None and (rate := sample.task.mean(sample.target[scored])) is not None
+        ):
             notices += _clipped(roles.given[name], values[scored], rate)
     if roles.weights:
         notices.append(notice("weights", column=roles.weights))
@@ -163,7 +168,7 @@ def _clipped(column: str, risks: np.ndarray, rate: float) -> list[Notice]:
 
 def role_choices(sample: Sample, roles: ColumnRoles) -> Iterator[Choice]:
     risks = [repr(column) for name, column in roles.given.items() if name not in sample.points]
-    if risks and sample.task.positive is not None:
+    if risks and sample.task.predicts_risks:
         yield Choice("risks", f"{name_some(risks)}, with values within 0 to 1", "assumed", "points")
     points = [column for name, column in roles.given.items() if name in sample.points]
     if declared := [repr(column) for column in points if column in roles.points]:

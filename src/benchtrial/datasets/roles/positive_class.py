@@ -17,11 +17,17 @@ _NO_EVENT = {"alive", "living", "censored", "control", "healthy", "normal", "ben
 
 def usual_positive(labels: Sequence[str], value_codes: Sequence[str], rows: np.ndarray) -> int:
     """The first sign that tells the classes apart decides, or else rarity. `rows` are class numbers."""
+    if (signalled := signalled_positive(labels, value_codes)) is not None:
+        return signalled
+    counts = np.bincount(rows)
+    return int(1 - rows[0] if counts[0] == counts[1] else counts.argmin())
+
+
+def signalled_positive(labels: Sequence[str], value_codes: Sequence[str]) -> int | None:
     for first, second in _signs([label.casefold() for label in labels], value_codes):
         if first != second and not np.isnan(first + second):
             return int(second > first)
-    counts = np.bincount(rows)
-    return int(1 - rows[0] if counts[0] == counts[1] else counts.argmin())
+    return None
 
 
 def _signs(words: list[str], value_codes: Sequence[str]) -> Iterator[Sequence[float]]:

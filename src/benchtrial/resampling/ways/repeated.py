@@ -43,7 +43,9 @@ class Repeated(Resampling):
 
     def why_no_test(self, learner: Scored) -> str | None:
         """A learner with little signal follows the classes' shares in its training rows, which no test can see."""
-        if learner.measure.needs not in ("label", "score"):
+        if learner.measure.needs not in ("label", "score") or any(
+            fit.prediction.timeline for fit in learner.fits
+        ):
             return None
         if 2 * sum(np.ptp(fit.truth) == 0 for fit in learner.fits) <= len(learner.fits):
             return None
@@ -106,7 +108,7 @@ class Repeated(Resampling):
 def _mostly_alike(learner: Scored, baseline: Scored) -> str | None:
     """Two lassos can drop a feature in most fits on this table and in few on the next, which no split shows."""
     needs = MEASURES.get(learner.measure.name, learner.measure).needs
-    if needs not in ("probability", "value") or learner.measure.version:
+    if needs not in ("probability", "value", "risk_curve") or learner.measure.version:
         return None  # such scores tie by chance
     gaps = paired.differences(learner.scores, baseline.scores)
     splits, ties = np.count_nonzero(~np.isnan(gaps)), np.count_nonzero(gaps == 0)
@@ -156,7 +158,9 @@ def _strata_and_groups(fits: Sequence[Tested]) -> tuple[np.ndarray, np.ndarray |
     """Both are indexed by the dataset's rows, up to the last that was tested."""
     strata, groups = np.zeros((2, max(fit.rows[-1] for fit in fits) + 1), np.int64)
     for fit in fits:
-        if fit.prediction.offers("label") or fit.prediction.offers("score"):
+        if timeline := fit.prediction.timeline:
+            strata[fit.rows] = 2 * (fit.truth[:, 1] == 1) + (fit.truth[:, 0] > timeline.horizon)
+        elif fit.prediction.offers("label") or fit.prediction.offers("score"):
             strata[fit.rows] = fit.truth
         if fit.groups is not None:
             groups[fit.rows] = fit.groups

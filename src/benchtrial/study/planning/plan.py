@@ -189,14 +189,19 @@ def _family_of(protocol: Protocol, methods: dict[str, Method], screened: Screene
     asks: dict[str, Family | None] = {
         "the protocol's task": None if protocol.task == "mixed" else protocol.task
     }
-    asks |= {f"the measure {name}": MEASURES[name].family for name in named if name in MEASURES}
     asks |= {f"the learner {name!r}": method.family for name, method in methods.items()}
+    families = Counter(dataset.task.family for dataset in screened.datasets.values())
+    commonest = families.most_common(1)[0][0] if families else "classification"
+    likely = next(filter(None, asks.values()), commonest)
+    for measure in (MEASURES[name] for name in named if name in MEASURES):  # AUC suits two families
+        asks[f"the measure {measure.name}"] = measure.family and (
+            likely if measure.suits(likely) else measure.family
+        )
     askers = {family: asker for asker, family in asks.items() if family}
     if len(askers) > 1:
         each = name_some(f"{asker} is for {family}" for family, asker in sorted(askers.items()))
         raise BenchtrialError(f"A study has one task, but {each}.")
-    families = Counter(dataset.task.family for dataset in screened.datasets.values())
-    return next(iter(askers), families.most_common(1)[0][0] if families else "classification")
+    return next(iter(askers), commonest)
 
 
 def _split_suitable(protocol: Protocol, screened: Screened, family: Family | None) -> dict[str, Resampling]:
