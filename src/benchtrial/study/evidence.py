@@ -14,6 +14,7 @@ from ..measures import SECONDS, Measure
 from ..resampling.base import Tested
 from ..resampling.splits import SplitId
 from ..resampling.ways.folds import Folds
+from ..scores.replicates import Replicates
 from ..store.digests import Series
 from ..store.job import Job
 from ..store.store import Store
@@ -46,12 +47,17 @@ def _blank_evidence(study: Study, meta: pd.DataFrame) -> Evidence:
 
 
 def given_evidence(
-    study: Study, scores: pd.DataFrame, meta: pd.DataFrame, unreported: pd.DataFrame | None = None
+    study: Study,
+    scores: pd.DataFrame,
+    meta: pd.DataFrame,
+    unreported: pd.DataFrame | None = None,
+    **replicates: pd.DataFrame,
 ) -> Evidence:
     """`meta` has a column `dataset`. Splits that were not declared are taken as cross-validation."""
     datasets, meta = [entry.dataset for entry in study.flow], meta.set_index("dataset")
     evidence = _blank_evidence(study, meta.drop(columns="family", errors="ignore").reindex(datasets))
     evidence.scores, evidence.datasets, evidence.replay = scores, datasets, True
+    evidence.replicates = Replicates(**replicates)
     evidence.unreported = [] if unreported is None else list(unreported.itertuples(index=False, name=None))
     evidence.families = meta["family"].dropna().to_dict() if "family" in meta else {}
     counts = scores.reindex(columns=["dataset", "fold", "repeat"]).groupby("dataset").nunique().clip(lower=1)

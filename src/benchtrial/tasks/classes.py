@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import count_of, name_some
 from ..facts import TargetWords
 from ..notices.numbers import percent
+from ..stats.on_rows.observed import Events
 from .prediction import Output, Prediction
 from .task import Diagnostics, Guard, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
 
@@ -137,6 +138,14 @@ class TwoClasses(ManyClasses):
 
     def _probabilities(self, shares: np.ndarray) -> dict[str, np.ndarray]:
         return {"probability": shares[:, 1]}
+
+    def observed(
+        self, truth: np.ndarray, weights: np.ndarray | None = None, groups: np.ndarray | None = None
+    ) -> Events:
+        return Events(truth, weights, groups)
+
+    def expected(self, prediction: Prediction) -> np.ndarray | None:
+        return prediction.as_output("probability")[:, 1] if prediction.offers("probability") else None
 
     def why_not_given(self) -> None:
         return None

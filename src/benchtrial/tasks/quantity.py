@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..facts import TargetWords
+from ..stats.on_rows.observed import Observed
 from .prediction import Prediction
 from .task import Diagnostics, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
 
@@ -36,6 +37,14 @@ class Quantity(Task):
 
     def columns(self, truth: np.ndarray, prediction: Prediction) -> dict[str, np.ndarray]:
         return {"actual": truth, "predicted": prediction.point}
+
+    def observed(
+        self, truth: np.ndarray, weights: np.ndarray | None = None, groups: np.ndarray | None = None
+    ) -> Observed:
+        return Observed(truth, weights, groups)
+
+    def expected(self, prediction: Prediction) -> np.ndarray:
+        return prediction.point
 
     def why_not_given(self) -> None:
         return None

@@ -11,6 +11,7 @@ from ..facts import TargetWords
 from ..notices import Choice
 from ..stats.on_rows.censoring import at_risk, followed_to, incidence
 from ..stats.on_rows.concordance import concordance_values
+from ..stats.on_rows.observed import Censored
 from .horizon import checked_horizon, usual_horizon
 from .prediction import Output, Prediction, Timeline
 from .task import Guard, TargetCells, TargetColumn, Task
@@ -142,6 +143,14 @@ class Survival(Task):
             "risk": prediction.point if prediction.offers("risk") else np.full(len(truth), np.nan),
             "score": prediction.as_output("ranking"),
         }
+
+    def observed(
+        self, truth: np.ndarray, weights: np.ndarray | None = None, groups: np.ndarray | None = None
+    ) -> Censored:
+        return Censored(truth, weights, groups, self.horizon)
+
+    def expected(self, prediction: Prediction) -> np.ndarray | None:
+        return prediction.point if prediction.offers("risk") else None
 
     def why_not_given(self) -> None:
         return None

@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import BenchtrialError
 from ..facts import TargetWords
 from ..notices import Choice
+from ..stats.on_rows.observed import Observed
 from .prediction import Output, Prediction
 
 Family = str
@@ -122,6 +123,16 @@ class Task(ABC):
     @abstractmethod
     def columns(self, truth: np.ndarray, prediction: Prediction) -> dict[str, np.ndarray]:
         """Gives the truth and the prediction as a user reads them."""
+
+    def observed(
+        self, truth: np.ndarray, weights: np.ndarray | None = None, groups: np.ndarray | None = None
+    ) -> Observed | None:
+        """Gives the outcome that one predicted risk or value for each row is set against, if there is one."""
+        return None
+
+    def expected(self, prediction: Prediction) -> np.ndarray | None:
+        """Gives that risk or value, if the prediction has it."""
+        return None
 
     def why_not_given(self) -> str | None:
         """Says why one column cannot hold another model's predictions, as a phrase about that column."""
