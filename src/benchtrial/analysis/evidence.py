@@ -14,6 +14,7 @@ from ..datasets.screening import FlowEntry
 from ..measures import Measure
 from ..protocol.analysis import Analysis, Policy
 from ..resampling.base import Resampling, Tested, pooled_scores
+from ..scores.replicates import Replicates
 from ..stats.paired import differences
 from ..verdict import Pair
 from .pairs import Variant, by_learner, families_of
@@ -67,6 +68,7 @@ class Evidence:
     not_run: dict[str, str] = field(default_factory=dict)  # included, and why it has no scores
     failures: list[tuple[str, str, str]] | None = None  # None where only blank scores tell
     unreported: list[tuple[str, str, str]] = field(default_factory=list)  # dataset, learner and measure
+    replicates: Replicates = field(default_factory=Replicates)  # the runs and items behind `scores`
     families: dict[str, str] = field(default_factory=dict)
     test_to_train: dict[str, float | None] = field(default_factory=dict)
     tested: Callable[[str, str], list[Tested]] = lambda dataset, learner: []
@@ -74,6 +76,7 @@ class Evidence:
     chosen: list[tuple[object, ...]] = field(default_factory=list)  # by tuning
     predicting: list[tuple[str, str, float]] = field(default_factory=list)  # dataset, learner, mean seconds
     inspections: Inspections = field(default_factory=Inspections)
+    min_subjects: int = 5  # the fewest that a point of a curve may rest on
     unfinished: bool = False
     looks: Looks | None = None
     replay: bool = False  # whether `analysis.looks` is only tried out, on a finished table

@@ -1,7 +1,7 @@
 from typing import Annotated, Literal
 
 from .declaration import Option, group
-from .kinds import Names, Share, Within
+from .kinds import Names, Within
 
 Policy = Literal["drop", "worst-possible", "worst-learner"]
 TestName = Literal["guarded-t", "t-and-bootstrap", "t", "wilcoxon", "sign"]
@@ -115,10 +115,20 @@ class AnalysisOptions:
         bool, Option("Also compute importance and partial dependence on every dataset.", commands="")
     ] = False
     threshold: Annotated[
-        Share | None,
+        list[float] | float | None,
         Option(
-            "On one table, the risk at which one would act: give sensitivity, specificity and the predictive values.",
+            "On one table, a risk at which one would act, or several: give sensitivity, specificity, the predictive "
+            "values and net benefit.",
             "RISK",
+            "compare",
+            page="clinical-questions.md",
+        ),
+    ] = None
+    instability: Annotated[
+        Annotated[int, Within(ge=20, le=2000)] | None,
+        Option(
+            "On one table, show how far predictions move over this many refits to bootstrap samples, such as 200.",
+            "REFITS",
             "compare",
             page="clinical-questions.md",
         ),

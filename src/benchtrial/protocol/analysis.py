@@ -1,4 +1,5 @@
-from collections.abc import Sized
+from collections.abc import Iterable
+from contextlib import suppress
 from itertools import pairwise
 from typing import Self
 
@@ -11,12 +12,20 @@ from .sections import CheckedKeys
 class Analysis(DirectionOptions, AnalysisOptions, CheckedKeys):
     @field_validator("threshold", mode="before")
     @classmethod
-    def _is_one_risk(cls, given: object) -> object:
-        if isinstance(given, Sized) and not isinstance(given, str):
-            raise ValueError(
-                "it takes one risk, such as 0.2. For another, run again into the same directory, which fits nothing."
-            )
-        return given
+    def _are_risks(cls, given: object) -> object:
+        """One risk stays a number, as studies have stored and registered it."""
+        if given is None:
+            return None
+        listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        parts = [part for one in listed for part in (one.split(",") if isinstance(one, str) else [one])]
+        with suppress(TypeError, ValueError):
+            if (risks := sorted(set(map(float, parts)))) and all(0 < risk < 1 for risk in risks):
+                return risks if len(risks) > 1 else risks[0]
+        raise ValueError("it takes risks greater than 0 and less than 1, such as 0.2.")
+
+    @property
+    def thresholds(self) -> list[float]:
+        return [self.threshold] if isinstance(self.threshold, float) else self.threshold or []
 
     @model_validator(mode="before")
     @classmethod
