@@ -46,6 +46,7 @@ def test_what_is_left_out_is_said(write):
     assert left_out("spread") == [
         "'Avg. rank' (a summary of the others)",
         "'W/T/L' (a summary of the others)",
+        "not used, as the number of runs is unknown",
     ]
     assert left_out("markdown")[0] == "row 7 (a footnote)"
     assert {value.split("'")[1] for value in left_out("other columns")} == {

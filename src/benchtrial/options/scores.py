@@ -38,8 +38,23 @@ class ScoreOptions:
     ] = []
     fold_column: Annotated[str | None, Option("The column that names the folds.", "COLUMN")] = None
     repeat_column: Annotated[str | None, Option("The column that names the repeats.", "COLUMN")] = None
+    seed_column: Annotated[
+        str | None,
+        Option("The column that names independent trainings, scored on one fixed test set.", "COLUMN"),
+    ] = None
+    item_column: Annotated[str | None, Option("The column that names the test items.", "COLUMN")] = None
+    group_column: Annotated[
+        str | None, Option("The column that names the items' clusters, such as passages.", "COLUMN")
+    ] = None
+    runs: Annotated[
+        Annotated[int, Within(ge=2)] | None, Option("The runs behind each cell such as 85.3 ± 1.2.", "N")
+    ] = None
+    spread_is: Annotated[
+        Literal["sd", "se"] | None,
+        Option("With {runs}, whether a spread is a standard deviation or a standard error.", "WHAT"),
+    ] = None
     columns_are: Annotated[
-        Literal["learners", "measures", "datasets", "repeats", "folds"] | None,
+        Literal["learners", "measures", "datasets", "repeats", "folds", "seeds"] | None,
         Option("What the columns of scores are.", "WHAT"),
     ] = None
     files_are: Annotated[

@@ -5,6 +5,7 @@ from pathlib import Path
 
 _USUAL = re.compile(r"\.(?:(csv|tsv|txt|arff)(?:\.gz)?|(xlsx|xlsm|xls|ods|parquet))\Z", re.IGNORECASE)
 _OF_PACKAGES = re.compile(r"\.(dta|sav|zsav|por|sas7bdat|xpt|rds)\Z", re.IGNORECASE)
+_JSON = re.compile(r"\.(?:json|jsonl|ndjson)(?:\.gz)?\Z", re.IGNORECASE)
 _VAGUE = re.compile(r"\.data?(?:\.gz)?\Z", re.IGNORECASE)
 
 
@@ -19,10 +20,15 @@ def is_table_file(path: Path) -> bool:
     return bool(file_format(path) or _VAGUE.search(path.name)) and not path.name.startswith((".", "~$"))
 
 
+def is_json(path: Path) -> bool:
+    """Such a file is a table only where the user names it, since folders hold settings in this format."""
+    return bool(_JSON.search(path.name))
+
+
 def has_usual_format(path: Path) -> bool:
     return bool(_USUAL.search(path.name))
 
 
 def dataset_name(path: Path) -> str:
     """The file's name loses a table's suffixes."""
-    return (_USUAL if has_usual_format(path) else _OF_PACKAGES).sub("", path.name)
+    return (_USUAL if has_usual_format(path) else _JSON if is_json(path) else _OF_PACKAGES).sub("", path.name)

@@ -17,10 +17,11 @@ from .formats.parquet import read_parquet
 from .formats.rds import read_rds
 from .formats.text.arff import read_arff, starts_as_arff
 from .formats.text.delimited import read_delimited
+from .formats.text.json_tables import read_json
 from .formats.workbook import read_workbook
 from .grid import Grid
 from .options import ReadOptions
-from .paths import file_format
+from .paths import file_format, is_json
 
 Source: TypeAlias = Path | pd.DataFrame | UserObject  # or a table of polars or Arrow
 
@@ -35,6 +36,10 @@ def read_grid(source: Source, options: ReadOptions, index_if: Sequence[str] | No
         if not path.is_file():
             raise BenchtrialError(f"{path} is a folder or a pipe. Name a file.")
         match file_format(path):
+            case None if is_json(path):
+                return frame_grid(
+                    str(source), read_json(path, options), options.decimal, index_if, options.ignore
+                )
             case suffix if suffix == "arff" or (suffix is None and starts_as_arff(path, options)):
                 return read_arff(path, options)
             case "xlsx" | "xlsm" | "xls" | "ods":

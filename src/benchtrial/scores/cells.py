@@ -1,7 +1,7 @@
 """This module reads the cells of a score table, as programs write them and as papers print them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -27,6 +27,9 @@ _SCORE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 FAILURES = {"x", "×", "✗", "fail", "failed", "crashed", "error", "timeout", "oom", "oot", "dnf"}
+UNFINISHED = {"killed", "cancelled", "canceled", "aborted", "stopped", "preempted", "preempting"}
+UNFINISHED |= {"running", "started", "scheduled", "pending", "queued", "unfinished"}
+_TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 _UNREPORTED = re.compile(r"[-–—−/]+|\.{2,}|…|n/a|n[./]?r\.?|not (reported|run|tested)", re.IGNORECASE)
 PERCENT_IN_NAME = re.compile(r"\s*(\((in )?%\)|\[%\]|\s%)$")
 _EMPHASIS = re.compile(
@@ -40,9 +43,13 @@ class Scores:
     unreported: np.ndarray  # a mask of the dashes and the like
     empty: np.ndarray  # a mask of the cells that do not say why they have no score
     percent: bool = False
+    with_spread: bool = False  # as in '85.3 ± 1.2'
+    details: np.ndarray | None = None  # for each score, what it is the mean of
 
     def among(self, rows: np.ndarray) -> "Scores":
-        return Scores(self.values[rows], self.unreported[rows], self.empty[rows], self.percent)
+        return replace(
+            self, values=self.values[rows], unreported=self.unreported[rows], empty=self.empty[rows]
+        )
 
 
 def plain_name(text: str) -> str:
@@ -55,15 +62,22 @@ def without_unit(name: str) -> str:
     return PERCENT_IN_NAME.sub("", plain_name(name))
 
 
-def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notation) -> Scores | None:
-    """It returns the first number in each kept row's cell, or None for a column of words."""
+def read_score_column(
+    grid: Grid, name: str, kept: np.ndarray, notation: Notation, truths: bool = False
+) -> Scores | None:
+    """It returns the first number in each kept row's cell, or None for a column of words.
+
+    With `truths`, true and false are 1 and 0.
+    """
     raw = grid.column(name)
     values = raw if isinstance(raw, np.ndarray) else None if hasattr(raw, "codes") else notation.cast(raw)
-    percent = False
+    percent = with_spread = False
     if values is None:
         texts, codes = distinct_texts(raw)
         in_use = np.bincount(codes[kept], minlength=len(texts)) > 0
-        bare = [_bare(text) if used else "" for text, used in zip(texts, in_use, strict=True)]
+        bare = [bare_cell(text) if used else "" for text, used in zip(texts, in_use, strict=True)]
+        bare = [_TRUTHS.get(text.lower(), text) for text in bare] if truths else bare
+        with_spread = any(re.search(r"\d\s*%?\s*(±|\+/?[-−]|pm)", text) for text in bare)
         failed = np.array([bool(_gap(text, notation)) for text in bare])
         numbers = [found["number"] if (found := _SCORE.fullmatch(text)) else "" for text in bare]
         if not failed.all() and not any(map(_starts_as_number, bare)):
@@ -87,12 +101,14 @@ def read_score_column(grid: Grid, name: str, kept: np.ndarray, notation: Notatio
             raise grid.fault(
                 name, int(fraction.argmax()), "a fraction stands among percentages. Use one scale."
             )
-    blank, gaps = np.isnan(values) & kept, np.full(len(kept), "", object)
+    blank = np.isnan(values) & kept
     texts, codes = distinct_texts(raw.filter(blank) if isinstance(raw, pa.Array) else raw[blank])
-    gaps[blank] = np.array([_gap(_bare(text), notation) for text in texts], object)[codes]
-    values, gaps = notation.without_missing_codes(values[kept]), gaps[kept]
+    gaps = np.array([_gap(bare_cell(text), notation) for text in texts], object)[codes]
+    unreported, empty = np.zeros((2, len(kept)), bool)
+    unreported[blank], empty[blank] = gaps == "unreported", gaps == "empty"
+    values = notation.without_missing_codes(values[kept])
     return Scores(
-        np.where(np.isfinite(values), values, np.nan), gaps == "unreported", gaps == "empty", percent
+        np.where(np.isfinite(values), values, np.nan), unreported[kept], empty[kept], percent, with_spread
     )
 
 
@@ -101,7 +117,7 @@ def read_any_numbers(grid: Grid, name: str, rows: np.ndarray, notation: Notation
     if isinstance(raw := grid.column(name), np.ndarray):
         return raw[rows]
     texts, codes = distinct_texts(raw)
-    found = [_SCORE.fullmatch(_bare(text)) for text in texts]
+    found = [_SCORE.fullmatch(bare_cell(text)) for text in texts]
     return notation.parse(name, [match["number"] if match else "" for match in found], codes)[codes[rows]]
 
 
@@ -115,8 +131,8 @@ def _gap(text: str, notation: Notation) -> Literal["failure", "unreported", "emp
     return "empty" if is_missing_number(first) or first.lower() == "none" else None
 
 
-def _bare(text: str) -> str:
-    text = tidy(text)
+def bare_cell(text: str) -> str:
+    text = from_spreadsheet_text(tidy(text))  # MLflow guards a negative number as it does a formula.
     if _MARKUP.search(text) and not is_missing_number(text):
         text = from_latex(from_markdown(text) if "\\" not in text else text)
     return _MARKS.sub("", text).strip()

@@ -24,19 +24,22 @@ class Layout:
     has: Sequence[str] = ()  # patterns, each of which fits a column
     begins: Sequence[str] = ()  # its first columns, exactly
     or_beside: str | None = None  # a file that stands beside it, where it is called scores.csv
+    or_named: str = _NOTHING  # the pattern of the names that the tool gives its files
     advice: str = ""  # for a table that has neither datasets nor splits
 
     learner: Sequence[str] = ()  # Those that are present are joined.
     variant: str | None = None  # It is added to the name of a learner that has several.
-    dataset: Sequence[str] = ()  # Here and in the next three, the first that is present counts.
+    dataset: Sequence[str] = ()  # Here and in the next four, the first that is present counts.
     fold: Sequence[str] = ()
     repeat: Sequence[str] = ()
+    item: Sequence[str] = ()
     value: Sequence[str] = ()
     measure: str | None = None  # the column that says what the value is
     value_beside_others: bool = False  # The value is one measure among several, whatever it stands for.
     columns_are: str | None = None
     header: str | None = None  # a pattern that takes a column's name apart
     logged: str = _NOTHING  # the pattern of columns that are no scores, unless they are known measures
+    with_settings: bool = False  # Only its name tells a score from a run's settings.
     quoted: bool = False  # Names stand in single quotes, with backslashes as escapes.
 
     rows_are_folds: bool = False  # where no column numbers them
@@ -58,6 +61,8 @@ class Layout:
         if columns[: len(self.begins)] != list(self.begins):
             return False
         if self.or_beside and path and path.name == "scores.csv" and path.with_name(self.or_beside).exists():
+            return True
+        if path and re.fullmatch(self.or_named, path.name) and self.has[0] in columns:
             return True
         return all(
             any(re.fullmatch(pattern, name, re.IGNORECASE) for name in columns) for pattern in self.has

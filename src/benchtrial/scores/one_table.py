@@ -18,14 +18,29 @@ from ..readers.options import ReadOptions
 from .cells import PERCENT_IN_NAME, without_unit
 from .layouts import Layout
 from .lines import columns
-from .lines.blanks import marked_rows, with_unreported
+from .lines.blanks import marked_rows, spare_failures, with_unreported
 from .lines.keys import read_keys, read_names, refuse_repeated_keys, split_label
 from .lines.metrics import name_measure, settle_metrics
 from .lines.parts import built_in
 from .lines.roles import ScoreRoles, find_roles
 from .lines.rows import choose_rows, confirm_summaries, find_subtotals
 from .splits import in_order, note_schemes, take_labels_apart
-from .table import IMPUTED, KEYS, UNNAMED_MEASURE, Declared, Found, GivenMeasure, ScoreTable, Source, matching
+from .table import (
+    IMPUTED,
+    KEY_ROLES,
+    KEYS,
+    SEED,
+    UNNAMED_MEASURE,
+    Declared,
+    Found,
+    GivenMeasure,
+    ScoreTable,
+    Source,
+    detail,
+    matching,
+)
+from .within.items import RIGHT_ANSWER, ask_about_items, sum_up_items
+from .within.spreads import with_spreads
 
 ONE_DATASET = "one dataset"
 
@@ -54,6 +69,8 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
     roles, logged = find_roles(grid, layout, declared, given.alone)
     _note_left_out(table, dict.fromkeys(logged, "not used"), "layout", "measure")
 
+    if (by_item := "item" in roles.columns) and not layout.name:
+        given = replace(given, layout=(layout := replace(layout, higher=RIGHT_ANSWER)))
     kept, doubted = choose_rows(table, grid, roles, layout, declared)
     grid.refuse_short_rows(grid.rows[kept])
     notation = Notation(grid, options)
@@ -63,10 +80,12 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
             f"{option('columns_are', 'folds')}, {option('columns_are', 'datasets')} or "
             f"{option('columns_are', 'learners')}; or, if each row is one score, {option('learner_column')}."
         )
-    across, source, found = _read_scores(table, given, grid, roles, kept, notation, declared)
+    ask_about_items(grid, roles, kept, {})
+    across, source, found, spreads = _read_scores(table, given, grid, roles, kept, notation, declared)
+    ask_about_items(grid, roles, kept, found)
     datasets = read_names(grid, str(roles.get("dataset"))) if doubted else np.full(len(kept), "")
     named = np.isin(datasets, list(doubted))
-    if not layout.name:
+    if not layout.name and not by_item:
         summed = find_subtotals(table, grid, roles, kept | named, list(found), notation, declared)
         found = {name: scores.among(~summed[kept]) for name, scores in found.items()}
         kept, named = kept & ~summed, named & ~summed
@@ -75,16 +94,23 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
         table.changes += confirm_summaries(
             grid, roles, doubted, kept | named, list(found), across != "measure", notation
         )
-    found = with_unreported(table, grid, found, across, declared)
+    kept, found, marked = _without_failures(table, grid, roles, kept, found, declared)
+    if by_item:
+        kept, found = sum_up_items(table, grid, roles, kept, found, logged)
+    else:
+        found = with_spreads(table, grid, found, spreads, kept, notation, declared)
+    found = with_unreported(table, grid, found, across, declared, "seed" in roles.columns or across == "seed")
 
     keys = read_keys(grid, roles, layout, kept)
-    for role in (role for role in KEYS if role in keys):
+    for role in (role for role in KEY_ROLES if role in keys):
         names = roles.columns.get(role) or roles.columns["variant"]
         where = "the rows' labels" if names == [UNNAMED] else " with ".join(map(shown, names))
         by = roles.sources.get(role, "layout")
         table.found[role] = Found(where, by, by == "assumed" and loose(names[0]) != role, names[0])
     _fill_keys(table, given, keys, roles, across, declared)
-    flags = name_some(option(f"{role}_column") for role in KEYS).replace(" and ", " or ")
+    flags = name_some(
+        option(f"{role}_column") for role in ("dataset", "learner", "seed", "item", "fold")
+    ).replace(" and ", " or ")
     apart = [name for name in [*roles.rest, *logged] if not roles.holds_scores(name)]
     refuse_repeated_keys(
         grid, keys, apart, f"Keep one, or name the column that tells them apart with {flags}."
@@ -93,10 +119,7 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
     if layout.value_beside_others and (name := roles.get("measure")):
         keys["measure"] = read_names(grid, name)[kept]  # It is no key here, and blank where a run failed.
     if roles.get(IMPUTED):
-        keys[IMPUTED], failed = marked_rows(table, grid, roles, kept, declared)
-        found = {
-            name: replace(own, values=np.where(failed, np.nan, own.values)) for name, own in found.items()
-        }
+        keys[IMPUTED] = marked
     if across != "measure":
         table.found[across] = Found("the columns' names", source)
     elif options.no_header and len(found) == 1 and not matching(declared.measures, found):
@@ -113,6 +136,32 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
     return table
 
 
+def _without_failures(
+    table: ScoreTable,
+    grid: Grid,
+    roles: ScoreRoles,
+    kept: np.ndarray,
+    found: columns.Columns,
+    declared: Declared,
+) -> tuple[np.ndarray, columns.Columns, np.ndarray]:
+    """A row that is marked as failed loses its scores. It also returns a mask of the marked rows."""
+    marked, failed = marked_rows(table, grid, roles, kept, declared)
+    if not failed.any():
+        return kept, found, marked
+    stays, kept = ~spare_failures(grid, roles, kept, failed) | ("item" in roles.columns), kept.copy()
+    kept[kept] = stays
+    found = {
+        name: replace(
+            own,
+            values=np.where(failed, np.nan, own.values),
+            unreported=own.unreported & ~failed,
+            empty=own.empty & ~failed,
+        ).among(stays)
+        for name, own in found.items()
+    }
+    return kept, found, marked[stays]
+
+
 def _note_left_out(table: ScoreTable, reasons: dict[str, str], source: Source, remedy: str | None) -> None:
     table.changes += [
         Choice("column left out", f"{shown(name)} ({why})", source, remedy) for name, why in reasons.items()
@@ -127,12 +176,12 @@ def _read_scores(
     kept: np.ndarray,
     notation: Notation,
     declared: Declared,
-) -> tuple[str, Source, columns.Columns]:
-    """It returns what each column of scores stands for, who says so, and those columns."""
+) -> tuple[str, Source, columns.Columns, dict[str, str]]:
+    """It returns what each column of scores stands for, who says so, those columns, and those of their spreads."""
     names = [*roles.columns.get("value", []), *roles.rest]
     learners = matching([*declared.learners, *filter(None, [declared.compared_with])], names)
     wanted = {*roles.reserved, *roles.columns.get("value", []), *learners.values()}
-    found = columns.read_columns(grid, names, wanted, kept, notation)
+    found = columns.read_columns(grid, names, wanted, kept, notation, "item" in roles.columns)
     left_out = {name: "text" for name in names if name not in found}
     _note_left_out(table, left_out, "assumed", None)
     across, source = _what_columns_are(given, roles, list(found), bool(learners), declared)
@@ -143,7 +192,15 @@ def _read_scores(
     elif across == "learner" and 0 < len(declared.learners) == len(matching(declared.learners, names)):
         reasons = {}  # The others are left out whatever they are.
     else:
-        reasons = columns.not_of_a_kind(grid.origin, found, wanted, f"a {across}")
+        reasons = columns.not_of_a_kind(
+            grid.origin, found, wanted, f"a {across}", "item" not in roles.columns
+        )
+    spreads = {}
+    if declared.runs:
+        spreads = columns.spreads_beside([name for name in found if name not in reasons], found)
+        spreads = {name: other for name, other in spreads.items() if name != other}
+        found = {name: scores for name, scores in found.items() if name not in spreads.values()}
+        reasons = {name: why for name, why in reasons.items() if name in found}
     _note_left_out(table, reasons, "assumed", "keep")
     if not (found := {name: scores for name, scores in found.items() if name not in reasons}):
         listed = name_some((f"{shown(name)} ({reason})" for name, reason in (left_out | reasons).items()), 12)
@@ -155,7 +212,7 @@ def _read_scores(
         columns.refuse_mixed_measures(grid.origin, list(found))
     if across != "measure":
         columns.refuse_mixed_scales(grid.origin, found)
-    return across, source, found
+    return across, source, found, spreads
 
 
 def _what_columns_are(
@@ -173,20 +230,29 @@ def _what_columns_are(
                 f"Leave out {option('columns_are')}."
             )
         return plural[:-1], "declared" if declared.columns_are else "layout"
+    if len(names) > 1 and all(re.fullmatch(r"seed#?\d+", loose(name)) for name in names):
+        return "repeat" if declared.holdout or "fold" in roles.columns else "seed", "assumed"
     numbers = [int(found[2]) for name in names if (found := _NUMBERED.fullmatch(loose(name)))]
     counted = sorted(numbers) in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
     if counted and len(numbers) >= max(len(names) / 2, 2) and not names_a_learner:
         other = "measures" if "learner" in roles.columns else "learners"
         raise BenchtrialError(
             f"In {given.grid.origin}, the columns {name_some(map(shown, names), 3)} are only numbered. Say "
-            f"what they are with {option('columns_are', 'repeats')}, {option('columns_are', 'folds')} or "
-            f"{option('columns_are', other)}."
+            f"what they are with {option('columns_are', 'seeds')}, {option('columns_are', 'repeats')}, "
+            f"{option('columns_are', 'folds')} or {option('columns_are', other)}."
         )
     if {"learner", "value"} & roles.columns.keys() or declared.files_are == "learners":
         return "measure", "assumed"
     if declared.measure and matching([declared.measure], names):
         return "measure", "assumed"
-    measures = [bool(built_in(without_unit(name)) or matching(declared.measures, [name])) for name in names]
+    measures = [
+        bool(
+            built_in(without_unit(name))
+            or given.layout.direction(name)
+            or matching(declared.measures, [name])
+        )
+        for name in names
+    ]
     if names and (any(measures) if given.like_the_others else all(measures)):
         return "measure", "assumed"
     return "learner", "assumed"
@@ -204,12 +270,17 @@ def _fill_keys(
     if "dataset" not in keys and across != "dataset":
         if declared.files_are == "datasets":
             keys["dataset"], table.found["dataset"] = given.name, Found("the files' names", "declared")
-        elif {"repeat", "fold"} & {*keys, across} or given.layout.rows_are_folds:
+        elif (
+            {"repeat", "fold", "seed", "item"} & {*keys, *table.found, across}
+            or declared.runs
+            or given.layout.rows_are_folds
+        ):
             keys["dataset"], table.found["dataset"] = ONE_DATASET, Found("none", "assumed")
         else:
             raise roles.no_dataset(
                 given.layout.advice
-                or f"Name it with {option('dataset_column')}, or the column of folds with {option('fold_column')}. If "
+                or f"Name it with {option('dataset_column')}, or the column of folds with {option('fold_column')}, of "
+                f"runs with {option('seed_column')} or of test items with {option('item_column')}. If "
                 f"each dataset has a column, transpose the table or give {option('columns_are', 'datasets')}."
             )
     if "learner" not in keys and across != "learner":
@@ -238,7 +309,7 @@ def _stack(
             name_measure(written, layout, declared) if written else (UNNAMED_MEASURE, GivenMeasure(""))
         )
         table.measures.setdefault(name, measure)
-        cells.append((split_label(label) if across in ("repeat", "fold") else label, name))
+        cells.append((split_label(label) if across in ("repeat", "fold", "seed") else label, name))
     refuse_repeated_names(table.origin, [label or name for label, name in cells if not layout.header])
     refuse_repeated_names(table.origin, [*KEYS, "measure", IMPUTED, *table.measures])
 
@@ -252,6 +323,11 @@ def _stack(
         name: np.column_stack([values.get((label, name), blank) for label in labels]).ravel()
         for name in table.measures
     }
-    table.scores = pd.concat([scores, pd.DataFrame(stacked)], axis=1)
+    details = {cell: own.details for cell, own in zip(cells, found.values(), strict=True)}
+    for name in table.measures if any(own is not None for own in details.values()) else ():
+        stacked[detail(name)] = np.column_stack(
+            [details.get((label, name), blank) for label in labels]
+        ).ravel()
+    table.scores = pd.concat([scores.rename(columns={"seed": SEED}), pd.DataFrame(stacked)], axis=1)
     table.wide = across == "learner"
     table.percent = any(own.percent or PERCENT_IN_NAME.search(name) for name, own in found.items())

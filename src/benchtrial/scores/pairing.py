@@ -92,7 +92,8 @@ def _settle_common_learners(tables: list[ScoreTable], measures: list[str], asked
     """One that is in two sources counts once if its scores are equal. Its times never are."""
     for position, later in enumerate(tables[1:], 1):
         for earlier in tables[:position]:
-            both = earlier.scores.merge(later.scores, on=list(KEYS), suffixes=("", " again"))
+            keys = [key for key in KEYS if key in later.scores]
+            both = earlier.scores.merge(later.scores, on=keys, suffixes=("", " again"))
             again = both[[f"{name} again" for name in measures]].to_numpy(float)
             close = np.isclose(both[measures].to_numpy(float), again, rtol=1e-9, atol=0, equal_nan=True)
             equal = close.all(axis=1) | np.isinf(again).all(axis=1)  # or it is not reported again
@@ -109,7 +110,7 @@ def _settle_common_learners(tables: list[ScoreTable], measures: list[str], asked
                 later.scores["learner"] = later.scores["learner"].replace(
                     {name: f"{name} ({later.origin})" for name in differing}
                 )
-            repeated = later.scores.set_index(list(KEYS)).index.isin(both.set_index(list(KEYS)).index)
+            repeated = later.scores.set_index(keys).index.isin(both.set_index(keys).index)
             later.scores = later.scores[~repeated]
             settled = "kept apart" if asked == "apart" else f"taken from {earlier.origin}"
             for name in both["learner"].unique():

@@ -1,16 +1,44 @@
 """This module says how a table of scores was read, as the lines that stand beside the answer."""
 
+import pandas as pd
+
 from benchtrial.errors import count_of, name_some
 from benchtrial.notices import Choice
 
 from ..readers.names import shown
+from .replicates import Replicates
 from .table import KEYS, ScoreTable
 
 
-def choices(table: ScoreTable, measure: Choice) -> list[Choice]:
+def choices(table: ScoreTable, measure: Choice, replicates: Replicates) -> list[Choice]:
     layout = [Choice("layout", name_some(table.layouts), "layout")] if table.layouts else []
     keys = [_key(table, role) for role in ("dataset", "learner", "fold", "repeat") if role in table.found]
-    return [*layout, *keys, measure, *table.splits, _independent(table), *table.changes]
+    within = _within_datasets(table, replicates)
+    keys += [
+        Choice(f"{role} column", f"{found.where} ({count})", found.source, f"{role}_column")
+        for role, count in within.items()
+        if (found := table.found.get(role))
+    ]
+    return [*layout, *keys, measure, *table.splits, _independent(table, within), *table.changes]
+
+
+def _within_datasets(table: ScoreTable, replicates: Replicates) -> dict[str, str]:
+    """It counts the runs, the items and their groups."""
+    counts, items = {}, replicates.item_names
+    if len(replicates.stated):
+        counts["stated"] = f"{_between(replicates.stated['runs'], 'run')} each"
+    if "seed" in table.found and (table.found["seed"].source != "layout" or replicates.has_runs):
+        each = replicates.run_scores.groupby(["dataset", "learner"]).size()
+        counts["seed"] = f"{_between(each, 'run')} each, on one fixed test set"
+    if len(items):
+        counts["item"] = count_of(len(items), "item")
+    if "group" in items:
+        counts["group"] = count_of(len(items.drop_duplicates(["dataset", "group"])), "group") + " of items"
+    return counts
+
+
+def _between(counts: pd.Series, noun: str) -> str:
+    return f"{counts.min():,} to " * bool(counts.min() < counts.max()) + count_of(counts.max(), noun)
 
 
 def _key(table: ScoreTable, role: str) -> Choice:
@@ -20,18 +48,23 @@ def _key(table: ScoreTable, role: str) -> Choice:
     elif role == "learner":
         count = f"{count_of(len(table.learners), role)}: {name_some(map(shown, table.learners), 4)}"
     else:
-        each = scores.groupby("dataset")[role].nunique()
-        count = count_of(each.max(), role)
-        if each.min() < each.max():
-            count = f"{each.min():,} to {count}"
+        count = _between(scores.groupby("dataset")[role].nunique(), role)
     return Choice(f"{role} column", f"{found.where} ({count})", found.source, f"{role}_column")
 
 
-def _independent(table: ScoreTable) -> Choice:
+def _independent(table: ScoreTable, within: dict[str, str]) -> Choice:
     datasets, source = table.scores["dataset"].nunique(), table.found["dataset"].source
     splits = len(
         table.scores.drop_duplicates([key for key in KEYS if key != "learner" and key in table.scores])
     )
+    if within:
+        items = [f"the {within.get('group') or within['item']}"] if "item" in within else []
+        units = ["each learner's runs"] * bool({"seed", "stated"} & within.keys()) + items
+        said = name_some([f"the {datasets:,} datasets"] * (datasets > 1) + units)
+        role = next((role for role in ("group", "item", "seed") if role in within), "dataset")
+        return Choice(
+            "independent", said, table.found[role].source, "group_column" if items else f"{role}_column"
+        )
     if datasets > 1:
         said = f"the {datasets:,} datasets" + ", each with its splits averaged" * (splits > datasets)
     elif splits > 1:

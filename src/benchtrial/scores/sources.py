@@ -16,16 +16,19 @@ from benchtrial.notices import Choice, notice, option
 from ..readers.grid import Grid
 from ..readers.names import shown
 from ..readers.options import DEFAULTS, ReadOptions
-from ..readers.paths import dataset_name, is_table_file
+from ..readers.paths import dataset_name, is_json, is_table_file
 from ..readers.sources import read_grid
 from .layouts import recognise
 from .lines.blanks import settle_blanks
 from .lines.parts import settle_parts
+from .logs.gathering import logs_below, logs_in, read_logs
+from .logs.log import Log
 from .merging import merge
 from .one_table import ScoreSource, read_one
 from .pairing import reconcile
 from .splits import number_splits, settle_counters, settle_tests
-from .table import IMPUTED, KEYS, UNNAMED_MEASURE, Declared, ScoreTable, matching
+from .table import IMPUTED, KEYS, UNNAMED_MEASURE, UNREPORTED, Declared, ScoreTable, detail, matching
+from .within.runs import align_seeds, pool_runs
 
 Place: TypeAlias = Path | pd.DataFrame
 
@@ -39,7 +42,11 @@ def read_scores(
 ) -> ScoreTable:
     """The scores come in long form, with datasets and learners in the order of the files."""
     listed = [sources] if isinstance(sources, Place) else sources
-    given = [one for source in listed for one in _with_folders_opened(source)]
+    opened = [one for source in listed for one in _opened(source, options, declared)]
+    given = [one for one in opened if not isinstance(one, Log)]
+    with_study = any(isinstance(one, ScoreTable) for one in given)
+    if logs := [one for one in opened if isinstance(one, Log)]:
+        given.append(read_logs(logs, options, declared))
     if not given:
         raise BenchtrialError("There is no table of scores. Name a file.")
     places = [one for one in given if not isinstance(one, ScoreTable)]
@@ -51,7 +58,8 @@ def read_scores(
         read.append(read_one(ScoreSource(grid, layout, name, alike, len(given) == 1), options, declared))
         _name_the_measure(read[-1], declared)
     tables = [one if isinstance(one, ScoreTable) else read.pop(0) for one in given]
-    if len(tables) > 1 and (len(places) < len(tables) or declared.common_learners):
+    align_seeds(tables)
+    if len(tables) > 1 and (with_study or declared.common_learners):
         reconcile(tables, declared)
     table = merge(tables)
     for name in (name for name in declared.ignore if name not in table.ignored):
@@ -60,19 +68,28 @@ def read_scores(
     if declared.learners:
         _pick_learners(table, declared.learners)
     settle_parts(table, declared)
-    settle_blanks(table, declared)
     _blank_zero_aucs(table)
+    pool_runs(table, declared)
+    settle_blanks(table, declared)
     settle_counters(table)
     number_splits(table.scores)
     settle_tests(table, declared)
-    table.scores = table.scores[[name for name in (*KEYS, *table.measures, IMPUTED) if name in table.scores]]
+    kept = (*KEYS, *table.measures, IMPUTED, *map(detail, table.measures))
+    table.scores = table.scores[[name for name in kept if name in table.scores]]
     return table
 
 
-def _with_folders_opened(source: Place | ScoreTable) -> Sequence[Place | ScoreTable]:
-    if isinstance(source, Path) and source.is_dir():
-        return sorted(filter(is_table_file, source.iterdir()))
-    return [source]
+def _opened(
+    source: Place | ScoreTable, options: ReadOptions, declared: Declared
+) -> Sequence[Place | ScoreTable | Log]:
+    """A folder stands for its tables, or else for the logs anywhere below it, or else for its JSON files."""
+    if not isinstance(source, Path):
+        return [source]
+    if not source.is_dir():
+        return logs_in(source, options, declared) or [source]
+    files = sorted(source.glob("[!.]*"))
+    tables = list(filter(is_table_file, files))
+    return tables or logs_below(source, options, declared) or list(filter(is_json, files))
 
 
 def _grid(place: Place, options: ReadOptions) -> Grid:
@@ -105,7 +122,7 @@ def _name_the_measure(table: ScoreTable, declared: Declared) -> None:
             table.scores["learner"] = table.aliases[stem] = cut[0]
             name, written = usual_name(cut[1]), cut[1]
     name = UNNAMED_MEASURE if name in (*KEYS, IMPUTED) else name
-    table.scores = table.scores.rename(columns={UNNAMED_MEASURE: name})
+    table.rename_measure(UNNAMED_MEASURE, name)
     table.measures, table.primary = {name: replace(table.measures[UNNAMED_MEASURE], written=written)}, None
 
 
@@ -133,7 +150,8 @@ def _blank_zero_aucs(table: ScoreTable) -> None:
     """PyCaret and others write 0 for a learner without probabilities. No real one has that on a whole dataset."""
     scores = table.scores
     if "auc" in scores and (scores["auc"] == 0).any():
-        zero = scores.groupby(["dataset", "learner"], sort=False)["auc"].transform("max") == 0
+        reported = scores["auc"].mask(scores["auc"] == UNREPORTED)
+        zero = reported.groupby([scores["dataset"], scores["learner"]]).transform("max") == 0
         if zero.any():
             scores["auc"] = scores["auc"].mask(zero)
             table.notes.append(notice("zero_auc", learners=scores["learner"][zero].unique().tolist()))

@@ -185,7 +185,10 @@ def _settle_test(table: ScoreTable, dataset: str, count: int, datasets: int, dec
         )
         return untested("resamples of an unknown kind", why, "holdout")
     if count == 1:
-        why = f"the size of the test sets is unknown; give {option('holdout')}"
+        why = (
+            f"the size of the test sets is unknown; give {option('holdout')}, or {option('seed_column')} if all "
+            "were scored on one fixed test set"
+        )
         return untested("repeats of an unknown size", why, "holdout")
     if not scheme and count > _MOST_USUAL_FOLDS and "repeat" not in table.found:
         why = (

@@ -15,7 +15,9 @@ from benchtrial.protocol.sections import CheckedKeys
 
 from ..readers.names import find_column
 
-KEYS = ("dataset", "learner", "repeat", "fold")
+SEED = "seed of the run"  # A measure may be called 'seed', but its name has no spaces.
+KEYS = ("dataset", "learner", "repeat", "fold", SEED)
+KEY_ROLES = (*KEYS[:-1], "seed")
 IMPUTED = "imputed"  # whether the source marks the row's scores as stand-ins
 # It stands in place of a score until the sources are merged. An infinite score is NaN by then.
 UNREPORTED = float("inf")
@@ -65,10 +67,13 @@ class ScoreTable:
     """It holds the scores of one source, or of several that were merged."""
 
     origin: str
-    # dataset, learner, perhaps repeat and fold, the measures, and perhaps IMPUTED. NaN is no score.
+    # dataset, learner, perhaps repeat and fold or seed, the measures, and perhaps their details and IMPUTED.
+    # NaN is no score.
     scores: pd.DataFrame = field(default_factory=pd.DataFrame)
     # The dataset, learner and measure of each blank that is no failure.
     unreported: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=[*KEYS[:2], "measure"]))
+    # What `scores` held, where that now has each learner's mean over its runs or items.
+    runs: pd.DataFrame = field(default_factory=pd.DataFrame)
     empty_cells_fail: bool = False  # by our assumption
     measures: dict[str, GivenMeasure] = field(default_factory=dict)
     primary: str | None = None  # the measure that the layout puts first
@@ -91,6 +96,14 @@ class ScoreTable:
     @property
     def learners(self) -> list[str]:
         return self.picked or self.scores["learner"].unique().tolist()
+
+    def rename_measure(self, old: str, new: str) -> None:
+        self.scores = self.scores.rename(columns={old: new, detail(old): detail(new)})
+
+
+def detail(measure: str) -> str:
+    """It names the column that holds what each score is the mean of: its items, or its stated spread."""
+    return f"{measure} in detail"
 
 
 def matching(wanted: Iterable[str], names: Iterable[str]) -> dict[str, str]:

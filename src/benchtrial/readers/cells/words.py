@@ -6,7 +6,10 @@ from typing import Literal
 _each = str.split
 
 # Synonyms are in `loose` form, the likeliest first.
-DATASET = ("dataset", "datasets", "datasetname", "data", "problem", "benchmark", "task", "corpus", "domain")
+DATASET = (
+    *_each("dataset datasets datasetname data problem benchmark benchmarkname benchmarkid task taskname"),
+    *_each("corpus domain"),
+)
 DATASET_IF_NO_OTHER = ("name", "datasetid", "dataid", "openmlid", "taskid", "did", "id", "file")
 LEARNER = tuple(
     noun + ending
@@ -14,6 +17,16 @@ LEARNER = tuple(
     for ending in ("", "s", "name", "id")
 )
 REPEAT = ("repeat", "repetition", "rep", "replicate", "replication", "run", "seed", "trial")
+SEED = ("seed", "seeds", "randomseed")
+ITEM = re.compile("(test)?(item|question|example|sample|doc|instance|prompt|image)(id|idx|index|no)?|qid")
+# These three stand beside a column of items.
+ANSWER = tuple(_each("epoch attempt sample sampleid sampleidx sampleindex generation rollout"))
+CLUSTER = re.compile(
+    "(group|cluster|passage|context|paragraph|article|story|document|repository|repo|conversation|dialogue"
+    "|patient|speaker|video)(id|name)?"
+)
+ITEM_TEXT = set(_each("question prompt input text answer response output completion prediction pred"))
+ITEM_TEXT |= set(_each("target label gold reference"))
 FOLD = ("fold", "cvfold", "foldid", "split", "resample", "iteration", "iter", "bootstrap", "boot", "slice")
 TREES = ("trees", "ntrees", "ntree")
 MEASURE = ("measure", "metric")
@@ -103,7 +116,9 @@ def part_of(name: str) -> str:
 
 def without_part(name: str) -> str:
     """It gives 'acc' for 'test_acc', 'acc (val)' or 'metrics.acc'."""
-    return "_".join(word for word in _words(name) if word not in _PARTS and word != "metrics")
+    return "_".join(
+        word for word in _words(name) if word not in _PARTS and word not in ("metrics", "best", "final")
+    )
 
 
 def whose_and_what(name: str) -> tuple[str, str]:

@@ -12,8 +12,8 @@ from benchtrial.notices import Choice, notice, option
 from ...readers.formats.text.pasted import LATEX, MARKDOWN
 from ...readers.grid import Grid
 from ...readers.names import loose, shown
-from ..cells import FAILURES
-from ..table import IMPUTED, KEYS, UNREPORTED, Declared, ScoreTable, matching
+from ..cells import FAILURES, UNFINISHED
+from ..table import IMPUTED, KEY_ROLES, KEYS, UNREPORTED, Declared, ScoreTable, matching
 from .columns import Columns
 from .keys import WHOLE, read_names
 from .roles import ScoreRoles
@@ -42,23 +42,40 @@ def marked_rows(
     return marked, failed
 
 
+def spare_failures(grid: Grid, roles: ScoreRoles, kept: np.ndarray, failed: np.ndarray) -> np.ndarray:
+    """It masks the failed runs that were made again, or that ended before they logged what they were."""
+    keyed = ("variant", "trees", "measure", *KEY_ROLES)
+    keys = pd.DataFrame(
+        {name: read_names(grid, name)[kept] for role in keyed for name in roles.columns.get(role, [])}
+    )
+    if keys.empty or failed.all():
+        return np.zeros_like(failed)
+    again = keys.iloc[np.argsort(failed, kind="stable")].duplicated().sort_index().to_numpy()
+    named = [name for role in ("dataset", "learner") if (name := roles.get(role))]
+    return failed & (again | (keys[named] == "").any(axis=1).to_numpy(bool))
+
+
 def _marks(text: str) -> bool:
     whole = WHOLE.fullmatch(text)
-    return int(whole[1]) > 0 if whole else loose(text) in ("true", "yes", *FAILURES)
+    return int(whole[1]) > 0 if whole else loose(text) in ("true", "yes", *FAILURES, *UNFINISHED)
 
 
 def with_unreported(
-    table: ScoreTable, grid: Grid, found: Columns, across: str, declared: Declared
+    table: ScoreTable, grid: Grid, found: Columns, across: str, declared: Declared, of_runs: bool
 ) -> Columns:
-    """Programs leave a cell empty where a fit fails, and people where they have no figure."""
+    """Programs leave a cell empty where a fit fails, and people where they have no figure or fewer runs."""
     dashes, empty = (
         np.column_stack([getattr(own, kind) for own in found.values()]) for kind in ("unreported", "empty")
     )
     if declared.blanks_are:
         unreported = (dashes | empty) & (declared.blanks_are == "unreported")
-    elif grid.separator in (LATEX, MARKDOWN) or (
-        across in ("learner", "dataset")
-        and _is_collated(dashes | empty if across == "learner" else (dashes | empty).T)
+    elif (
+        (of_runs and across != "measure")
+        or grid.separator in (LATEX, MARKDOWN)
+        or (
+            across in ("learner", "dataset")
+            and _is_collated(dashes | empty if across == "learner" else (dashes | empty).T)
+        )
     ):
         unreported = dashes | empty
     else:
@@ -101,6 +118,8 @@ def _leave_out_unscored(table: ScoreTable, role: str) -> None:
         raise BenchtrialError(f"{table.origin} reports no score. Check {option('separator')}.")
     if names := scores[role][unscored].unique().tolist():
         table.scores = scores[~unscored].reset_index(drop=True)
+        if len(table.runs):
+            table.runs = table.runs[~table.runs[role].isin(names)].reset_index(drop=True)
         table.picked = [name for name in table.picked if role == "dataset" or name not in names]
         said = f"{name_some(map(shown, names))} (no score is reported)"
         table.changes.append(Choice(f"{role}s left out", said, "assumed", "blanks_are"))

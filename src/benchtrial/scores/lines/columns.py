@@ -25,13 +25,13 @@ _A_COUNT = "a count or an id"
 
 
 def read_columns(
-    grid: Grid, names: list[str], wanted: set[str], kept: np.ndarray, notation: Notation
+    grid: Grid, names: list[str], wanted: set[str], kept: np.ndarray, notation: Notation, truths: bool
 ) -> Columns:
     """It keeps those that hold numbers. One that may be a summary can also hold cells such as '<0.01' and '3/0/1'."""
     found = {}
     for name in names:
         try:
-            scores = read_score_column(grid, name, kept, notation)
+            scores = read_score_column(grid, name, kept, notation, truths)
         except BenchtrialError:
             if name in wanted or not (
                 words.summary_kind(plain_name(name)) or _owner(name, names) is not None
@@ -57,8 +57,11 @@ def not_measures(found: Columns, wanted: set[str]) -> Reasons:
     return left_out
 
 
-def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str) -> Reasons:
-    """Each column is a learner, a dataset or a split, unless its name and its values both say otherwise."""
+def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str, printed: bool) -> Reasons:
+    """Each column is a learner, a dataset or a split, unless its name and its values both say otherwise.
+
+    Only a table that may have been `printed` is searched for differences.
+    """
     owners = {name: _owner(name, found) for name in found}
     kinds = {name: words.summary_kind(plain_name(name)) for name in found}
     doubted = [
@@ -68,7 +71,7 @@ def not_of_a_kind(origin: str, found: Columns, wanted: set[str], each: str) -> R
     ]
     plain = [name for name in found if name not in doubted]
     left_out = {}
-    if each == "a learner":
+    if each == "a learner" and printed:
         differences = derived_columns(
             {name: scores.values for name, scores in found.items() if owners[name] is None}
         )
@@ -131,6 +134,17 @@ def refuse_mixed_measures(origin: str, names: list[str]) -> None:
                 f"columns of one measure, as with {option('learners', alike)}, or say what the columns are with "
                 f"{option('columns_are', 'learners')} or {option('columns_are', 'measures')}."
             )
+
+
+def spreads_beside(scores: list[str], others: Iterable[str]) -> dict[str, str]:
+    """It maps a column of scores to that of its spread. A bare 'sd' belongs to the only one, or to 'mean'."""
+    means = scores if len(scores) == 1 else [name for name in scores if loose(name) in words.VALUE][:1]
+    return {
+        name: other
+        for other in others
+        for name in (means if words.spread_of(other) == "" else scores)
+        if _owner(other, [name]) is not None
+    }
 
 
 def _owner(name: str, names: Iterable[str]) -> str | None:

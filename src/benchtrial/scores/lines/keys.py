@@ -15,7 +15,8 @@ from ...readers.grid import Grid, distinct_texts
 from ...readers.names import loose, shown
 from ..cells import plain_name
 from ..layouts import Layout
-from ..table import KEYS
+from ..table import KEY_ROLES
+from ..within.runs import datasets_by_seeds
 from .roles import ScoreRoles
 
 WHOLE = re.compile(r"([0-9]{1,15})(?:[.,]0+)?")
@@ -23,28 +24,39 @@ WHOLE = re.compile(r"([0-9]{1,15})(?:[.,]0+)?")
 
 def read_names(grid: Grid, name: str, quoted: bool = False) -> np.ndarray:
     """Names stay text, so that 'NA' and '007' are names too."""
+    names, codes = coded_names(grid, name, quoted)
+    return names[codes]
+
+
+def coded_names(grid: Grid, name: str, quoted: bool = False) -> tuple[np.ndarray, np.ndarray]:
     texts, codes = distinct_texts(grid.column(name))
     if quoted:
         texts = [re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith("'") else text for text in texts]
-    return np.array([plain_name(text) for text in texts], object)[codes]
+    return np.array([plain_name(text) for text in texts], object), codes
 
 
 def required_names(grid: Grid, name: str, kept: np.ndarray, quoted: bool = False) -> np.ndarray:
-    names = read_names(grid, name, quoted)
-    if (blank := (names == "") & kept).any():
+    names, codes = coded_names(grid, name, quoted)
+    if (blank := (names == "")[codes] & kept).any():
         raise grid.fault(
             name, int(blank.argmax()), "the cell is empty. Fill it in on every row, merged or not."
         )
-    return names[kept]
+    return names[codes[kept]]
 
 
 def read_keys(grid: Grid, roles: ScoreRoles, layout: Layout, kept: np.ndarray) -> pd.DataFrame:
     """Each key that the table has is a column, indexed by the rows' positions. Splits keep their labels."""
     keys = pd.DataFrame(index=np.flatnonzero(kept))
-    for role in KEYS:
-        if name := roles.get(role):
+    for role in KEY_ROLES:
+        if (name := roles.get(role)) and role == "seed":  # A learner that draws nothing at random has none.
+            keys[role] = read_names(grid, name)[kept]
+        elif name:
             keys[role] = required_names(grid, name, kept, layout.quoted)
-    for role in {"repeat", "fold"}.intersection(keys):
+    seeds = keys["seed"].unique().tolist() if "seed" in keys and "dataset" not in keys else []
+    if (both := datasets_by_seeds(seeds)) is not None:
+        keys[["dataset", "seed"]] = both.loc[keys["seed"]].to_numpy()
+        roles.columns["dataset"], roles.sources["dataset"] = roles.columns["seed"], roles.sources["seed"]
+    for role in {"repeat", "fold", "seed"}.intersection(keys):
         keys[role] = keys[role].map({text: split_label(text) for text in keys[role].unique()})
     for name in roles.columns.get("learner", [])[1:]:
         keys["learner"] = (keys["learner"] + " " + read_names(grid, name, layout.quoted)[kept]).str.strip()

@@ -14,7 +14,7 @@ from ...readers import limits
 from ...readers.cells import words
 from ...readers.names import loose, shown
 from ..layouts import PLAIN, Layout
-from ..table import IMPUTED, KEYS, UNREPORTED, Declared, GivenMeasure, ScoreTable, matching
+from ..table import IMPUTED, KEYS, UNREPORTED, Declared, GivenMeasure, ScoreTable, detail, matching
 
 _DERIVED = re.compile("err|loss|regret")  # such as 1 − AUC, which runs the other way than its metric
 
@@ -96,6 +96,11 @@ def _orient(
             f"In {table.origin}, {shown(name)} is negative. If the scores are negated, give "
             f"{option('higher_is_better', name)}."
         )
+    if detail(value) in table.scores and "item" in table.found:
+        details = zip(table.scores[detail(value)], negated, strict=True)
+        table.scores[detail(value)] = [
+            replace(own, values=-own.values) if turn else own for own, turn in details
+        ]
     table.scores[value] = table.scores[value].mask(negated, -table.scores[value])
     said = f"{name_some(map(shown, lower))}, so that higher is better on every dataset"
     table.changes.append(Choice("negated", said, "assumed", "higher_is_better"))
@@ -121,6 +126,10 @@ def _give_each_metric_a_column(
     spread[rows, columns] = scores[value]
     kept = scores[[name for name in (*keys, IMPUTED) if name in scores]].iloc[firsts].reset_index(drop=True)
     table.scores = pd.concat([kept, pd.DataFrame(spread, columns=list(measures))], axis=1)
+    if detail(value) in scores:
+        details = np.full(spread.shape, None)
+        details[rows, columns] = scores[detail(value)]
+        table.scores[list(map(detail, measures))] = details
     for other in (own.written for name, own in table.measures.items() if name != value):
         table.changes.append(
             Choice("column left out", f"{shown(other)} (not the scores)", "assumed", "measure")

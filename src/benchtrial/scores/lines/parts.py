@@ -41,6 +41,6 @@ def _rename(table: ScoreTable, old: str, new: str, declared: Declared) -> None:
         return
     table.measures[old] = replace(table.measures[old], written=written, higher_is_better=None)
     table.measures = {new if name == old else name: own for name, own in table.measures.items()}
-    table.scores = table.scores.rename(columns={old: new})
+    table.rename_measure(old, new)
     if table.primary == old:
         table.primary = new

@@ -1,6 +1,7 @@
 """This module finds the rows that are no dataset's or split's scores."""
 
 import re
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -10,17 +11,19 @@ from benchtrial.notices import Choice, option
 
 from ...readers.cells import words
 from ...readers.cells.notation import Notation
-from ...readers.grid import Grid
+from ...readers.grid import Grid, distinct_texts
 from ...readers.names import shown
 from ..cells import read_any_numbers
 from ..layouts import Layout
 from ..table import Declared, ScoreTable, Source, matching
-from .keys import read_names
+from .keys import coded_names, read_names
 from .parts import built_in
 from .roles import ScoreRoles
 from .subtotals import subtotals
 from .summaries import is_summary, unclear
 
+_DIGIT = re.compile(r"\d")
+_EACH = {"seed": "run", "item": "test item"}
 _PART_OF_THE_DATA = re.compile(r"train(ing)?|val(id|idation)?|dev|test(ing)?", re.IGNORECASE)
 
 
@@ -29,35 +32,38 @@ def choose_rows(
 ) -> tuple[np.ndarray, dict[str, words.Summary]]:
     """It returns a mask of the rows that are kept, and the datasets among the others that may be summaries."""
     kept, doubted = np.ones(len(grid.rows), bool), {}
-    for role in ("dataset", "learner", "repeat", "fold", "measure"):
+    for role in ("dataset", "learner", "repeat", "fold", "seed", "item", "measure"):
         if not (column := roles.get(role)):
             continue
-        names = read_names(grid, column, layout.quoted)
-        labels = pd.unique(names[kept]).tolist()
+        names, codes = _labels(grid, column, role, layout)
+        labels = list(dict.fromkeys(names[pd.unique(codes[kept])]))
         ignored = matching(declared.ignore, labels)
         table.ignored |= ignored.keys()
         out: dict[str, tuple[str, Source]] = dict.fromkeys(ignored.values(), ("as asked", "declared"))
         spared = {*out, *matching(declared.keep, labels).values()}
+        worded = filterfalse(_DIGIT.search, labels) if role == "item" else labels  # There may be millions.
         kinds = {
-            label: kind for label in labels if label not in spared and (kind := words.summary_kind(label))
+            label: kind for label in worded if label not in spared and (kind := words.summary_kind(label))
         }
         if role == "dataset":
             if roles.sources[role] == "assumed":
                 _refuse_measures(grid, column, [label for label in labels if label not in spared])
             doubted = kinds
-            kept &= ~pd.Series(names).isin(list(kinds)).to_numpy()
-        elif role in ("repeat", "fold"):
+            kept &= ~pd.Series(names).isin(list(kinds)).to_numpy()[codes]
+        elif role in ("repeat", "fold", "seed") or (role == "item" and kinds):
             if layout.training_rows in labels:
                 out[str(layout.training_rows)] = ("scored on the training rows", "layout")
             splits = [label for label in labels if label not in kinds and label not in out]
-            if all(re.search(r"\d", label) for label in splits):
-                out |= dict.fromkeys(kinds, ("not numbered as the splits are", "assumed"))
+            if all(map(_DIGIT.search, filter(None, splits))):
+                out |= dict.fromkeys(
+                    kinds, (f"not numbered as the {_EACH.get(role, 'split')}s are", "assumed")
+                )
             elif kinds:
-                raise unclear(grid.origin, "row", next(iter(kinds)), "a split")
+                raise unclear(grid.origin, "row", next(iter(kinds)), f"a {_EACH.get(role, 'split')}")
             if roles.sources[role] == "assumed":
                 _refuse_parts(grid, column, splits)
         for label, (reason, source) in out.items():
-            kept &= names != label
+            kept &= (names != label)[codes]
             table.changes.append(_left_out(label, reason, source))
     if not kept.any():
         raise BenchtrialError(
@@ -65,6 +71,13 @@ def choose_rows(
             f"{option('keep')}."
         )
     return kept, doubted
+
+
+def _labels(grid: Grid, column: str, role: str, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+    if role != "item":
+        return coded_names(grid, column, layout.quoted)
+    texts, codes = distinct_texts(grid.column(column))
+    return np.array(texts, object), codes
 
 
 def find_subtotals(
@@ -78,7 +91,7 @@ def find_subtotals(
 ) -> np.ndarray:
     """It masks the rows that sum up a block of `lines`, which are datasets or else one dataset's splits."""
     found = np.zeros(len(lines), bool)
-    axes = [name for role in ("dataset", "fold", "repeat") if (name := roles.get(role))]
+    axes = [name for role in ("dataset", "fold", "repeat", "seed") if (name := roles.get(role))]
     if len(axes) != 1:
         return found
     labels = read_names(grid, axes[0])[lines]

@@ -156,7 +156,7 @@ def _choice(measures: list[Measure], table: ScoreTable, declared: Declared) -> C
 
 
 def _measure(name: str, higher_is_better: bool | None, table: ScoreTable) -> Measure:
-    frame, percent, origin = table.scores, table.percent, table.origin
+    frame, percent, origin = table.runs if len(table.runs) else table.scores, table.percent, table.origin
     if (known := _KNOWN.get(name)) is None or higher_is_better not in (None, known.higher_is_better):
         own = table.measures[name]
         averages = known.averages if known else not _in_the_datas_units(name, own)

@@ -27,6 +27,8 @@ from ...resampling.ways.holdout import Holdout
 from ...resampling.ways.untestable import Untestable
 from ...scores import IMPUTED, KEYS, Declared, ScoreTable, choices, read_meta, read_scores, unlike_the_others
 from ...scores.table import matching
+from ...scores.within.collecting import replicates_of
+from ...scores.within.runs import datasets_by_seeds
 from ..evidence import given_evidence
 from ..planning.plan import defaults_in
 from ..stored_protocol import StoredProtocol
@@ -34,6 +36,7 @@ from ..study import Study
 from .blanks import blanks_of
 from .measures import measures_of, one_of
 from .merged_rows import merged_splits
+from .replicates import gaps_in
 from .stored_scores import is_study, stored_scores
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str]
@@ -65,6 +68,8 @@ def given_study(
     measures = measured.measures
     _ask_about_doubts(table, measures[0], declared)
     blanks = blanks_of(table, measures)
+    replicates = replicates_of(table, [measure.name for measure in measures])
+    gaps = gaps_in(replicates, table, measures[0])
     described, unmatched = _meta_for(datasets, meta, options, analysis)
     # The primary measure comes first, so that it is primary again when scores.csv is read back.
     columns = [*KEYS, *(measure.name for measure in measures), IMPUTED]
@@ -84,10 +89,15 @@ def given_study(
         flow=[FlowEntry(dataset=name) for name in datasets],
         related=sorted({pair for one in studies.values() for pair in one.related}),
         resamplings=_resamplings(table, declared.holdout),
-        notices=[*table.notes, *measured.notices, *blanks.notices, *unmatched],
-        reading=[*choices(table, measured.primary), *measured.left_out, *blanks.reading],
+        notices=[*table.notes, *measured.notices, *blanks.notices, *gaps, *unmatched],
+        reading=[*choices(table, measured.primary, replicates), *measured.left_out, *blanks.reading],
         percent=table.percent or measures[0].span == 100,
-        given={"scores": scores.reset_index(drop=True), "meta": described, "unreported": blanks.unreported},
+        given={
+            "scores": scores.reset_index(drop=True),
+            "meta": described,
+            "unreported": blanks.unreported,
+            **replicates.frames,
+        },
     )
     study.resamplings |= merged_splits(study, list(studies))
     if analysis.looks:  # a look beyond the last dataset is refused before anything is written
@@ -128,13 +138,22 @@ def _resamplings(table: ScoreTable, holdout: float | None) -> dict[str, Resampli
 def _ask_about_doubts(table: ScoreTable, primary: Measure, declared: Declared) -> None:
     """Stop where the table may mean something else than it is taken for."""
     scores = table.scores
-    if table.wide and primary.averages and not table.picked:
+    if table.wide and primary.averages and not table.picked and "item" not in table.found:
         sizes = scores[primary.name].abs().groupby(scores["learner"], sort=False).median()
         odd = sizes[~(sizes / sizes.median()).between(1 / _ODD_RATIO, _ODD_RATIO)].dropna()
         vouched = matching([*declared.keep, *filter(None, [declared.compared_with])], sizes.index).values()
         if len(sizes) > 2 and (names := [name for name in odd.index if name not in vouched]):
             raise unlike_the_others(table.origin, names, "a learner")
     found = table.found["dataset"]
+    plain = (
+        found.source == "assumed" and found.column and not {"fold", "seed", "item"} & {*scores, *table.found}
+    )
+    if plain and (both := datasets_by_seeds(scores["dataset"].unique().tolist())) is not None:
+        raise BenchtrialError(
+            f"In {table.origin}, labels such as {both.index[0]!r} look like {both['dataset'].nunique()} datasets "
+            f"with several seeds each, and those are no {len(both)} datasets. Give "
+            f"{option('seed_column', found.column)} to read them so, or {option('dataset_column', found.column)}."
+        )
     may_be_folds = "fold" not in scores and found.source == "assumed" and (table.wide or found.by_synonym)
     if may_be_folds and words.only_numbered(list(scores["dataset"].unique()), or_labelled=found.by_synonym):
         raise BenchtrialError(

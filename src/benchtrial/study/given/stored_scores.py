@@ -11,6 +11,7 @@ from ...errors import BenchtrialError
 from ...measures import PREDICT_SECONDS
 from ...scores import GivenMeasure, ScoreTable
 from ...scores.table import Checksums, Found
+from ...scores.within.collecting import restore
 from ...store.directory import FILE_NAME, open_store
 from ..questions import QUESTIONS
 from ..results.tabulation import evidence_of, last_run
@@ -53,6 +54,7 @@ def stored_scores(directory: Path) -> StoredScores:
     for role in (role for role in ("dataset", "learner", "repeat", "fold") if role in table.scores):
         table.scores[role] = table.scores[role].astype(str).astype(object)
         table.found[role] = Found("the study's own", "layout")
+    restore(table, evidence.replicates)
     table.layouts = ["a study directory"]
     meta = evidence.meta.dropna(axis=1, how="all")
     return StoredScores(

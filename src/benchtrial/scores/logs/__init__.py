@@ -1,0 +1,1 @@
+"""The logs of evaluation tools become a table with a row for each answer."""
