@@ -181,4 +181,4 @@ def test_cases_that_only_need_reading():
     assert (len(scores), scores.min(), scores.max()) == (100, 0.5271, 0.6268)
     export = shared("runs-and-items/wandb/wandb_export.csv")
     assert "They differ in" in refusal(export)
-    assert len(Read(export, learner_column=["model", "aggr", "bn"]).learners) == 18
+    assert len(Read(export, learner_column=["model", "aggr", "bn", "conv_layers"]).learners) == 18

@@ -43,6 +43,7 @@ class Grid:
     quotes: Callable[[str], bool] = lambda text: False  # whether the source marks this cell as text
     declares_text: bool = False  # whether the source gives each column a type, so that text is meant as text
     corrected: dict[str, str] = field(default_factory=dict)  # by column, what releases 1 and 2 read otherwise
+    _distinct: dict[str, tuple[list[str], np.ndarray]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def names(self) -> list[str]:
@@ -51,6 +52,12 @@ class Grid:
     def column(self, name: str) -> Raw:
         cells = self.loaders[name]()[: len(self.rows)]
         return trimmed(cells) if isinstance(cells, pa.ChunkedArray) else cells
+
+    def distinct(self, name: str) -> tuple[list[str], np.ndarray]:
+        """It keeps a column's `distinct_texts`, for the columns of keys, which are consulted many times."""
+        if name not in self._distinct:
+            self._distinct[name] = distinct_texts(self.column(name))
+        return self._distinct[name]
 
     def excerpt(self, name: str, start: int, stop: int) -> list[str]:
         """It takes a column of text."""

@@ -11,13 +11,13 @@ from benchtrial.notices import notice
 
 from ...readers.cells.levels import case_variants, merged
 from ...readers.cells.missing import is_missing_number
-from ...readers.grid import Grid, distinct_texts
+from ...readers.grid import Grid
 from ...readers.names import loose, shown
 from ..cells import plain_name
 from ..layouts import Layout
 from ..table import KEY_ROLES
-from ..within.runs import datasets_by_seeds
 from .roles import ScoreRoles
+from .seed_labels import datasets_by_seeds
 
 WHOLE = re.compile(r"([0-9]{1,15})(?:[.,]0+)?")
 
@@ -29,7 +29,7 @@ def read_names(grid: Grid, name: str, quoted: bool = False) -> np.ndarray:
 
 
 def coded_names(grid: Grid, name: str, quoted: bool = False) -> tuple[np.ndarray, np.ndarray]:
-    texts, codes = distinct_texts(grid.column(name))
+    texts, codes = grid.distinct(name)
     if quoted:
         texts = [re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith("'") else text for text in texts]
     return np.array([plain_name(text) for text in texts], object), codes

@@ -87,7 +87,7 @@ class ScoreRoles:
         return [text for text in texts if not is_missing_number(text)]
 
     def count(self, name: str) -> int:
-        return len(distinct_texts(self._grid.column(name))[0])
+        return len(self._grid.distinct(name)[0])
 
     def holds_scores(self, name: str) -> bool:
         cells = self.cells(name)
@@ -102,7 +102,7 @@ class ScoreRoles:
         flags, counts = _FLAGS_FAILURE.fullmatch(word), _COUNTS_FAILURES.fullmatch(word)
         if not (flags or counts or word in ("status", "state")):
             return False
-        texts, codes = distinct_texts(self._grid.column(name))
+        texts, codes = self._grid.distinct(name)
         cells = {text.lower() for text in texts if not is_missing_number(text)}
         if word in ("status", "state"):
             return bool(cells & (FAILURES | UNFINISHED))

@@ -11,7 +11,7 @@ from benchtrial.notices import Choice, option
 
 from ...readers.cells import words
 from ...readers.cells.notation import Notation
-from ...readers.grid import Grid, distinct_texts
+from ...readers.grid import Grid
 from ...readers.names import shown
 from ..cells import read_any_numbers
 from ..layouts import Layout
@@ -36,7 +36,7 @@ def choose_rows(
         if not (column := roles.get(role)):
             continue
         names, codes = _labels(grid, column, role, layout)
-        labels = list(dict.fromkeys(names[pd.unique(codes[kept])]))
+        labels = list(dict.fromkeys(names if kept.all() else names[pd.unique(codes[kept])]))
         ignored = matching(declared.ignore, labels)
         table.ignored |= ignored.keys()
         out: dict[str, tuple[str, Source]] = dict.fromkeys(ignored.values(), ("as asked", "declared"))
@@ -76,7 +76,7 @@ def choose_rows(
 def _labels(grid: Grid, column: str, role: str, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
     if role != "item":
         return coded_names(grid, column, layout.quoted)
-    texts, codes = distinct_texts(grid.column(column))
+    texts, codes = grid.distinct(column)
     return np.array(texts, object), codes
 
 

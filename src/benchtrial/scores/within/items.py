@@ -11,7 +11,7 @@ from benchtrial.errors import BenchtrialError, count_of
 from benchtrial.notices import Choice, notice, option
 
 from ...readers.cells import words
-from ...readers.grid import Grid, distinct_texts
+from ...readers.grid import Grid
 from ...readers.names import loose, shown
 from ..cells import Scores
 from ..lines.columns import Columns
@@ -41,7 +41,7 @@ def sum_up_items(
         for name in roles.columns.get(role, []):
             run = _crossed(run, _coded(grid, name, kept)[1])
     labels, item = _items(table, grid, roles, kept)
-    cells, cell = np.unique(run * len(labels) + item, return_inverse=True)
+    cells, cell = _in_order(run * len(labels) + item)
     others = [name for name in roles.rest if name not in found]
     if len(cells) < len(cell):
         _settle_answers(table, grid, roles, kept, cell, [*others, *found, *unused])
@@ -58,18 +58,33 @@ def sum_up_items(
 
 
 def _coded(grid: Grid, name: str, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    texts, codes = distinct_texts(grid.column(name))
-    return np.array(texts, object), codes[kept]
+    """The kept rows' texts are numbered as they first appear."""
+    texts, codes = grid.distinct(name)
+    if kept.all():
+        return np.array(texts, object), codes
+    codes, present = pd.factorize(codes[kept])
+    return np.array(texts, object)[present], codes
 
 
 def _crossed(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The pairs are numbered as they first appear."""
+    if not one.any():
+        return other
     return pd.factorize(one * (int(other.max()) + 1) + other)[0]
+
+
+def _in_order(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """It is `np.unique` with the inverse, but sorts nothing where most codes occur."""
+    if codes.max() > 4 * len(codes):
+        return np.unique(codes, return_inverse=True)
+    occurs = np.zeros(codes.max() + 1, bool)
+    occurs[codes] = True
+    return np.flatnonzero(occurs), (occurs.cumsum(dtype=np.int32) - 1)[codes]
 
 
 def _firsts(codes: np.ndarray) -> np.ndarray:
     """Codes that are numbered as they appear reach a new height at each first one."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    return np.maximum.accumulate(codes).searchsorted(np.arange(codes.max() + 1))
 
 
 def _items(
@@ -131,17 +146,16 @@ def _summed(
     def mean(total: np.ndarray, count: np.ndarray) -> np.ndarray:
         return total / np.where(count > 0, count, np.nan)
 
-    def in_runs(values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values, starts[:-1], dtype=float)
-
     scored = np.isfinite(own.values)
     values = mean(np.bincount(cell, np.where(scored, own.values, 0)), np.bincount(cell, scored))
-    means = mean(in_runs(np.nan_to_num(values)), in_runs(~np.isnan(values)))
-    failed = in_runs(np.bincount(cell, ~own.unreported & ~own.empty)) > 0
     details = [
         ItemScores(labels, positions[start:stop], values[start:stop]) for start, stop in pairwise(starts)
     ]
-    absent = np.isnan(means) & ~failed
+    means = mean(*np.array([(np.nansum(one.values), (~np.isnan(one.values)).sum()) for one in details]).T)
+    absent = np.isnan(means)
+    absent[starts.searchsorted(cell[~(scored | own.unreported | own.empty)], "right") - 1] = (
+        False  # It failed.
+    )
     return replace(own, values=means, unreported=absent, empty=absent & False, details=np.array(details))
 
 

@@ -1,9 +1,6 @@
 """This module tells independent runs from splits, and puts each learner's mean in the place of its runs."""
 
-import re
-
 import numpy as np
-import pandas as pd
 
 from benchtrial.errors import BenchtrialError, name_some
 from benchtrial.notices import Choice, option
@@ -60,25 +57,3 @@ def pool_runs(table: ScoreTable, declared: Declared) -> None:
     scores[measures] = values.mask(dashed)
     table.runs = scores[~dashed.all(axis=1)].assign(**{SEED: scores.get(SEED, "1")}).reset_index(drop=True)
     table.scores = means.reset_index()
-
-
-_ENDS_IN_SEED = re.compile(
-    r"""\W* (?P<dataset>.*?[^\W_]) (?: ['"]?,\s*['"]? (?P<tuple>) | [\W_]+ )
-    (?P<word>(?:seed|run|rep|trial|s)[\W_]*)? (?P<seed>\d{1,9}) \W*""",
-    re.IGNORECASE | re.VERBOSE,
-)
-
-
-def datasets_by_seeds(labels: list[str]) -> pd.DataFrame | None:
-    """It takes apart labels such as "('ash', 1)" or 'ash_seed1', if several datasets each have several."""
-    parts = [found for label in labels if len(label) < 200 and (found := _ENDS_IN_SEED.fullmatch(label))]
-    if len(parts) < max(len(labels), 4):
-        return None
-    grid = pd.DataFrame(
-        [(one["dataset"], str(int(one["seed"]))) for one in parts], labels, ["dataset", "seed"]
-    )
-    seeds = grid.groupby("dataset")["seed"].agg(frozenset)
-    said = all(one["word"] or one["tuple"] is not None for one in parts)
-    # 'traffic_96' and 'traffic_192' are two problems, and no seeds.
-    counted = seeds.nunique() == 1 and bool(seeds.iloc[0] & {"0", "1", "42"})
-    return grid if len(seeds) > 1 and len(grid) >= 2 * len(seeds) and (said or counted) else None

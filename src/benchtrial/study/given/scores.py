@@ -26,9 +26,9 @@ from ...resampling.ways.folds import Folds
 from ...resampling.ways.holdout import Holdout
 from ...resampling.ways.untestable import Untestable
 from ...scores import IMPUTED, KEYS, Declared, ScoreTable, choices, read_meta, read_scores, unlike_the_others
+from ...scores.lines.seed_labels import datasets_by_seeds
 from ...scores.table import matching
 from ...scores.within.collecting import replicates_of
-from ...scores.within.runs import datasets_by_seeds
 from ..evidence import given_evidence
 from ..planning.plan import defaults_in
 from ..stored_protocol import StoredProtocol
