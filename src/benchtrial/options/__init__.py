@@ -19,6 +19,7 @@ _SUBJECTS = (
     "scores",
     "reading",
     "sample_size",
+    "model_size",
     "study",
     "running",
 )

@@ -12,7 +12,12 @@ class PowerOptions:
         int | None, Option("In place of {difference}: find what this many datasets detect.", "M")
     ] = None
     sd: Annotated[
-        float | None, Option("The standard deviation of the differences over datasets.", "S", "power plan")
+        float | None,
+        Option(
+            "The standard deviation of the differences over datasets, or of a number that a model predicts.",
+            "S",
+            "power plan",
+        ),
     ] = None
     pilot: Annotated[
         UserObject, Accepts(f"Result | {PATH}"), Option("In place of {sd}: take it from this study.", "DIR")
