@@ -48,5 +48,5 @@ def test_a_folder_that_cannot_be_written_is_passed_over(compiles, tmp_path):
 def test_only_the_tasks_that_a_table_can_pose_are_made_ready(counts, tasks, monkeypatch):
     asked = set()
     monkeypatch.setattr("benchtrial.forest.warm_up._grow_and_use", lambda _, task, __: asked.add(task))
-    warm_up_for([(100, counts)], False, print)
+    warm_up_for([(100, counts, False)], False, print)
     assert asked == tasks

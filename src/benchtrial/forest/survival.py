@@ -17,6 +17,7 @@ from .ensemble import Forest, prepare
 from .layout import (
     COMPETING,
     EVENT,
+    LEAF,
     REGRESSION,
     TREES_READ_TOGETHER,
     Fates,
@@ -110,18 +111,32 @@ class SurvivalTrees:
         self, matrix: np.ndarray, grids: Mapping[int, np.ndarray], readout: Readout
     ) -> Iterator[np.ndarray]:
         """With a readout of one column, the trees are those of a regression forest."""
-        valued, scratch = [], (np.empty(2, np.int32), np.empty(2))
+        valued = []
         for trees in self.forest.batches:
-            valued.append(trees._replace(value=trees.value.copy()))
-            task = self.fates, readout, scratch, valued[-1].value
-            run("leaf_curves.write_leaf_values", None, trees, len(trees.value), *task)
+            leaves, _, rises = self.leaf_rises(trees, readout)
+            values = np.bincount(leaves, rises, len(trees.value))
+            valued.append(trees._replace(value=np.where(trees.feature == LEAF, values, trees.value)))
         return replace(self.forest, batches=valued).individual_curves(matrix, grids, 0)
+
+    def leaf_rises(self, trees: Trees, readout: Readout) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """It lists each rise of a leaf's curve in one batch: the leaf, the readout's column, and the size."""
+        lists, nodes = _lists_for(trees), len(trees.feature)
+        used = run("leaf_curves.list_all_rises", None, trees, nodes, self.fates, readout, lists)
+        counts = lists.end[:nodes] - lists.start[:nodes]
+        return np.repeat(np.arange(nodes), counts), lists.columns[:used], lists.rises[:used]
 
     def _polled(self, matrix: np.ndarray, readout: Readout, out_of_bag: bool = False) -> "_CurvePoll":
         poll = _CurvePoll(matrix, self.forest.levels, self.fates, readout, out_of_bag)
         for trees in self.forest.batches:
             poll.add(trees)
         return poll
+
+
+def _lists_for(trees: Trees) -> RiseLists:
+    room = 2 * len(
+        trees.subsets
+    )  # a word lists two rows, and a leaf has a word, so this bounds rises and nodes
+    return RiseLists(*np.empty((3, room), np.int32), np.empty(room))
 
 
 class _CurvePoll:
@@ -153,10 +168,8 @@ class _CurvePoll:
         self._task, self._room = (Packed(fates), Packed(readout)), 0
 
     def add(self, trees: Trees) -> None:
-        # A word lists two rows, and every leaf has a word, so this bounds both the rises and the nodes.
-        if (needed := 2 * len(trees.subsets)) > self._room:
-            self._room = room = 2 * needed
-            self._lists = Packed(RiseLists(*np.empty((3, room), np.int32), np.empty(room)))
+        if len(trees.subsets) > self._room:
+            self._room, self._lists = len(trees.subsets), Packed(_lists_for(trees))
         for block in self._blocks:
             run("leaf_curves.add_rises", None, trees, len(trees.root) - 1, *self._task, self._lists, block)
 

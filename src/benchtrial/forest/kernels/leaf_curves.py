@@ -65,19 +65,17 @@ def add_rises(
 
 
 @kernel
-def write_leaf_values(
-    trees: Trees,
-    n_nodes: int,
-    fates: Fates,
-    readout: Readout,
-    scratch: tuple[Pointer, Pointer],
-    values: Pointer,
-) -> None:
-    """For a readout of one column."""
-    columns, rises = scratch
+def list_all_rises(trees: Trees, n_nodes: int, fates: Fates, readout: Readout, lists: RiseLists) -> int:
+    """Returns their number. A split has none."""
+    used = 0
     for node in span(n_nodes):
+        lists.start[node] = used
         if trees.feature[node] == LEAF:
-            values[node] = rises[0] if _list_rises(trees, node, fates, readout, columns, rises) else 0.0
+            used += _list_rises(
+                trees, node, fates, readout, advance(lists.columns, used), advance(lists.rises, used)
+            )
+        lists.end[node] = used
+    return used
 
 
 @kernel

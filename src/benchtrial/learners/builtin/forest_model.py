@@ -80,6 +80,14 @@ def forest_matrix(encoding: Encoding, values: np.ndarray) -> np.ndarray:
     return matrix
 
 
+def forest_grids(encoding: Encoding, grids: Mapping[int, np.ndarray]) -> dict[int, np.ndarray]:
+    points = np.zeros((max(map(len, grids.values()), default=0), len(encoding.n_levels)))
+    for feature, grid in grids.items():
+        points[: len(grid), feature] = grid
+    points = forest_matrix(encoding, points)
+    return {feature: points[: len(grid), feature] for feature, grid in grids.items()}
+
+
 class ForestModel(Model):
     """Either call `grow` and then use it as any model, or call `predict_while_growing`."""
 
@@ -119,11 +127,7 @@ class ForestModel(Model):
     ) -> Iterator[np.ndarray]:
         if self.classifies and label not in self.commonest_first:
             return (np.zeros((len(grid), len(features))) for grid in grids.values())
-        points = np.zeros((max(map(len, grids.values()), default=0), len(features.names)))
-        for feature, grid in grids.items():
-            points[: len(grid), feature] = grid
-        points = self._matrix(points)
-        coded = {feature: points[: len(grid), feature] for feature, grid in grids.items()}
+        coded = forest_grids(self._encoding, grids)
         position = list(self.commonest_first).index(label) if self.classifies else 0
         return self.forest.individual_curves(self._matrix(features.values), coded, position)
 

@@ -68,7 +68,7 @@ def compile_forests(study: Study, left: Left, pool: Pool, progress: Progress) ->
     if datasets and isinstance(pool, LocalPool):
         from ...forest.warm_up import warm_up_for
 
-        tables = [(dataset.n_rows, dataset.class_counts) for dataset in datasets]
+        tables = [(one.n_rows, one.class_counts, one.task.family == "survival") for one in datasets]
         warm_up_for(tables, study.inspection is not None, lambda: progress.say(notice("compiling")))
 
 

@@ -60,10 +60,11 @@ def importance(report: Report) -> Iterator[Block]:
         f"{significant(row.error, 2)} for {report.called(row.learner)}, on {row.rows} rows"
         for row in report.rows("model_error")
     )
+    by_tree = " A forest's is measured tree by tree, so compare the order between learners, not the size."
     yield (
         f"Importance is how much the {loss} rises when a feature is shuffled. With nothing shuffled, it is {errors}. "
-        "Related features share their importance, and none of this shows a cause. A forest's is measured tree by "
-        "tree, so compare the order between learners, not the size."
+        "Related features share their importance, and none of this shows a cause."
+        + (by_tree if report.rows("model_error", rows="out-of-bag") else "")
     )
     yield importance_table(report)
     if report.rows("importance", kind="gini"):
