@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
 from ..errors import BenchtrialError, suggest
-from ..tasks import Family, Output, Prediction, Task
+from ..tasks import Family, Output, Prediction, Survival, Task
 from ..tasks.sample import Sample
 from ..user_objects import Json, UserObject
 from .encoding import SPIKE, Encoding
@@ -27,6 +27,7 @@ class InputSummary:
     categories: Literal["as they are", "indicators", "contrasts"] = "as they are"
     imputed: bool = True
     numbered: Literal["", "for its library", "for its settings"] = ""  # why it gets numbers for labels
+    by_cause: bool = False  # whether it is fitted to each cause of an event in turn
 
 
 class Method(ABC):
@@ -159,6 +160,26 @@ class LinearMethod(BuiltInMethod):
         return LinearModel(sample, self.resolve(parameters))
 
 
+class CoxMethod(BuiltInMethod):
+    label, family = "Cox regression", "survival"
+
+    def behaviour(self) -> dict[str, int]:
+        return {"cox": 1}
+
+    def input_on(self, sample: Sample, parameters: Parameters) -> InputSummary:
+        return InputSummary("contrasts", by_cause=isinstance(sample.task, Survival) and sample.task.competing)
+
+    def resolve(self, parameters: Parameters) -> UserObject:
+        from .builtin.linear_model import LogisticParameters
+
+        return LogisticParameters(**parameters)
+
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
+        from .builtin.cox_model import CoxModel
+
+        return CoxModel(sample, self.resolve(parameters).max_iter)
+
+
 @dataclass
 class PenalisedMethod(BuiltInMethod):
     label: str = field()
@@ -239,6 +260,7 @@ class ColumnMethod(Method):
 BUILT_IN: dict[str, Method] = {
     "logistic": LinearMethod("logistic regression", "classification"),
     "linear": LinearMethod("linear regression", "regression"),
+    "cox": CoxMethod(),
     "forest": ForestMethod(),
     "bagging": ForestMethod("bagging", {"max_features": "all"}),
     "ridge": PenalisedMethod("ridge", False, [100, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 1e-3, 1e-4, 1e-6]),

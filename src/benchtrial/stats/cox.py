@@ -1,0 +1,171 @@
+"""Cox's partial likelihood with Efron's rule for ties, and the risks that its hazards come to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dpotrs
+
+from .newton import Ending
+
+_TOLERANCE = 1e-10
+_SPAN = 200.0  # of the log hazards that share one scale; a float holds twice as much with room to spare
+_CELLS_AT_ONCE = 2**16
+
+
+class RiskSets:
+    """It orders the rows from the last to leave to the first, so that a sum over those at risk is a running sum."""
+
+    def __init__(self, times: np.ndarray, events: np.ndarray) -> None:
+        """A row that leaves before the first event is in no risk set, and is left out of `order`."""
+        order = np.argsort(-times, kind="stable")
+        self.order = order[times[order] >= times[events].min()]
+        falling = -times[self.order]
+        self.events = np.flatnonzero(events[self.order])
+        distinct, self.firsts, self.tie_of, self.tied = np.unique(
+            falling[self.events], return_index=True, return_inverse=True, return_counts=True
+        )
+        self.times = -distinct
+        self.joins = distinct.searchsorted(falling)  # by row, the latest event time at which it is at risk
+        self.starts = self.joins.searchsorted(np.arange(len(distinct)))
+        # Efron takes tied events to have happened in turn, each with this share of all of them gone.
+        self.gone = (np.arange(len(self.events)) - self.firsts[self.tie_of]) / self.tied[self.tie_of]
+
+
+class PartialLikelihood:
+    """It is taken at one set of coefficients. The rows of `design` are in the order of `sets`."""
+
+    def __init__(self, sets: RiskSets, design: np.ndarray, coefficients: np.ndarray) -> None:
+        self._sets, self._design, scores = sets, design, design @ coefficients
+        # Each risk set is scaled to its own highest hazard, or one row with a huge value would drown the later ones.
+        highest = np.maximum.accumulate(np.maximum.reduceat(scores, sets.starts))
+        self._shifts = highest[0] + _SPAN * np.round((highest - highest[0]) / _SPAN)
+        scores -= self._shifts[sets.joins]
+        self._hazards = np.exp(scores)[:, None]
+        self._totals = self._at_risk(self._hazards)
+        self.value = float(scores[sets.events].sum() - np.log(self._totals).sum())
+
+    def _at_risk(self, values: np.ndarray) -> np.ndarray:
+        """For each event, it sums over the rows at risk."""
+        sets = self._sets
+        every = _running_sums(np.add.reduceat(values, sets.starts), self._shifts)
+        if len(sets.events) == len(sets.times):
+            return every
+        tied = np.add.reduceat(values[sets.events], sets.firsts)
+        return every[sets.tie_of] - sets.gone[:, None] * tied[sets.tie_of]
+
+    def _exposed(self, values: np.ndarray) -> np.ndarray:
+        """For each row, it sums over the events at which the row was at risk, by its share of the hazard."""
+        sets, values = self._sets, values / self._totals
+        sums = _running_sums(np.add.reduceat(values, sets.firsts)[::-1], -self._shifts[::-1])[::-1][
+            sets.joins
+        ]
+        sums[sets.events] -= np.add.reduceat(values * sets.gone[:, None], sets.firsts)[sets.tie_of]
+        return sums * self._hazards
+
+    @cached_property
+    def _expected(self) -> np.ndarray:
+        return self._exposed(np.ones_like(self._totals))
+
+    @cached_property
+    def _means(self) -> np.ndarray:
+        return self._at_risk(self._design * self._hazards) / self._totals
+
+    def gradient(self) -> np.ndarray:
+        residuals = -self._expected[:, 0]
+        residuals[self._sets.events] += 1
+        return residuals @ self._design
+
+    def information(self) -> np.ndarray:
+        return self._design.T @ (self._design * self._expected) - self._means.T @ self._means
+
+    def row_gradients(self) -> np.ndarray:
+        """These are the score residuals, of which a sandwich is made."""
+        sets = self._sets
+        residuals = self._exposed(self._means) - self._design * self._expected
+        means = np.add.reduceat(self._means, sets.firsts) / sets.tied[:, None]
+        residuals[sets.events] += self._design[sets.events] - means[sets.tie_of]
+        return residuals
+
+    def log_baseline(self) -> np.ndarray:
+        """It gives the log hazard of a row of zeros at each event time, the earliest first."""
+        return (np.log(np.add.reduceat(1 / self._totals[:, 0], self._sets.firsts)) - self._shifts)[::-1]
+
+
+def _running_sums(values: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    """Each line of `values`, and of the result, stands for itself times the exponential of its shift."""
+    sums = np.empty_like(values)
+    for start, stop in pairwise([0, *np.flatnonzero(np.diff(shifts)) + 1, len(shifts)]):
+        np.cumsum(values[start:stop], axis=0, out=sums[start:stop])
+        if start:
+            sums[start:stop] += sums[start - 1] * np.exp(shifts[start - 1] - shifts[start])
+    return sums
+
+
+@dataclass(frozen=True)
+class CoxFit:
+    coefficients: np.ndarray
+    likelihood: PartialLikelihood
+    ending: Ending
+    endless: np.ndarray  # the coefficients with which the likelihood rises for ever
+
+
+def fit_cox(sets: RiskSets, design: np.ndarray, max_iterations: int) -> CoxFit:
+    """Newton's method with step halving fits it. `design` has independent columns, each of range 1."""
+    coefficients = np.zeros(design.shape[1])
+    at = PartialLikelihood(sets, design, coefficients)
+    if not len(coefficients):
+        return CoxFit(coefficients, at, "converged", np.zeros(0, bool))
+    for _ in range(max_iterations):
+        step, previous = _newton_step(at), at.value
+        for halvings in range(60):
+            trial = PartialLikelihood(sets, design, coefficients + step / 2**halvings)
+            if trial.value >= previous - _TOLERANCE / 100 * abs(previous):  # rounding may cost that much
+                coefficients, at = coefficients + step / 2**halvings, trial
+                break
+        if at.value - previous < _TOLERANCE * (0.1 - at.value):
+            # The likelihood also settles while some log hazards are still marching off, by about 1 a step.
+            endless = np.abs(step) > np.maximum(np.abs(coefficients) / 200, 0.1)
+            return CoxFit(coefficients, at, "separated" if endless.any() else "converged", endless)
+    return CoxFit(coefficients, at, "not converged", np.zeros(len(coefficients), bool))
+
+
+def _newton_step(at: PartialLikelihood) -> np.ndarray:
+    """Damping changes the path and not the maximum. It is needed where separated rows have lost their weight."""
+    information, damping = at.information(), 1e-14
+    diagonal = information.diagonal().copy()
+    while True:
+        np.fill_diagonal(information, diagonal + damping * (np.abs(diagonal) + 1e-9))
+        factor, failed = dpotrf(information, lower=True, clean=False)
+        if not failed or damping > 1e30:
+            return np.nan_to_num(dpotrs(factor, at.gradient(), lower=True)[0])
+        damping *= 100
+
+
+def risks_without_competition(log_baseline: np.ndarray, scores: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """It gives rows by `steps`: the risk once that many event times have passed, as R's `survfit` does."""
+    cumulative = np.append(-np.inf, np.logaddexp.accumulate(log_baseline))[steps]
+    return -np.expm1(-np.exp(np.minimum(scores[:, None] + cumulative, _SPAN)))
+
+
+def risks_of_first_cause(log_baselines: np.ndarray, scores: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """Likewise by the product limit, as R's `CSC` does. The arrays are causes by event times, and causes by rows.
+
+    Where a row's hazards at one time add up to over 1 they are scaled down to it, so that no risk passes 1.
+    """
+    log_baselines = log_baselines[:, : steps.max()]
+    risks = np.zeros((scores.shape[1], len(steps)))
+    if not log_baselines.size:
+        return risks
+    middle = np.array([np.median(own[own > -np.inf]) if own.max() > -np.inf else 0 for own in log_baselines])
+    baselines = np.exp(np.minimum(log_baselines - middle[:, None], _SPAN))
+    ratios = np.exp(np.minimum(scores + middle[:, None], _SPAN)).T
+    at_once = max(_CELLS_AT_ONCE // baselines.shape[1], 1)
+    for start in range(0, len(risks), at_once):
+        own = ratios[start : start + at_once]
+        total = own @ baselines
+        rises = own[:, :1] * baselines[0] / np.maximum(total, 1)
+        rises[:, 1:] *= np.cumprod(1 - np.minimum(total[:, :-1], 1), axis=1)
+        risks[start : start + at_once] = np.where(steps > 0, rises.cumsum(axis=1)[:, steps - 1], 0)
+    return np.minimum(risks, 1)
