@@ -16,6 +16,7 @@ from .head_start import expect_figures, head_start
 from .notices import spelled, spelling
 from .options import options_of
 from .options.keywords import documented, parameters_of
+from .options.model_size import ModelSizeOptions
 from .options.one_table import ExplanationOptions, SubsampleOptions
 from .options.running import ExportOptions, RunOptions
 from .options.sample_size import PowerOptions
@@ -35,6 +36,7 @@ from .study.planning.one_table import OneTable, comparison, explanation
 from .study.planning.plan import defaults_in, plan_study, screen_datasets
 from .study.planning.subsamples import subsamples
 from .study.results.export_splits import write_splits
+from .study.results.model_size import is_about_a_model, model_size
 from .study.results.sample_size import sample_size
 from .study.results.tabulation import last_run, tables_of
 from .study.running import status as study_status
@@ -191,11 +193,17 @@ def analyze(
 def power(options: GivenOptions) -> Result:
     """Find how many datasets a two-sided paired t-test needs, or the smallest difference that it detects.
 
+    Given an outcome, it finds the rows that it takes to develop or to validate a prediction model.
+
     Example:
         >>> benchtrial.power(difference=0.02, sd=0.05).tables["power"]["datasets"].item()
         52
+        >>> benchtrial.power(parameters=24, prevalence=0.174, r2=0.288).tables["power"]["rows"].item()
+        662
     """
     asked = options.read(PowerOptions)
+    if is_about_a_model(model := options.read(ModelSizeOptions)):
+        return Result(model_size(model, asked), title="Sample size")
     pilot = None
     if asked.pilot is not None:
         pilot = (asked.pilot if isinstance(asked.pilot, Result) else load(asked.pilot)).tables
