@@ -9,6 +9,7 @@ _HOMES = {
     "Protocol": "protocol.protocol",
     "BenchtrialError": "errors",
     "FittedModel": "study.fitted_model",
+    "ForestSurvival": "learners.builtin.survival_estimator",
     "load_model": "learners.loading",
     **dict.fromkeys(["run", "compare", "analyze", "explain", "fit", "subsample", "power", "load"], "api"),
     **dict.fromkeys(

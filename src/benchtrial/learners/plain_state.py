@@ -14,6 +14,8 @@ FORMAT = 1
 KIND, _FORMAT_KEY = "benchtrial kind", "benchtrial format"
 _HOMES = {
     "linear model": "learners.builtin.linear_model:LinearModel",
+    "cox model": "learners.builtin.cox_model:CoxModel",
+    "adapted survival model": "learners.adapter.survival_model:AdaptedSurvivalModel",
     "logistic fit": "stats.newton:LogisticFit",
     "penalised model": "learners.builtin.penalised_model:PenalisedModel",
     "boosted model": "learners.builtin.boosted_model:BoostedModel",
@@ -21,6 +23,9 @@ _HOMES = {
     "forest": "forest.ensemble:Forest",
     "forest settings": "forest.layout:Settings",
     "trees": "forest.layout:Trees",
+    "survival forest model": "learners.builtin.survival_forest_model:SurvivalForestModel",
+    "survival trees": "forest.survival:SurvivalTrees",
+    "fates": "forest.layout:Fates",
     "one-class model": "learners.one_class:OneClassModel",
     "adapted model": "learners.adapter.adapted_model:AdaptedModel",
     "input encoder": "learners.adapter.input_encoding:InputEncoder",
