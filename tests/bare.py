@@ -28,7 +28,7 @@ class Bare(Method):
     def fit(self, sample, parameters, seed):
         return BareModel(sample, parameters)
 
-    def warm_up(self, rows, n_classes, inspection):
+    def warm_up(self, sample, inspection):
         """There is nothing to load."""
 
     def check(self, parameters):

@@ -63,10 +63,10 @@ class Fitter:
         if batch.folder not in sys.path:
             sys.path.append(batch.folder)
         self._batch, self._learner = batch, pickle.loads(batch.learner)
-        sample = self._sample
-        needs = (len(sample.target), sample.n_classes, batch.inspection is not None)
-        if (key := (batch.learner, needs[0] > 2**16, *needs[1:])) not in self._warmed:
-            self._learner.method.warm_up(*needs)
+        sample, inspection = self._sample, batch.inspection is not None
+        key = batch.learner, len(sample.target) > 2**16, sample.n_classes, sample.task.name, inspection
+        if key not in self._warmed:
+            self._learner.method.warm_up(sample, inspection)
             threadpool_limits(1)  # again for each learner, which may have loaded another library
             self._warmed.add(key)
             gc.set_threshold(_USUAL_COLLECTION)  # a learner's garbage may be large

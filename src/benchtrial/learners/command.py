@@ -66,7 +66,7 @@ class CommandMethod(Method):
     def built(self, parameters: Parameters) -> str:
         return " ".join(masked(self.command))
 
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
+    def warm_up(self, sample: Sample, inspection: bool) -> None:
         import pandas  # noqa: F401
 
     def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:

@@ -15,6 +15,7 @@ from .model import Model
 
 if TYPE_CHECKING:
     from .builtin.forest_model import ForestModel
+    from .builtin.survival_forest_model import SurvivalForestModel
 
 COLUMN_PREFIX = "column:"
 Parameters = dict[str, UserObject]
@@ -58,7 +59,7 @@ class Method(ABC):
     def suits(self, task: Task | type[Task]) -> bool:
         return task.family in ([self.family] if self.family else ["classification", "regression"])
 
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
+    def warm_up(self, sample: Sample, inspection: bool) -> None:
         """It loads whatever the first fit would, so that this is not timed."""
         return
 
@@ -89,7 +90,7 @@ class BuiltInMethod(Method):
     def resolve(self, parameters: Parameters) -> UserObject:
         """It gives a dataclass of every parameter."""
 
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
+    def warm_up(self, sample: Sample, inspection: bool) -> None:
         self.resolve({})
 
     def check(self, parameters: Parameters) -> None:
@@ -112,20 +113,30 @@ class ForestMethod(BuiltInMethod):
     def behaviour(self) -> dict[str, int]:
         return {"forest": 1}
 
+    def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        return {"survival forest": 1} if sample.task.family == "survival" else {}
+
+    def suits(self, task: Task | type[Task]) -> bool:
+        return task.family == "survival" or super().suits(task)
+
     def resolve(self, parameters: Parameters) -> UserObject:
         from .builtin.forest_model import ForestParameters
 
         return ForestParameters(**self.defaults | parameters)
 
-    def warm_up(self, rows: int, n_classes: int, inspection: bool) -> None:
+    def warm_up(self, sample: Sample, inspection: bool) -> None:
         from ..forest.warm_up import warm_up
 
-        warm_up(rows, n_classes, inspection)
+        warm_up(len(sample.target), sample.n_classes, inspection, sample.task.family == "survival")
 
-    def prepare(self, sample: Sample, parameters: Parameters, seed: int) -> "ForestModel":
+    def prepare(
+        self, sample: Sample, parameters: Parameters, seed: int
+    ) -> "ForestModel | SurvivalForestModel":
         from .builtin.forest_model import ForestModel
+        from .builtin.survival_forest_model import SurvivalForestModel
 
-        return ForestModel(sample, self.resolve(parameters), seed)
+        model = SurvivalForestModel if sample.task.family == "survival" else ForestModel
+        return model(sample, self.resolve(parameters), seed)
 
     def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
         return self.prepare(sample, parameters, seed).grow()

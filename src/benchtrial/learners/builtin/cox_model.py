@@ -83,7 +83,7 @@ class CoxModel(Model):
 def predicted_by_hazards(
     task: Survival, times: np.ndarray, log_baselines: np.ndarray, scores: np.ndarray
 ) -> Prediction:
-    """`log_baselines` has each cause's log hazard at each of `times`, and `scores` its linear predictor for each row."""
+    """For each cause, `log_baselines` has its log hazards at `times`, and `scores` the rows' linear predictors."""
     steps = times.searchsorted(task.times, "right")
     if not task.competing:
         return task.predicted(scores[0], risks_without_competition(log_baselines[0], scores[0], steps))
