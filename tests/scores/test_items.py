@@ -80,15 +80,22 @@ def test_rows_that_another_column_tells_apart_are_no_answers():
 
 
 def test_lacking_items_are_counted_and_stay_blank():
-    frame = LONG.assign(status=["ok"] * 23 + ["timeout"], correct=LONG["correct"].mask(LONG.index == 1)).drop(
-        0
-    )
+    frame = LONG.assign(correct=LONG["correct"].mask(LONG.index == 1)).drop([0, 23])
     read = Read(frame, item_column="qid")
     assert np.isnan(block(read)).sum(axis=1).tolist() == [2, 1]
     assert read.means.tolist() == pytest.approx([RIGHT[0, 2:].mean(), RIGHT[1, :-1].mean()])
     assert "Of 12 items, a lacks 2 and b lacks 1" in read.notices["lacking_items"]
     assert read.evidence.board.failures == []
     assert "in common" in refusal(LONG.assign(qid=LONG["model"] + LONG["qid"]), item_column="qid")
+
+
+def test_a_failed_item_is_a_wrong_answer_but_a_failed_run_is_no_score():
+    graded = LONG.assign(status=np.where(LONG["correct"], "pass", "fail"))
+    assert_array_equal(block(Read(graded, item_column="qid")), RIGHT)
+    runs = pd.concat([LONG.assign(seed=1, status="ok"), LONG[:12].assign(seed=2, status="killed")])
+    read = Read(runs, item_column="qid")
+    assert_array_equal(block(read), RIGHT)
+    assert read.runs("a").failed == 1
 
 
 def test_a_code_for_no_answer_is_not_averaged_away():
@@ -150,6 +157,11 @@ LINES = SCORES.to_json(orient="records", lines=True)
 def test_json_in_its_usual_shapes(write, name, text):
     read = Read(write(text, name), measure="accuracy")
     assert read.means.to_dict() == SCORES.set_index(["dataset", "model"])["accuracy"].to_dict()
+
+
+def test_json_on_one_long_line(write, monkeypatch):
+    monkeypatch.setattr("benchtrial.readers.limits.MAX_LINE_BYTES", 50)
+    assert len(Read(write(json.dumps(NESTED), "s.json")).means) == 4
 
 
 def test_deeper_json_has_a_column_for_each_level(write):

@@ -21,6 +21,7 @@ def case(name):
         (RUNS, {}),
         (RUNS.replace("seed", "Random Seed").replace(",", ";"), {"seed_column": "random_seed"}),
         (RUNS.replace("seed", "random_seed"), {}),
+        ("split," + RUNS.strip().replace("\n", "\ntest,") + "\ntrain,old,0,0.99\n", {"ignore": "train"}),
         (RUNS + "old,Mean,0.72\n", {}),
         ("seed,old,new\n0,0.70,0.80\n1,0.72,0.84\n2,0.74,\n", {"measure": "accuracy"}),
         (",old,new\nSeed 1,0.70,0.80\nSeed 2,0.72,0.84\nSeed 3,0.74,-\n", {"measure": "accuracy"}),
@@ -64,6 +65,11 @@ def test_labels_that_hold_datasets_and_seeds_are_asked_about(label):
     read = Read(frame, measure="accuracy", seed_column="name")
     assert list(read.runs("a", "cifar_10").scores) == [0.8, 0.83, 0.89]
     assert len(Read(frame, measure="accuracy", dataset_column="name").evidence.datasets) == 6
+
+
+def test_runs_that_are_named_for_their_learners_hold_no_datasets(write):
+    text = "Name,model,acc\nours-1,a,0.7\nours-2,a,0.8\ntheirs-1,b,0.6\ntheirs-2,b,0.5\n"
+    assert Read(write(text), seed_column="Name").runs("b").count == 2
 
 
 def test_numbers_that_are_no_seeds_stay_in_the_names():

@@ -39,7 +39,7 @@ from .table import (
     detail,
     matching,
 )
-from .within.items import RIGHT_ANSWER, ask_about_items, sum_up_items
+from .within.items import RIGHT_ANSWER, ask_about_items, run_of_each_row, sum_up_items
 from .within.spreads import with_spreads
 
 ONE_DATASET = "one dataset"
@@ -72,6 +72,8 @@ def read_one(given: ScoreSource, options: ReadOptions, declared: Declared) -> Sc
     if (by_item := "item" in roles.columns) and not layout.name:
         given = replace(given, layout=(layout := replace(layout, higher=RIGHT_ANSWER)))
     kept, doubted = choose_rows(table, grid, roles, layout, declared)
+    if "seed" in roles.columns and not by_item:
+        roles.columns.pop("fold", None)  # It has one label left, such as 'test'.
     grid.refuse_short_rows(grid.rows[kept])
     notation = Notation(grid, options)
     if options.no_header and not (declared.columns_are or declared.files_are or "learner" in roles.columns):
@@ -145,10 +147,12 @@ def _without_failures(
     declared: Declared,
 ) -> tuple[np.ndarray, columns.Columns, np.ndarray]:
     """A row that is marked as failed loses its scores. It also returns a mask of the marked rows."""
-    marked, failed = marked_rows(table, grid, roles, kept, declared)
+    runs = run_of_each_row(grid, roles, kept) if {"item", IMPUTED} <= roles.columns.keys() else None
+    marked, failed = marked_rows(table, grid, roles, kept, declared, runs)
     if not failed.any():
         return kept, found, marked
-    stays, kept = ~spare_failures(grid, roles, kept, failed) | ("item" in roles.columns), kept.copy()
+    stays = ~spare_failures(grid, roles, kept, failed) if runs is None else np.ones_like(failed)
+    kept = kept.copy()
     kept[kept] = stays
     found = {
         name: replace(
@@ -323,8 +327,10 @@ def _stack(
         name: np.column_stack([values.get((label, name), blank) for label in labels]).ravel()
         for name in table.measures
     }
-    details = {cell: own.details for cell, own in zip(cells, found.values(), strict=True)}
-    for name in table.measures if any(own is not None for own in details.values()) else ():
+    details = {
+        cell: own.details for cell, own in zip(cells, found.values(), strict=True) if own.details is not None
+    }
+    for name in table.measures if details else ():
         stacked[detail(name)] = np.column_stack(
             [details.get((label, name), blank) for label in labels]
         ).ravel()

@@ -22,13 +22,23 @@ _FEWEST_DATASETS = 3
 
 
 def marked_rows(
-    table: ScoreTable, grid: Grid, roles: ScoreRoles, kept: np.ndarray, declared: Declared
+    table: ScoreTable,
+    grid: Grid,
+    roles: ScoreRoles,
+    kept: np.ndarray,
+    declared: Declared,
+    runs: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """It masks the kept rows that a column marks as failed or imputed, and those that therefore fail."""
+    """It masks the kept rows that a column marks as failed or imputed, and those that therefore fail.
+
+    Rows of items come with their `runs`. A single item that 'failed' is a wrong answer, and keeps its score.
+    """
     marked, failed = np.zeros((2, kept.sum()), bool)
     for name in roles.columns.get(IMPUTED, []):
         codes, texts = pd.factorize(read_names(grid, name)[kept])
         own = np.array([_marks(text) for text in texts])[codes]
+        if runs is not None and IMPUTED not in name.lower():
+            own = (np.bincount(runs, ~own) == 0)[runs]
         marked |= own
         if not own.any():
             continue

@@ -53,7 +53,9 @@ def read_keys(grid: Grid, roles: ScoreRoles, layout: Layout, kept: np.ndarray) -
         elif name:
             keys[role] = required_names(grid, name, kept, layout.quoted)
     seeds = keys["seed"].unique().tolist() if "seed" in keys and "dataset" not in keys else []
-    if (both := datasets_by_seeds(seeds)) is not None:
+    # Names of runs, such as 'ours-1' and 'theirs-1', look the same, but no two learners share one.
+    shared = "learner" not in keys or len(seeds) < len(keys) or keys["learner"].nunique() == 1
+    if shared and (both := datasets_by_seeds(seeds)) is not None:
         keys[["dataset", "seed"]] = both.loc[keys["seed"]].to_numpy()
         roles.columns["dataset"], roles.sources["dataset"] = roles.columns["seed"], roles.sources["seed"]
     for role in {"repeat", "fold", "seed"}.intersection(keys):

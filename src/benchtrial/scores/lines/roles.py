@@ -82,8 +82,8 @@ class ScoreRoles:
         """It returns the first column, and the one after it if that may hold row numbers."""
         return [name for name in list(self.rest)[: 1 + (UNNAMED in self.rest)] if name not in self.reserved]
 
-    def cells(self, name: str) -> list[str]:
-        texts, _ = distinct_texts(self._grid.column(name)[:100])
+    def cells(self, name: str, rows: int | None = 100) -> list[str]:
+        texts, _ = distinct_texts(self._grid.column(name)[:rows])
         return [text for text in texts if not is_missing_number(text)]
 
     def count(self, name: str) -> int:
@@ -143,7 +143,11 @@ def find_roles(grid: Grid, layout: Layout, declared: Declared, alone: bool) -> t
 def _find_seeds(roles: ScoreRoles, layout: Layout, declared: Declared) -> None:
     """Seeds that come with folds or holdouts count the repeats. Otherwise each is a training of its own."""
     repeat = roles.get("repeat") if roles.sources.get("repeat") == "assumed" else None
-    split = "fold" in roles.columns or "folds" in (declared.columns_are, layout.columns_are)
+    folds = roles.cells(name, None) if (name := roles.get("fold")) else []
+    split = len(folds) - len(matching(declared.ignore, folds)) > 1 or "folds" in (
+        declared.columns_are,
+        layout.columns_are,
+    )
     split = (split or layout.rows_are_folds) and "item" not in roles.columns
     if "seed" in roles.columns and (split or roles.sources.get("repeat") in ("declared", "layout")):
         if "item" not in roles.columns:
@@ -266,6 +270,8 @@ def _by_name(roles: ScoreRoles, rows: int, layout: Layout, columns_are: str | No
         "repeat": words.REPEAT,
     }
     open_roles = {role: names for role, names in open_roles.items() if columns_are != f"{role}s"}
+    if layout.with_settings and "fold" in open_roles:  # To a tracker, an iteration is a step of training.
+        open_roles["fold"] = tuple(word for word in words.FOLD if not word.startswith("iter"))
     for role, synonyms in open_roles.items():
         named = list(filter(roles.holds_words, roles.named(synonyms)))
         if layout.with_settings:  # Every run may have the same 'method', and its own 'model'.

@@ -1,9 +1,11 @@
 """This module finds the logs among the files, and joins them as one table."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
 import pandas as pd
@@ -24,6 +26,7 @@ from . import harness, inspect_ai
 from .log import Log
 
 _OWN_MEASURE = "main_score"
+_LONGEST_SETTING = 40
 # These change how an evaluation runs, or only its random draws, and not the model that it judges.
 _INCIDENTAL = re.compile(
     r".*seed|.*batch_size|device.*|parallelize|(tensor|data)_parallel_size|gpu_memory_utilization|cache.*"
@@ -34,14 +37,14 @@ _INCIDENTAL = re.compile(
 def logs_in(path: Path, options: ReadOptions, declared: Declared) -> list[Log]:
     """Any other file has none."""
     group, suffix = declared.group_column, path.suffix.lower()
-    if not path.is_file():
+    if not (path.is_file() and os.access(path, os.R_OK)):
         return []
     if suffix == ".eval":
         return [inspect_ai.read_archive(path, group)]
     if task := harness.task_of(path):
         results = harness.results_beside(path)
         return list(harness.read_harness(results, _document(results, options), group, task))
-    document = _document(path, options) if suffix == ".json" else None
+    document = _document(path, options) if suffix == ".json" else {}
     if inspect_ai.is_log(document):
         return [inspect_ai.read_log(path, document, document.get("samples") or [], group)]
     return list(harness.read_harness(path, document, group)) if harness.is_results(document) else []
@@ -54,9 +57,9 @@ def logs_below(folder: Path, options: ReadOptions, declared: Declared) -> list[L
 
 
 def _document(path: Path, options: ReadOptions) -> Json:
-    text = read_text(path, options)[0]
+    text = read_text(path, options, lines_are_rows=False)[0]
     may_be_log = (b'"plan"' in text or b'"configs"' in text) and not holds_lines(text)
-    return parse_json(str(path), text) if may_be_log else None
+    return parse_json(str(path), text) if may_be_log else {}
 
 
 def read_logs(given: Sequence[Log], options: ReadOptions, declared: Declared) -> ScoreTable:
@@ -124,7 +127,12 @@ def _name_by_settings(logs: list[Log]) -> None:
         varied[model] |= {name for name in names if len({one.get(name) for one in every}) > 1}
     for log in logs:
         own = masked({name: log.settings[name] for name in sorted(varied[log.model]) if name in log.settings})
-        log.model += "".join(f" {name}={value}" for name, value in own.items())
+        log.model += "".join(f" {name}={_short(value)}" for name, value in own.items())
+
+
+def _short(value: str) -> str:
+    """A whole prompt is known by its digest."""
+    return value if len(value) <= _LONGEST_SETTING else sha256(value.encode(errors="replace")).hexdigest()[:8]
 
 
 def _pair_by_content(logs: list[Log]) -> list[Notice]:

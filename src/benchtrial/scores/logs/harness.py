@@ -10,7 +10,7 @@ from benchtrial.notices import Choice
 from ...readers.formats.text.json_tables import Json, json_lines
 from ...readers.formats.text.opening import read_text
 from ...readers.options import DEFAULTS
-from .log import Answer, Log, flat_settings, refusing_other_shapes
+from .log import Log, LoggedAnswer, flat_settings, refusing_other_shapes
 
 TOOL = "lm-evaluation-harness"
 
@@ -82,10 +82,10 @@ def _add_samples(log: Log, path: Path, config: Json, group: str | None) -> None:
         if one.get("aggregation", "perplexity" if one["metric"] == "perplexity" else "mean")
         not in ("mean", "nanmean")
     }
-    answers: dict[str, Answer] = {}
+    answers: dict[str, LoggedAnswer] = {}
     for line in json_lines(str(path), read_text(path, DEFAULTS)[0]):
         item, cluster = str(line["doc_id"]), line.get("doc", {}).get(group)
-        answer = answers.setdefault(item, Answer(item, line.get("doc_hash", ""), {}, cluster))
+        answer = answers.setdefault(item, LoggedAnswer(item, line.get("doc_hash", ""), {}, cluster))
         for metric, value in line.items():
             name = _name(metric, line.get("filter", "none"))
             if name in log.totals and metric not in pooled and isinstance(value, int | float):

@@ -13,7 +13,7 @@ from benchtrial.notices import Choice
 from ...readers.formats.archive import read_member
 from ...readers.formats.parser_errors import refusing_damage
 from ...readers.formats.text.json_tables import Json, parse_json
-from .log import Answer, Log, flat_settings, refusing_other_shapes
+from .log import Log, LoggedAnswer, flat_settings, refusing_other_shapes
 
 TOOL = "Inspect"
 
@@ -67,13 +67,13 @@ def read_log(path: Path, header: Json, samples: Iterable[Json], group: str | Non
 
 def _answer(
     sample: Json, renamed: dict[str, str], measures: dict[str, bool | None], group: str | None
-) -> Answer:
+) -> LoggedAnswer:
     """A sample that ended in an error has no score, unless Inspect was told to give it one."""
-    scores = {}
+    scores: dict[str, float] = {}
     for scorer, score in ({} if sample.get("invalidation") else sample.get("scores") or {}).items():
         parts = score["value"] if isinstance(score["value"], dict) else {scorer: score["value"]}
         for part, value in parts.items():
-            name = renamed.get(part, part)
+            name = renamed.get(part, str(part))
             name = f"{scorer}.{part}" if name in scores else name
             scores[name] = _number(value)
             measures.setdefault(name, True if isinstance(value, str) and value in _LETTERS else None)
@@ -82,7 +82,7 @@ def _answer(
         asked if isinstance(asked, str) else [message["content"] for message in asked]
     )  # without their ids
     content = sha256(json.dumps([asked, sorted(sample.get("choices") or [])]).encode()).hexdigest()
-    return Answer(str(sample["id"]), content, scores, (sample.get("metadata") or {}).get(group))
+    return LoggedAnswer(str(sample["id"]), content, scores, (sample.get("metadata") or {}).get(group))
 
 
 def _number(value: Json) -> float:

@@ -12,7 +12,7 @@ from ...readers.formats.text.json_tables import Json
 
 
 @dataclass(frozen=True)
-class Answer:
+class LoggedAnswer:
     item: str
     content: str  # a digest of the question, or empty where the log has none
     scores: dict[str, float]
@@ -27,7 +27,7 @@ class Log:
     task: str
     settings: dict[str, str]  # those that may change the scores
     measures: dict[str, bool | None]  # with whether higher is better; the task's own comes first
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[LoggedAnswer] = field(default_factory=list)
     totals: dict[str, float] = field(default_factory=dict)  # over the whole task
     unfinished: str = ""  # its status, if that is no success
     changes: list[Choice] = field(default_factory=list)
@@ -35,7 +35,7 @@ class Log:
 
 def flat_settings(given: Mapping[str, Json]) -> dict[str, str]:
     """Each inner table's settings stand under their own names."""
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in given.items():
         if isinstance(value, dict):
             flat |= flat_settings(value)

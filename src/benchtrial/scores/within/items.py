@@ -36,10 +36,7 @@ def sum_up_items(
     table: ScoreTable, grid: Grid, roles: ScoreRoles, kept: np.ndarray, found: Columns, unused: list[str]
 ) -> tuple[np.ndarray, Columns]:
     """It keeps each run's first row, and gives that the run's mean, with the items' scores as its detail."""
-    run = np.zeros(int(kept.sum()), np.int64)
-    for role in ("dataset", "learner", "variant", "trees", "seed", "measure"):
-        for name in roles.columns.get(role, []):
-            run = _crossed(run, _coded(grid, name, kept)[1])
+    run = run_of_each_row(grid, roles, kept)
     labels, item = _items(table, grid, roles, kept)
     cells, cell = _in_order(run * len(labels) + item)
     others = [name for name in roles.rest if name not in found]
@@ -55,6 +52,14 @@ def sum_up_items(
     for role in ("repeat", "fold", IMPUTED):
         roles.columns.pop(role, None)
     return firsts, summed
+
+
+def run_of_each_row(grid: Grid, roles: ScoreRoles, kept: np.ndarray) -> np.ndarray:
+    run = np.zeros(int(kept.sum()), np.int64)
+    for role in ("dataset", "learner", "variant", "trees", "seed", "measure"):
+        for name in roles.columns.get(role, []):
+            run = _crossed(run, _coded(grid, name, kept)[1])
+    return run
 
 
 def _coded(grid: Grid, name: str, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

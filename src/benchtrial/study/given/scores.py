@@ -159,7 +159,8 @@ def _ask_about_doubts(table: ScoreTable, primary: Measure, declared: Declared) -
         raise BenchtrialError(
             f"In {table.origin}, the rows are only numbered. They may be independent datasets or splits of one, "
             f"which changes the test. Give {option('dataset_column', found.column)}, "
-            f"{option('fold_column', found.column)} or {option('repeat_column', found.column)}."
+            f"{option('fold_column', found.column)} or {option('repeat_column', found.column)}; or, on one fixed test "
+            f"set, {option('seed_column', found.column)} or {option('item_column', found.column)}."
         )
 
 

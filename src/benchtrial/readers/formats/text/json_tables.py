@@ -48,7 +48,7 @@ def holds_lines(text: bytes) -> bool:
 
 
 def read_json(path: Path, options: ReadOptions) -> pd.DataFrame:
-    origin, text = str(path), read_text(path, options)[0]
+    origin, text = str(path), read_text(path, options, lines_are_rows=False)[0]
     if not text or text.isspace():
         return pd.DataFrame()
     if not holds_lines(text):

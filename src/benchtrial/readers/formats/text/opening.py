@@ -22,7 +22,7 @@ def lines_of(data: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
 
 
-def read_text(path: Path, options: ReadOptions) -> tuple[bytes, int]:
+def read_text(path: Path, options: ReadOptions, lines_are_rows: bool = True) -> tuple[bytes, int]:
     """The text comes as UTF-8, which Arrow needs, with the count of its line ends."""
     try:
         encoding = codecs.lookup(options.encoding).name
@@ -34,7 +34,7 @@ def read_text(path: Path, options: ReadOptions) -> tuple[bytes, int]:
     errors = "backslashreplace" if options.lenient_bytes else "strict"
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            line_ends = _count_line_ends(str(path), stream)
+            line_ends = _count_line_ends(str(path), stream, lines_are_rows)
             stream.seek(0)
             data = stream.read()
         if encoding != "utf-8" or not data.isascii():
@@ -52,7 +52,7 @@ def read_text(path: Path, options: ReadOptions) -> tuple[bytes, int]:
         raise BenchtrialError(f"{path} is damaged, or is not a gzip file: {error}.") from None
 
 
-def _count_line_ends(origin: str, stream: io.BufferedIOBase) -> int:
+def _count_line_ends(origin: str, stream: io.BufferedIOBase, lines_are_rows: bool) -> int:
     """It does not hold the file, so that one past the limits is refused cheaply."""
     size = feeds = returns = line = 0
     while block := stream.read(1 << 20):
@@ -63,6 +63,7 @@ def _count_line_ends(origin: str, stream: io.BufferedIOBase) -> int:
         last_end = max(last_feed, block.rfind(b"\r", last_feed + 1))
         line = line + len(block) if last_end < 0 else len(block) - last_end
         limits.check_bytes(origin, size)
-        limits.check_line(origin, line)
-        limits.check_shape(origin, (feeds or returns) - _SPARE_LINES, 1)
+        if lines_are_rows:
+            limits.check_line(origin, line)
+            limits.check_shape(origin, (feeds or returns) - _SPARE_LINES, 1)
     return feeds or returns
