@@ -70,6 +70,7 @@ class ExpectedTime(SurvivalAnalysisMixin, RegressorMixin, BaseEstimator):
     _predict_risk_score = False
 
     def fit(self, X, y):
+        self.fitted_ = True
         return self
 
     def predict(self, X):

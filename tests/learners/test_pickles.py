@@ -72,6 +72,8 @@ def test_no_pickle_names_an_inner_module_or_holds_the_table(learner):
     rows = table().assign(note="unseen words")
     if learner == "linear":
         rows["y"] = rows["x0"] + rows["x1"] ** 2
+    if learner == "cox":
+        rows["days"] = np.exp(rows["x1"] + rows.index % 7 / 3)
     script = (
         "import sys; open(sys.argv[3], 'w').write('no,yes\\n' + '0,1\\n' * (len([*open(sys.argv[2])]) - 1))"
     )
@@ -80,7 +82,8 @@ def test_no_pickle_names_an_inner_module_or_holds_the_table(learner):
         "around ours": benchtrial.ForestClassifier(3),
         "command": {"command": [sys.executable, "-S", "-c", script]},
     }
-    model = benchtrial.fit(rows, "y", others.get(learner, learner), ignore=["note"], quiet=True)
+    times = {"follow_up": "days"} if learner == "cox" else {}
+    model = benchtrial.fit(rows, "y", others.get(learner, learner), ignore=["note"], quiet=True, **times)
     assert not inner_modules(model)
     assert b"unseen words" not in pickle.dumps(model)
     np.testing.assert_array_equal(predicted(pickle.loads(pickle.dumps(model)), rows), predicted(model, rows))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from cox_cohorts import Exponential, cohort, sample_of
 from sklearn.linear_model import LogisticRegression
 
 from benchtrial.learners.inspection.inspection import Inspection, inspect_model
@@ -74,11 +75,23 @@ def inspections():
     return Inspection.version, digest(*(array for arrays in found for array in arrays.values()))
 
 
+def survival_fits(part, method, **keys):
+    own, found = learner(method, "c_index", **keys), []
+    for competing in (False, True):
+        rows = sample_of(cohort(competing=competing))
+        trial = own.fit_and_predict(rows.take(np.arange(110)), rows.take(np.arange(110, 150)), 7)
+        found += digest(trial.predictions[0].by_class)
+    return (own.behaviour | own.behaviour_on(rows))[part], found
+
+
 PARTS = {
     "forest": lambda: fits("forest", "forest", (0, 2, 3), params=SMALL),
     "bagging": lambda: fits("forest", "bagging", (0, 2), params=SMALL),
     "logistic": lambda: fits("logistic", "logistic", (2, 3)),
     "linear": lambda: fits("linear", "linear", (0,)),
+    "cox": lambda: survival_fits("cox", "cox"),
+    "survival forest": lambda: survival_fits("survival forest", "forest", params=SMALL),
+    "survival adapter": lambda: survival_fits("survival adapter", Exponential()),
     "ridge": lambda: fits("ridge", "ridge", (0, 2, 3)),
     "lasso": lambda: fits("lasso", "lasso", (0, 2, 3)),
     "boosting": lambda: fits("boosting", "boosting", (0, 2, 3), params={"max_iter": 15}),

@@ -25,6 +25,7 @@ T = TypeVar("T")
 _SEED_PARAMETERS = ("random_state", "random_seed", "seed")
 _THREAD_PARAMETERS = ("n_jobs", "nthread", "num_threads", "thread_count")
 _REFUSALS = (ValueError, TypeError, LookupError, AttributeError)
+_STOPPED = "failed to converge sufficiently"  # as lifelines says it
 
 
 class Refused(ValueError):
@@ -33,6 +34,8 @@ class Refused(ValueError):
 
 class AdaptedModel(Model):
     """Where an estimator refuses what it should take, it is fitted on the next form, and a remark says so."""
+
+    contrasts = False  # whether an array lacks the indicator of each first level
 
     def __init__(
         self, estimator: Any, sample: Sample, seed: int, wanted_input: Input, config: dict[str, Any]
@@ -94,20 +97,30 @@ class AdaptedModel(Model):
 
     def _fit(self, form: Form, labelling: Labelling) -> None:
         sample, self._labelling = self._sample, labelling
-        self._estimator = fresh_copy(self._template)
-        for part in parts_of(self._estimator):
-            _set_seed_and_threads(part, self._seed)
-            match_keys(part, labelling)
-        self._encoder = InputEncoder(self._estimator, sample.features, form)
-        target = labelling.encode(sample.target) if self.classifies else sample.target.copy()
+        self._estimator = self._fresh()
+        self._encoder = InputEncoder(self._estimator, sample.features, form, self.contrasts)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
-            fit_with_groups(self._estimator, self._encoder(sample.features), target, sample.groups)
+            self._train()
         self.remarks[:] = [f"had to be given {what}" for what in self._departures(form, labelling)]
-        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
+        if any(
+            issubclass(one.category, ConvergenceWarning) or _STOPPED in str(one.message) for one in caught
+        ):
             self.remarks.append("not converged")
-        self._trained_on = np.unique(target) if self.classifies else target[:0]
         self._fitted = True
+
+    def _fresh(self) -> Any:
+        estimator = fresh_copy(self._template)
+        for part in parts_of(estimator):
+            _set_seed_and_threads(part, self._seed)
+            match_keys(part, self._labelling)
+        return estimator
+
+    def _train(self) -> None:
+        sample = self._sample
+        target = self._labelling.encode(sample.target) if self.classifies else sample.target.copy()
+        fit_with_groups(self._estimator, self._encoder(sample.features), target, sample.groups)
+        self._trained_on = np.unique(target) if self.classifies else target[:0]
 
     def _predict(self, features: Features) -> Prediction:
         rows, given, estimator = len(features), self._encoder(features), self._estimator

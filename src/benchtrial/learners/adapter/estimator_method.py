@@ -12,7 +12,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 
 from ...errors import BenchtrialError, suggest
-from ...tasks import Output
+from ...tasks import Output, Survival, Task
 from ...tasks.sample import Sample
 from ...user_objects import Json, UserObject
 from ..identity.fingerprint import Fingerprint
@@ -24,6 +24,8 @@ from .estimator_parts import parameters_of, parts_of, search_fits
 from .input_forms import Input, forms_for
 from .labels import labellings_for, named_labels
 from .outputs import output_of
+from .survival_libraries import is_fitter, is_for_survival, keywords_of
+from .survival_model import AdaptedSurvivalModel
 
 _USUAL_CONFIG = {"transform_output": "default", "enable_metadata_routing": False}
 
@@ -31,6 +33,16 @@ _USUAL_CONFIG = {"transform_output": "default", "enable_metadata_routing": False
 def _callers_config() -> dict[str, Any]:
     """A worker starts without scikit-learn's global settings, and these change results."""
     return {key: value for key, value in get_config().items() if value != _USUAL_CONFIG.get(key, value)}
+
+
+def _with_settings(fitter: Any, parameters: Parameters) -> Any:
+    """A fitter has no `set_params`, but keeps each setting under the name that its constructor gives it."""
+    known = [name for name in keywords_of(type(fitter)) if name in vars(fitter)]
+    for name, value in parameters.items():
+        if name not in known:
+            raise BenchtrialError(f"there is no parameter {name!r}. {suggest(name, known)}")
+        setattr(fitter, name, value)
+    return fitter
 
 
 @dataclass
@@ -44,8 +56,15 @@ class EstimatorMethod(Method):
     def behaviour(self) -> dict[str, int]:
         return {"adapter": 1}
 
+    def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        return {"survival adapter": 1} if isinstance(sample.task, Survival) else {}
+
     def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
-        return AdaptedModel(self._build(parameters), sample, seed, self.input, self.config)
+        kind = AdaptedSurvivalModel if isinstance(sample.task, Survival) else AdaptedModel
+        return kind(self._build(parameters), sample, seed, self.input, self.config)
+
+    def suits(self, task: Task | type[Task]) -> bool:
+        return super().suits(task) or (self.family is None and task.family == Survival.family)
 
     def inner_fits(self, parameters: Parameters) -> int:
         return sum(map(search_fits, parts_of(self._build(parameters))))
@@ -55,7 +74,9 @@ class EstimatorMethod(Method):
         for part in parts_of(estimator):
             if hasattr(type(part), "_parameter_constraints"):
                 part._validate_params()
-        if hasattr(estimator, "__sklearn_tags__") and hasattr(estimator, "get_params"):
+        if is_for_survival(estimator):
+            self.family = Survival.family
+        elif hasattr(estimator, "__sklearn_tags__") and hasattr(estimator, "get_params"):
             families = {"classifier": "classification", "regressor": "regression"}
             self.family = families.get(get_tags(estimator).estimator_type)
 
@@ -82,6 +103,9 @@ class EstimatorMethod(Method):
         estimator, classes = self._build(parameters), np.arange(sample.n_classes)
         form = forms_for(estimator, sample.features, self.input)[0]
         summary = InputSummary("as they are" if form.frame else "indicators", form.imputed)
+        if isinstance(sample.task, Survival):
+            categories = summary.categories if form.frame else "contrasts"
+            return replace(summary, categories=categories, by_cause=sample.task.competing)
         if len(classes) and labellings_for(estimator, sample.task, classes)[0].numbered:
             return replace(
                 summary, numbered="for its settings" if named_labels(estimator) else "for its library"
@@ -119,7 +143,10 @@ class EstimatorMethod(Method):
             parameters = {name: value for name, value in parameters.items() if name not in given}
         else:
             estimator = self.source
-        if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
+        if is_fitter(estimator):
+            return _with_settings(estimator, parameters)
+        # Some of scikit-survival's have no `predict` until they are fitted.
+        if not (hasattr(estimator, "fit") and (hasattr(estimator, "predict") or is_for_survival(estimator))):
             raise BenchtrialError(
                 f"it gives a {type(estimator).__name__}, and not an estimator with fit and predict."
             )

@@ -18,8 +18,10 @@ _REFUSED_IN_NAMES = re.compile(r'[\[\]{}<:,"\n]')  # by LightGBM or XGBoost
 class InputEncoder:
     """Making one tells any CatBoost in the estimator which columns are categories."""
 
-    def __init__(self, estimator: Any, training: Features, form: Form) -> None:
-        self._form, self._encoding = form, Encoding(training)
+    _contrasts = False  # a saved model may lack it
+
+    def __init__(self, estimator: Any, training: Features, form: Form, contrasts: bool = False) -> None:
+        self._form, self._encoding, self._contrasts = form, Encoding(training), contrasts
         self._names = list(training.names)
         self._as_text: list[int] = []
         self._category_type: Any = "category"
@@ -38,7 +40,7 @@ class InputEncoder:
 
     def __call__(self, features: Features) -> Any:
         if not self._form.frame:
-            numbers = self._encoding.indicators(features.values, drop_first=False, impute=self._form.imputed)
+            numbers = self._encoding.indicators(features.values, self._contrasts, impute=self._form.imputed)
             return np.array(numbers, order="C")
         if self._form.imputed:
             features = features.with_values(self._encoding.impute(features.values))

@@ -56,6 +56,8 @@ def _given(summary: InputSummary, sample: Sample) -> Iterator[str]:
         yield "given_imputed" if summary.imputed else "given_gaps"
     if summary.numbered:
         yield "given_class_numbers"
+    if summary.by_cause:
+        yield "given_each_cause"
 
 
 def _listed(phrases: dict[str, int], datasets: int) -> list[str]:
