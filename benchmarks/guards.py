@@ -26,7 +26,7 @@ CODES = (
         "clusters",
         "row number",
         "near id",
-        "follow_up",
+        "follow_up_feature",
         "leak",
         "near_perfect",
         "copies",

@@ -147,6 +147,10 @@ def test_a_count_that_fixes_other_features_is_no_id():
         ("futime", "y", False, True),
         ("OS_MONTHS", "y", False, True),
         ("time", "status", False, True),
+        ("OS", "cens", False, True),
+        ("PFS", "y", True, True),
+        ("OS", "y", False, False),
+        ("ptime", "pstat", False, True),
         ("days", "died", True, True),
         ("edrel", "rel", True, True),
         ("days", "died", False, False),
@@ -158,7 +162,7 @@ def test_follow_up_times(name, outcome, informative, expected):
     frame = noise(200)
     times = np.random.default_rng(3).exponential(300 - 200 * informative * frame["y"]).round()
     dataset = load(frame.assign(**{name: times}).rename(columns={"y": outcome}), target=outcome)
-    cautions = [one.text for one in found(dataset, "follow_up")]
+    cautions = [one.text for one in found(dataset, "follow_up_feature")]
     assert [repr(name) in text and "censored" in text for text in cautions] == [True] * expected
 
 

@@ -1,6 +1,6 @@
 """Checks of one table for the ways in which people fool themselves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..stats.on_rows.concordance import concordance_values
 from ..stats.over_datasets.ranks import spearman
 from ..tasks import Survival
 from ..tasks.sample import Sample
-from .follow_up import follow_up_times
+from .follow_up import follow_up_concerns
 from .leaks import find_leaks
 
 _FEWEST_EVENTS_PER_FEATURE = 10
@@ -18,7 +18,13 @@ _NINES = (9, 99, 999, 9999, 99999, 999999)
 _STRAY_SHARE = 0.05
 
 
-def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iterator[Notice]:
+def find_concerns(
+    whole: Sample,
+    target: str,
+    seen: Sequence[list[int]],
+    kept: Collection[str] = (),
+    ignored: Collection[str] = (),
+) -> Iterator[Notice]:
     """`seen` has the positions of each learner's features. A column that none sees can mislead none."""
     widths = whole.features.widths
     design_columns, used = max(sum(widths[j] for j in own) for own in seen), sorted(set().union(*seen))
@@ -27,8 +33,7 @@ def find_concerns(whole: Sample, target: str, seen: Sequence[list[int]]) -> Iter
     if "stray_classes" in guards:
         yield from _stray_classes(*sample.target_columns[0])
     yield from _missing_codes(sample)
-    if times := list(follow_up_times(sample, target)):
-        yield notice("follow_up", column=times[0], columns=times)
+    yield from follow_up_concerns(sample, target, kept, ignored)
     if "leaks" in guards and (leaks := find_leaks(sample)):
         yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
     if "few_events" in guards:

@@ -23,7 +23,7 @@ def choices_of(
     else:
         yield Choice("target", f"{dataset.target!r}, the last column", "assumed", "target")
     for key, name in roles.further.items():
-        yield Choice(key.replace("_", " "), repr(name), "declared", key)
+        yield Choice(key.replace("_", "-"), repr(name), "declared" if getattr(entry, key) else "layout", key)
     yield Choice("task", dataset.task.title, "declared" if entry.task or roles.further else "assumed", "task")
     if dataset.task.positive is not None and dataset.class_counts:
         positive = f"{dataset.task.positive!r} ({dataset.class_counts[1]:,} of {dataset.n_rows:,} rows)"

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, Field, InstanceOf, PlainSerializer, PlainValidator, TypeAdapter
 
 from ..checks.tally import canonical
-from ..notices import Choice, Notice
+from ..notices import Choice, Notice, notice
 from ..readers.threads import each_in_table
 from ..tasks import TASKS, Task
 from ..tasks.sample import Features, Sample
@@ -19,6 +19,9 @@ from .design import Centres, SecondTable, Timing
 from .subgroups import Subgroups
 
 _CELLS_AT_ONCE = 250_000
+_QUESTIONS = {
+    code: f"{code}_unsettled" for code in ("follow_up_feature", "second_follow_up", "time_as_target")
+}
 RULES = 2
 """The version of the rules that make a dataset of a table. Raise it when they give the same table another checksum."""
 
@@ -89,6 +92,13 @@ class Dataset(BaseModel):
     def units(self) -> tuple[int, str]:
         """Says how many things are independent, and what they are."""
         return (self.n_groups, "group") if self.n_groups else (self.n_rows, "row")
+
+    @property
+    def open_question(self) -> str | None:
+        """Says, as a phrase, what the user must settle about a time to an event before any verdict."""
+        for one in (one for one in self.notices if one.code in _QUESTIONS):
+            return notice(_QUESTIONS[one.code], **one.values).text
+        return None
 
     @property
     def rows_without_target(self) -> int:

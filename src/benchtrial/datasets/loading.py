@@ -14,10 +14,12 @@ from ..checks.target_and_group import ids_equal_as_numbers, likelier_targets
 from ..checks.ties import FEWEST_SUBJECTS
 from ..errors import BenchtrialError
 from ..notices import Notice, notice, option
+from ..notices.numbers import percent
 from ..protocol.sections import DatasetFile
 from ..readers import ReadOptions, TypedTable, find_column, read_table
 from ..readers.cells.levels import punctuated_levels
 from ..readers.sources import Source
+from ..readers.table import IGNORED
 from ..tasks.sample import Features, Sample
 from .choices import choices_of
 from .dataset import RULES, Dataset, checksum, describe_features, meta_features
@@ -35,6 +37,8 @@ from .roles.subgroup_columns import (
 from .roles.times import date_columns
 from .subgroups import Subgroups
 from .target import Unsuitable, read_target
+
+_MANY_BLANK = 0.05
 
 
 class NoFeature(Unsuitable):
@@ -157,7 +161,7 @@ def _read(source: Source, entry: DatasetFile, needs: Needs, downloaded: bool) ->
     table = read_table(
         source, options, keep=named.columns + kept_anyway + by_alone, keep_last=entry.target is None
     )
-    roles = named.found_in(table)
+    roles = _with_surv_time(named.found_in(table), table, entry)
     joined = None
     if entry.test_data is not None:
         refuse_subgroups_of_test_rows_alone(table, entry)
@@ -180,6 +184,15 @@ def _read(source: Source, entry: DatasetFile, needs: Needs, downloaded: bool) ->
         plan = DesignPlan(rows, roles, entry)
     subgroups = [Subgroups.of(column, values[rows.positions]) for column, values in by.items()]
     return _Read(rows, roles, plan, joined, subgroups, untargeted, unpredicted)
+
+
+def _with_surv_time(roles: ColumnRoles, table: TypedTable, entry: DatasetFile) -> ColumnRoles:
+    """R's Surv column has been read as a status and a time."""
+    time, from_r = f"{roles.target}.time", table.origin.lower().endswith(".rds")
+    free = time in table.columns and time not in [*roles.columns, *entry.keep]
+    if from_r and free and not roles.further and entry.task in (None, "survival"):
+        return replace(roles, further={"follow_up": time})
+    return roles
 
 
 def _features(read: _Read, kept: set[str], needs: Needs) -> Features:
@@ -214,9 +227,13 @@ def _concerns(
     roles, table, features = read.roles, read.rows.table, sample.features
     if needs.examine and roles.centre is None:
         yield from (notice("clusters", column=column) for column in ids.clusters)
+    if needs.examine and sample.task.positive is not None:
+        yield from _blank_outcomes(read)
     if needs.examine and needs.fitted:
+        kept = [find_column(table.names, column, table.origin) for column in entry.keep]
+        ignored = [column for column, why in table.left_out.items() if why == IGNORED]
         yield from find_concerns(
-            sample.among(read.plan.trains), roles.target, needs.seen_among(features.names)
+            sample.among(read.plan.trains), roles.target, needs.seen_among(features.names), kept, ignored
         )
         if not entry.designs and (dated := date_columns(table, features)):
             yield notice("dated_rows", column=dated[0], columns=dated)
@@ -224,6 +241,20 @@ def _concerns(
         yield from likelier_targets(name, roles.target, features.names)
     if roles.group:
         yield from ids_equal_as_numbers(roles.group, table.columns[roles.group])
+
+
+def _blank_outcomes(read: _Read) -> Iterator[Notice]:
+    """An event by a fixed time is blank for those who were lost before it, and never for those who had it."""
+    files = {"": read.untargeted}
+    if second := read.second_file:
+        first, rest = np.split(read.untargeted, [second.first_rows])
+        files = {" of the first table": first, " of the second": rest}
+    if any(blank.mean() >= _MANY_BLANK for blank in files.values()):
+        each = [
+            f"{blank.sum():,} of the {len(blank):,} rows{of} ({percent(blank.mean())})"
+            for of, blank in files.items()
+        ]
+        yield notice("blank_outcomes", column=read.roles.target, counts=" and ".join(each))
 
 
 def _runs(marked: np.ndarray) -> list[tuple[int, int]]:

@@ -15,6 +15,7 @@ from .formulas import by_level
 
 _LEFT_BY_THE_END = 0.8  # the share of the rows whose follow-up is over where the integral stops
 _LEAST_CHANCE = 1e-3  # of staying uncensored, where a test row outlasts the training rows
+_ROWS_AT_ONCE = 20_000
 
 AT_HORIZON = ("uno_c", "auc", "brier")
 
@@ -28,28 +29,32 @@ def uno_c(truth: np.ndarray, prediction: Prediction, shares: np.ndarray) -> np.n
 
 
 def auc(truth: np.ndarray, prediction: Prediction, shares: np.ndarray) -> np.ndarray:
+    score, terms = _auc_terms(truth, prediction, shares)
+    return score + terms + censoring_influence(truth, prediction.horizon, terms, shares)
+
+
+def _auc_terms(truth: np.ndarray, prediction: Prediction, shares: np.ndarray) -> tuple[float, np.ndarray]:
     """It sets the rows with the event by the horizon against all others, also those with a competing event."""
-    events, weights = outcome_by(truth, horizon := prediction.horizon, shares)
+    events, weights = outcome_by(truth, prediction.horizon, shares)
     (others, cases), cell = by_level(events, prediction.point, shares * weights)
-    if not (others.any() and cases.any() and followed_to(truth, horizon)):
-        return np.full(len(truth), np.nan)
-    beats, beaten_by = (
-        (others.cumsum() - others / 2) / others.sum(),
-        1 - (cases.cumsum() - cases / 2) / cases.sum(),
-    )
-    score = beats @ cases / cases.sum()
-    terms = (
-        weights * np.concatenate([(beaten_by - score) / others.sum(), (beats - score) / cases.sum()])[cell]
-    )
-    return score + terms + censoring_influence(truth, horizon, terms, shares)
+    if not (others.any() and cases.any() and followed_to(truth, prediction.horizon)):
+        return np.nan, np.zeros(len(truth))
+    negative, positive = others.sum(), cases.sum()
+    beats, beaten_by = (others.cumsum() - others / 2) / negative, 1 - (cases.cumsum() - cases / 2) / positive
+    score = beats @ cases / positive
+    return score, weights * np.concatenate([(beaten_by - score) / negative, (beats - score) / positive])[cell]
 
 
 def brier(truth: np.ndarray, prediction: Prediction, shares: np.ndarray) -> np.ndarray:
-    if not followed_to(truth, horizon := prediction.horizon):
+    terms = _brier_terms(truth, prediction, shares)
+    return terms + censoring_influence(truth, prediction.horizon, terms, shares)
+
+
+def _brier_terms(truth: np.ndarray, prediction: Prediction, shares: np.ndarray) -> np.ndarray:
+    if not followed_to(truth, prediction.horizon):
         return np.full(len(truth), np.nan)
-    events, weights = outcome_by(truth, horizon, shares)
-    terms = weights * (events - prediction.point) ** 2
-    return terms + censoring_influence(truth, horizon, terms, shares)
+    events, weights = outcome_by(truth, prediction.horizon, shares)
+    return weights * (events - prediction.point) ** 2
 
 
 def integrated_brier(truth: np.ndarray, prediction: Prediction, shares: np.ndarray) -> np.ndarray:
@@ -65,9 +70,16 @@ def integrated_brier(truth: np.ndarray, prediction: Prediction, shares: np.ndarr
     chance, knots = uncensored(prediction.training.truth), np.array(prediction.timeline.times)
     place, risks = np.interp(times, knots, np.arange(len(knots))), prediction.as_output("risk_curve")
     before, first = np.minimum(rank, len(times)), np.zeros_like(rank)
-    followed = _squares(risks, place, spans / np.maximum(chance.at(times), _LEAST_CHANCE), first, before)
-    ended = _squares(risks - (status == 1)[:, None], place, spans, before, first + len(times))
-    return followed + ended * ratio(status > 0, np.maximum(chance.before(time), _LEAST_CHANCE))
+    while_followed, values = spans / np.maximum(chance.at(times), _LEAST_CHANCE), np.empty(len(truth))
+    once_ended = ratio(status > 0, np.maximum(chance.before(time), _LEAST_CHANCE))
+    for start in range(0, len(truth), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        errors = risks[rows] - (status[rows, None] == 1)
+        values[rows] = _squares(risks[rows], place, while_followed, first[rows], before[rows])
+        values[rows] += once_ended[rows] * _squares(
+            errors, place, spans, before[rows], first[rows] + len(times)
+        )
+    return values
 
 
 def _squares(
@@ -75,15 +87,12 @@ def _squares(
 ) -> np.ndarray:
     """Sums each row's weighted squares over its range of places. A curve is straight between its columns."""
     column, part = np.divmod(place, 1)
-    moments = np.pad(weights * part ** np.arange(3)[:, None], ((0, 0), (1, 0))).cumsum(axis=1)
-    edges, total = column.searchsorted(np.arange(curves.shape[1] + 1)), np.zeros(len(curves))
-    for k in np.flatnonzero(np.diff(edges)):
-        low, high = (np.minimum(np.maximum(end, edges[k]), edges[k + 1]) for end in (start, stop))
-        plain, linear, square = moments[:, high] - moments[:, low]
-        level = curves[:, k]
-        rise = curves[:, min(k + 1, curves.shape[1] - 1)] - level
-        total += level**2 * plain + 2 * level * rise * linear + rise**2 * square
-    return total
+    moments = [np.append(0, np.cumsum(own)) for own in (weights, weights * part, weights * part**2)]
+    edges = column.searchsorted(np.arange(curves.shape[1] + 1))
+    low, high = (np.minimum(np.maximum(end[:, None], edges[:-1]), edges[1:]) for end in (start, stop))
+    plain, linear, square = (own[high] - own[low] for own in moments)
+    rises = np.diff(curves, append=curves[:, -1:])
+    return (curves * (curves * plain + 2 * rises * linear) + rises**2 * square).sum(axis=1)
 
 
 ROW_VALUES: dict[str, Callable[[np.ndarray, Prediction, np.ndarray], np.ndarray]] = {
@@ -92,7 +101,11 @@ ROW_VALUES: dict[str, Callable[[np.ndarray, Prediction, np.ndarray], np.ndarray]
 
 
 def score(name: str, truth: np.ndarray, prediction: Prediction, weights: np.ndarray | None = None) -> float:
-    if name == "c_index":  # tuning asks for it often, and it takes half the time without the influence
-        return concordance(truth, prediction.as_output("ranking"), weights)
+    """It leaves out the influence, which takes as long again."""
+    if name in ("c_index", "uno_c"):
+        horizon = prediction.horizon if name == "uno_c" else None
+        return concordance(truth, prediction.as_output("ranking"), weights, horizon)
     shares = np.full(len(truth), 1 / len(truth)) if weights is None else weights / weights.sum()
-    return float(shares @ ROW_VALUES[name](truth, prediction, shares))
+    if name == "auc":
+        return float(_auc_terms(truth, prediction, shares)[0])
+    return float(shares @ (_brier_terms if name == "brier" else integrated_brier)(truth, prediction, shares))

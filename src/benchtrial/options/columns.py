@@ -14,7 +14,7 @@ class ColumnOptions:
     ignore: Annotated[Names, Option("Leave a column out.", "COLUMN")] = []
     categorical: Annotated[Names, Option("Read a column as categories.", "COLUMN")] = []
     keep: Annotated[
-        Names, Option("Keep a feature that looks like an id, a date or free text.", "COLUMN")
+        Names, Option("Keep a feature that looks like an id, a date, a follow-up or free text.", "COLUMN")
     ] = []
     keep_case: Annotated[Names, Option("Keep levels apart that differ only in letter case.", "COLUMN")] = []
     merge_case: Annotated[Names, Option("Merge levels that differ only in letter case.", "COLUMN")] = []

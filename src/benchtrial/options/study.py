@@ -54,6 +54,10 @@ class SourceOptions:
         Label | None, Option("The target of every file that names none.", usually="its last column")
     ] = None
     group: Annotated[str | None, Option("The group of every file that names none.")] = None
+    follow_up: Annotated[str | None, Option("The follow-up of every file that names none.")] = None
+    horizon: Annotated[
+        Annotated[float, Within(gt=0)] | None, Option("The horizon of every file that names none.")
+    ] = None
     ignore: Annotated[Names, Option("The columns to leave out of every file that names none.")] = []
     leave_out_ids: Annotated[
         bool, Option("Leave out ids, and a dataset with a repeated id.", page="#ids-and-copies")

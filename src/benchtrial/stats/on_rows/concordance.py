@@ -6,28 +6,30 @@ one time are no pair, a row that is censored at that time outlasts the event, an
 
 import numpy as np
 
-from .censoring import RiskSets, Weights, ratio
+from .censoring import RiskSets, Weights, ratio, uncensored
 
 
-def concordance(truth: np.ndarray, scores: np.ndarray, weights: Weights = None) -> float:
-    """Gives Harrell's C, or NaN where no pair can be ordered."""
+def concordance(
+    truth: np.ndarray, scores: np.ndarray, weights: Weights = None, horizon: float | None = None
+) -> float:
+    """Gives Harrell's C, or NaN where no pair can be ordered.
+
+    With a horizon it is Uno's: only the events by then count, and each pair is weighted for censoring.
+    """
     weights = np.ones(len(truth)) if weights is None else weights
-    pairs = _Pairs(truth, scores)
-    cases = weights * (truth[:, 1] == 1)
-    right, every = pairs.later(weights) + pairs.earlier(weights * (truth[:, 1] > 1))
-    return float(cases @ right / total) if (total := cases @ every) else np.nan
+    pairs, (case, rival, inverse) = _Pairs(truth, scores), _roles(truth, weights, horizon)
+    right, every = (inverse * pairs.later(weights) + pairs.earlier(weights * rival * inverse)) @ (
+        weights * case * inverse
+    )
+    return float(right / every) if every else np.nan
 
 
 def concordance_values(
     truth: np.ndarray, scores: np.ndarray, shares: np.ndarray, horizon: float | None = None
 ) -> np.ndarray:
-    """Gives C plus each row's influence. With a horizon it is Uno's: of the events by then, weighted for censoring."""
-    time, status = truth.T
-    case, rival, inverse = status == 1, status > 1, np.ones(len(truth))
-    if horizon is not None:
-        sets = RiskSets(truth, shares)
-        case, inverse = case & (time <= horizon), ratio(1, sets.uncensored().before(time))
-    pairs, once, twice = _Pairs(truth, scores), case * inverse, case * inverse**2
+    """Gives C plus each row's influence on it."""
+    pairs, (case, rival, inverse) = _Pairs(truth, scores), _roles(truth, shares, horizon)
+    once, twice = case * inverse, case * inverse**2
     # Each has two lines: the weight of a row's pairs that are ordered rightly, and of all its pairs.
     leads, trails = twice * pairs.later(shares), _reversed(pairs.earlier(shares * twice))
     over_rivals = once * pairs.earlier(shares * rival * inverse)
@@ -40,7 +42,17 @@ def concordance_values(
         (own[0] - score * own[1]) / every for own in (leads, trails, over_rivals, as_rival)
     )
     values = score + lead + trail + over + under
-    return values if horizon is None else values + sets.censoring_influence(time, 2 * lead + over + under)
+    if horizon is None:
+        return values
+    return values + RiskSets(truth, shares).censoring_influence(truth[:, 0], 2 * lead + over + under)
+
+
+def _roles(truth: np.ndarray, weights: np.ndarray, horizon: float | None) -> tuple[np.ndarray, ...]:
+    """Marks the events that count and the competing ones, and gives the weight for censoring at each row's time."""
+    time, status = truth.T
+    if horizon is None:
+        return status == 1, status > 1, np.ones(len(truth))
+    return (status == 1) & (time <= horizon), status > 1, ratio(1, uncensored(truth, weights).before(time))
 
 
 def _reversed(sums: np.ndarray) -> np.ndarray:

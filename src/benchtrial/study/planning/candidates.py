@@ -20,7 +20,7 @@ from ...readers.sources import Source, read_grid
 from ...tasks import Family
 
 MANIFEST = "datasets.csv"
-_SHARED_KEYS = (*Reading.model_fields, "task", "target", "group", "ignore")
+_SHARED_KEYS = (*Reading.model_fields, "task", "target", "group", "ignore", "follow_up", "horizon")
 
 
 def list_candidates(

@@ -15,6 +15,7 @@ from ...measures import MEASURES, Measure
 from ...notices import Choice, option
 from ...protocol.analysis import Analysis
 from ...tasks import Family, Output, task_of
+from ...tasks.prediction import OF_SURVIVAL
 
 _OUTPUTS: dict[str, Output] = {
     "classes": "label",
@@ -58,7 +59,7 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
         name,
         name in analysis.higher_is_better,
         None,
-        family == "classification",
+        family != "regression",
         needs,
         formula,
         version,
@@ -68,6 +69,7 @@ def find_measure(name: str, analysis: Analysis, folder: Path, family: Family) ->
 def measure_reading(measures: Iterable[Measure], analysis: Analysis) -> list[Choice]:
     """Say what each of the user's own measures is given."""
     words = {output: word for word, output in _OUTPUTS.items()}
+    words |= {own: words[shared] for shared, own in OF_SURVIVAL.items()}
     return [
         Choice(
             "measure takes",
@@ -81,17 +83,24 @@ def measure_reading(measures: Iterable[Measure], analysis: Analysis) -> list[Cho
 
 
 def _declared(name: str, analysis: Analysis, family: Family) -> Output:
-    if _OUTPUTS[declared := analysis.takes[name]] not in task_of(family).outputs:
+    if (output := _for_family(_OUTPUTS[declared := analysis.takes[name]], family)) not in task_of(
+        family
+    ).outputs:
         raise BenchtrialError(
             f"The measure {name!r} takes {declared}, which {family} does not give. "
             f"Check {option('takes')} and {option('task')}."
         )
-    return _OUTPUTS[declared]
+    return output
+
+
+def _for_family(output: Output, family: Family) -> Output:
+    return OF_SURVIVAL.get(output, output) if family == "survival" else output
 
 
 def _by_parameter(name: str, family: Family) -> Output:
     """Where nothing is declared, the name of the function's second parameter decides."""
     outputs, signs = task_of(family).outputs, {"probability": "prob", "score": "score"}
+    signs = {_for_family(output, family): sign for output, sign in signs.items()}
     return next((output for output, sign in signs.items() if sign in name and output in outputs), outputs[0])
 
 

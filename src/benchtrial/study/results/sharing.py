@@ -106,7 +106,7 @@ class _View:
             steps = {entry.dataset: entry.step for entry in self._study.flow}
             shown = shown.assign(reason=list(map(_reason, shown["dataset"].map(steps), shown["reason"])))
         if name == "reading" and self._study.fits_learners:
-            left_out = shown["choice"] == "rows left out"
+            left_out = shown["choice"].isin(["rows left out", "competing events"])
             unlabelled = shown["value"].str.replace(r"(?s) \(.*\)", "", regex=True)
             shown = shown.assign(value=shown["value"].mask(left_out, unlabelled))
         return shown
