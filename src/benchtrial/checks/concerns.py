@@ -10,10 +10,10 @@ from ..stats.on_rows.concordance import concordance_values
 from ..stats.over_datasets.ranks import spearman
 from ..tasks import Survival
 from ..tasks.sample import Sample
+from .few_rows import few_rows
 from .follow_up import follow_up_concerns
 from .leaks import find_leaks
 
-_FEWEST_EVENTS_PER_FEATURE = 10
 _NINES = (9, 99, 999, 9999, 99999, 999999)
 _STRAY_SHARE = 0.05
 
@@ -37,18 +37,7 @@ def find_concerns(
     if "leaks" in guards and (leaks := find_leaks(sample)):
         yield notice("leaks" if leaks[1:] else "leak", column=leaks[0], others=leaks[1:])
     if "few_events" in guards:
-        codes, classes = sample.target_columns[0]
-        if isinstance(sample.task, Survival):  # few censored rows are no loss
-            codes, classes = codes[codes == 1] - 1, sample.task.causes[:1]
-        yield from _few_events(codes, classes, design_columns)
-
-
-def _few_events(codes: np.ndarray, classes: tuple[str, ...] | None, terms: int) -> Iterator[Notice]:
-    if classes and (counts := np.bincount(codes, minlength=1)).min() < _FEWEST_EVENTS_PER_FEATURE * terms:
-        rows, label = int(counts.min()), classes[counts.argmin()]
-        yield notice(
-            "few_events", rows=rows, label=label, coefficients=terms, rule=_FEWEST_EVENTS_PER_FEATURE
-        )
+        yield from few_rows(sample, design_columns)
 
 
 def _missing_codes(sample: Sample) -> Iterator[Notice]:
