@@ -15,16 +15,18 @@ import numpy as np
 import pandas as pd
 
 from benchtrial.analysis.one_table.by_subgroup import pooled_score
-from benchtrial.analysis.one_table.decisions import shares_at
-from benchtrial.analysis.one_table.pooled import Pooled, repeats_of
-from benchtrial.analysis.one_table.predictions import calibration_of
+from benchtrial.analysis.one_table.calibration import Smoothed
+from benchtrial.analysis.one_table.decisions import estimates_at
+from benchtrial.analysis.one_table.pooled import Forecast, Forecasts, Pooled, repeats_of
 from benchtrial.learners.learner import Learner
 from benchtrial.measures import MEASURES
 from benchtrial.protocol.sections import LearnerKeys
 from benchtrial.resampling.base import Tested
 from benchtrial.resampling.ways.folds import Folds
-from benchtrial.stats.on_rows.pooled import Bounded, wilson_interval
-from benchtrial.stats.on_rows.risk_curves import calibration_line
+from benchtrial.stats.on_rows.calibration import line_of
+from benchtrial.stats.on_rows.decision import Decision
+from benchtrial.stats.on_rows.observed import Events
+from benchtrial.stats.on_rows.pooled import Bounded
 from benchtrial.study.planning.named_learners import find_method, make_learner
 from benchtrial.tasks import classes_task
 from benchtrial.tasks.sample import Features, Sample
@@ -57,17 +59,21 @@ def cross_validated(learner: Learner, sample: Sample, seed: int) -> list[Pooled]
     return repeats_of(folds)
 
 
+def forecast(rows: Pooled) -> Forecast:
+    return Forecast(Events(rows.truth, None, rows.groups), rows.prediction.as_output("probability")[:, 1])
+
+
 def intervals(repeats: list[Pooled], subgroup: np.ndarray) -> Iterator[Bounded]:
-    for shares in zip(*(shares_at(repeat, THRESHOLD) for repeat in repeats), strict=True):
-        yield wilson_interval(shares, ALPHA)
-    yield from calibration_of(repeats, True, ALPHA)
+    own = Forecasts(each := list(map(forecast, repeats)), each[0], cross_validated=True)
+    yield from list(estimates_at(own, THRESHOLD, ALPHA))[:4]
+    yield from Smoothed(own).summary(ALPHA)[:2]
     for name in QUANTITIES[-3:]:
         yield pooled_score(MEASURES[name], [repeat.take(subgroup) for repeat in repeats], ALPHA)
 
 
 def truths(new: Pooled, subgroup: np.ndarray) -> Iterator[float]:
-    yield from (share.estimate for share in shares_at(new, THRESHOLD))
-    yield from (part.estimate for part in calibration_line(new.events, new.risks))
+    yield from (share.estimate for share in Decision(*forecast(new), THRESHOLD).shares())
+    yield from (part.estimate for part in line_of(*forecast(new)))
     own = new.take(subgroup)
     yield from (MEASURES[name].score(own.truth, own.prediction) for name in QUANTITIES[-3:])
 

@@ -78,7 +78,7 @@ def test_of_a_directory_in_use(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "twice", [["--target", "x0"], ["--learners", "forest"], ["--threshold", 0.2, "--threshold=0.3"]]
+    "twice", [["--target", "x0"], ["--learners", "forest"], ["--margin", 0.2, "--margin=0.3"]]
 )
 def test_an_option_that_takes_one_value_is_refused_twice(tmp_path, twice):
     once = ["t.csv", "--target", "y", "--learners", "logistic", "--ignore", "a", "--ignore", "b"]

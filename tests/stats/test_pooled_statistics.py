@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy.special import expit, logit
@@ -113,7 +114,6 @@ def test_a_weight_counts_as_that_many_rows():
     for curve, at in [
         (risk_curves.roc_curve, places),
         (risk_curves.net_benefit, places),
-        (risk_curves.calibration_bins, 10),
     ]:
         assert np.array(curve(events, risks, at, times)) == pytest.approx(np.array(curve(*copies, at)))
     weighted, copied = (
@@ -127,7 +127,9 @@ def test_a_weight_counts_as_that_many_rows():
 def test_a_common_risk_is_not_averaged_with_others(others):
     risks = np.r_[others, np.full(194, 0.8)]
     events = risks != 0.8
+    bins = risk_curves.bins_of(risks, 10)
     points = sorted(
-        zip(*risk_curves.calibration_bins(events, risks, 10), strict=True), key=lambda point: point[1]
+        pd.DataFrame({"risk": risks, "event": events}).groupby(bins).mean().to_numpy(float).tolist(),
+        key=lambda point: point[1],
     )
     assert np.array(points) == pytest.approx(np.array([(0.8, 0), (others.mean(), 1)]))

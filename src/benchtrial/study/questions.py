@@ -30,7 +30,7 @@ _OF_VERDICTS = (
     *(name for name in ANALYSES if name not in _OF_SUBSAMPLES),
     "deviations",
     "registered",
-    "coefficients",
+    *("coefficients", "likelihood_ratio", "instability", "instability_bands"),
 )
 _ALWAYS = ("flow", "failures")
 _DOUBTS = (

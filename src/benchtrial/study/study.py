@@ -26,7 +26,9 @@ from ..store.digests import Series, splits_key
 from ..store.store import Run
 from .call import Call
 from .coefficients import Equation
+from .instability import Instability
 from .levels import CommonLevels
+from .likelihood_ratio import LikelihoodRatio
 from .stored_protocol import StoredProtocol, StudyDefaults
 
 Question = Literal["study", "scores", "explanation", "subsamples"]
@@ -97,6 +99,8 @@ class Study(BaseModel):
     reading: list[Choice] = []
     percent: bool = False
     equations: dict[str, Equation] = {}  # by learner; a registration has none
+    likelihood_ratios: list[LikelihoodRatio] = []
+    instability: dict[str, Instability] = {}  # by learner
     common_levels: dict[str, CommonLevels] = {}  # by dataset, where they were counted
     call: Call | None = None  # how it was asked for, where it has a directory
 

@@ -11,9 +11,8 @@ from ..facts import TargetWords
 from ..notices.numbers import percent
 from ..stats.on_rows.observed import Events
 from .prediction import Output, Prediction
-from .task import Diagnostics, Guard, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
+from .task import Diagnostics, Guard, PredictedRows, TargetCells, TargetColumn, Task
 
-_FALSE_RATES, _THRESHOLDS = np.linspace(0, 1, 101), np.arange(1, 100) / 100
 _MOST_CLASSES_TABULATED = 30
 
 
@@ -122,12 +121,6 @@ class ManyClasses(Task):
 class TwoClasses(ManyClasses):
     name, lead_measure, mixed_measure = "binary", "auc", "auc"
     guards = ManyClasses.guards - {"stray_classes"} | {"reversed_baselines"}
-    tables: ClassVar[Mapping[str, str]] = {
-        "roc": "false_positive_rate true_positive_rate",
-        "calibration": "predicted observed",
-        "net_benefit": "threshold net_benefit treat_all",
-        **ManyClasses.tables,
-    }
 
     def mean(self, target: np.ndarray) -> float:
         return float(target.mean())
@@ -171,30 +164,6 @@ class TwoClasses(ManyClasses):
             arrays = {**arrays, "by_class": np.stack(both, axis=2)}
         return super().unpack(output, arrays)
 
-    def diagnostics(self, every: PredictedRows, folds: Sequence[PredictedRows], repeats: int) -> Diagnostics:
-        from ..stats.on_rows.risk_curves import calibration_bins, net_benefit, roc_curve
-
-        found = super().diagnostics(every, folds, repeats)
-        if not every.prediction.offers("score"):
-            return found
-        # Each fold has its own model, and so its own curve, just as it has its own AUC.
-        curves = [
-            roc_curve(fold.truth == 1, _risks(fold), _FALSE_RATES, fold.weights)
-            for fold in folds
-            if 0 < fold.truth.sum() < len(fold.truth)
-        ]
-        if curves:
-            found["roc"] = _FALSE_RATES, np.mean(curves, axis=0)
-        if every.prediction.offers("probability"):
-            events, risks, bins = every.truth == 1, _risks(every), calibration_bin_count(every, repeats)
-            found["calibration"] = calibration_bins(events, risks, bins, every.weights)
-            own, treat_all = (
-                net_benefit(events, acted_on, _THRESHOLDS, every.weights)
-                for acted_on in (risks, np.ones(len(risks)))
-            )
-            found["net_benefit"] = _THRESHOLDS, own, treat_all
-        return found
-
     def shown_class(self, counts: list[int]) -> int:
         return 1
 
@@ -210,7 +179,3 @@ class TwoClasses(ManyClasses):
             mean_heading="Events",
             coefficient_scale=f"They are of the log odds of {self.positive!r} against {self.classes[0]!r}.",
         )
-
-
-def _risks(rows: PredictedRows) -> np.ndarray:
-    return rows.prediction.as_output("score")[:, 1]

@@ -1,6 +1,6 @@
 """Predicting a number."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ..facts import TargetWords
 from ..stats.on_rows.observed import Observed
 from .prediction import Prediction
-from .task import Diagnostics, PredictedRows, TargetCells, TargetColumn, Task, calibration_bin_count
+from .task import Guard, TargetCells, TargetColumn, Task
 
 
 class Quantity(Task):
@@ -17,7 +17,7 @@ class Quantity(Task):
     measures, lead_measure = ("r2", "rmse", "mae"), "r2"
     mixed_measure = tuning_measure = "rmse"
     learners = ("linear", "forest")
-    tables: ClassVar[Mapping[str, str]] = {"calibration": "predicted observed"}
+    guards: ClassVar[frozenset[Guard]] = frozenset({"leaks", "few_events"})
 
     @classmethod
     def read(cls, cells: TargetCells) -> tuple[Task, np.ndarray]:
@@ -54,12 +54,6 @@ class Quantity(Task):
 
     def pack(self, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
         return {"point": np.array([prediction.point for prediction in predictions], float)}
-
-    def diagnostics(self, every: PredictedRows, folds: Sequence[PredictedRows], repeats: int) -> Diagnostics:
-        from ..stats.on_rows.risk_curves import calibration_bins
-
-        bins = calibration_bin_count(every, repeats)
-        return {"calibration": calibration_bins(every.truth, every.prediction.point, bins, every.weights)}
 
     @property
     def described(self) -> str:

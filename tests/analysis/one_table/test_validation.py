@@ -15,15 +15,20 @@ BEYOND_AGE_AND_BMI = ["npreg", "glu", "bp", "skin", "ped"]
 
 
 @pytest.fixture(scope="module")
-def pima(tmp_path_factory):
+def pima_files(tmp_path_factory):
     has_mass = ["Rscript", "-e", "library(MASS)"]
     if not shutil.which("Rscript") or subprocess.run(has_mass, capture_output=True).returncode:
         pytest.skip("needs R with MASS")
     folder = tmp_path_factory.mktemp("pima")
     script = "; ".join(f'write.csv(MASS::Pima.{n}, "{n}.csv", row.names = FALSE)' for n in ("tr", "te"))
     subprocess.run(["Rscript", "-e", script], cwd=folder, check=True)
-    options = {"test_data": folder / "te.csv", "added": BEYOND_AGE_AND_BMI, "threshold": 0.3}
-    return benchtrial.compare(folder / "tr.csv", "type", jobs=1, **options)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def pima(pima_files):
+    options = {"test_data": pima_files / "te.csv", "added": BEYOND_AGE_AND_BMI, "threshold": 0.3}
+    return benchtrial.compare(pima_files / "tr.csv", "type", jobs=1, **options)
 
 
 def full_model(result):
@@ -99,3 +104,11 @@ def test_the_tutorials_figures_for_the_second_hospital():
     second = pd.read_csv(HEART / "budapest.csv")
     risks = benchtrial.fit(HEART / "cleveland.csv", "disease", "logistic").predict_proba(second)[:, 1]
     assert (risks >= 0.3).sum() == acted.true_positives + acted.false_positives == 93 + 62
+
+
+def test_the_likelihood_ratio_of_ped_is_that_of_glm(pima_files):
+    result = benchtrial.compare(
+        pima_files / "tr.csv", "type", test_data=pima_files / "te.csv", added="ped", jobs=1
+    )
+    found = row(result, "likelihood_ratio")
+    assert (found.chi_squared, found.p_value) == pytest.approx((8.0137, 0.004642), rel=1e-4)

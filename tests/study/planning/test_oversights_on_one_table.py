@@ -52,9 +52,9 @@ def test_a_penalised_model_says_why_it_lists_no_coefficients_and_a_series_is_ref
         model.predict_proba(table().iloc[0])
 
 
-def test_several_thresholds_are_refused():
-    with pytest.raises(BenchtrialError, match="takes one risk"):
-        compare(table(), threshold=[0.1, 0.2])
+def test_several_thresholds_each_get_a_row():
+    result = compare(table(), learners="logistic", threshold=[0.2, 0.1])
+    assert list(result.tables["decisions"]["threshold"]) == [0.1, 0.2]
 
 
 def test_subgroups_that_only_the_test_rows_have_are_refused_with_a_remedy_that_works():

@@ -35,11 +35,15 @@ def _rows(evidence: Evidence, dataset: Dataset, repeats: list[Pooled]) -> Iterat
             if not (parts := [part for part in parts if len(part.rows)]):
                 continue
             about: dict[str, object] = {"column": subgroups.column, "level": level}
-            about["rows"] = len(np.unique(np.concatenate([part.rows for part in parts])))
-            if dataset.task.positive is not None:
-                about["events"] = len(np.unique(np.concatenate([part.rows[part.events] for part in parts])))
+            rows, truth = (
+                np.concatenate([part.rows for part in parts]),
+                np.concatenate([part.truth for part in parts]),
+            )
+            about["rows"] = len(np.unique(rows))
+            if (observed := dataset.task.observed(truth)) is not None and observed.is_risk:
+                about["events"] = len(np.unique(rows[observed.values > 0]))
             for measure in measures:
-                score, low, high = trusted(pooled_score(measure, parts, evidence.analysis.alpha), dataset)
+                score, low, high = trusted(pooled_score(measure, parts, evidence.analysis.alpha), evidence)
                 yield about | {"measure": measure.name, "score": score, "low": low, "high": high}
 
 

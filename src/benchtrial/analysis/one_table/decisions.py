@@ -1,60 +1,88 @@
-"""This table shows what follows from acting on every row whose risk is at or above a threshold."""
+"""These tables show what follows from acting on every row whose risk is at or above a threshold."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from ...datasets.dataset import Dataset
 from ...notices import Notice, notice
-from ...stats.on_rows.pooled import Share, share_of, wilson_interval
+from ...stats.on_rows.decision import Decision, benefit_curve
+from ...stats.on_rows.observed import Censored
+from ...stats.on_rows.pooled import Bounded, over_repeats, wilson_interval
 from ...tables import table
 from ..evidence import Evidence
-from .pooled import Pooled, only_dataset, repeats_of, tested_learners, trusted
+from .pooled import Forecasts, forecasts, trusted, with_ends
 
-_COUNTS = ("true_positives", "false_positives", "true_negatives", "false_negatives")
-_SHARES = ("sensitivity", "specificity", "ppv", "npv")
+_COUNTS = "true_positives false_positives true_negatives false_negatives"
+_ESTIMATES = "sensitivity", "specificity", "ppv", "npv", "net_benefit", "over_treat_all"
+_THRESHOLDS = np.arange(1, 100) / 100
+
+
+def net_benefit(evidence: Evidence) -> pd.DataFrame:
+    rows = []
+    for learner, own in evidence.get(forecasts).items():
+        observed, risks = own.every
+        if observed.is_risk:
+            curves = (
+                benefit_curve(observed, acted_on, _THRESHOLDS) for acted_on in (risks, np.ones(len(risks)))
+            )
+            rows += [(learner, *point) for point in zip(_THRESHOLDS, *curves, strict=True)]
+    return table("learner threshold net_benefit treat_all", rows)
 
 
 def decisions(evidence: Evidence) -> pd.DataFrame:
     """The counts are those of one repeat, on average."""
-    dataset, threshold, rows = only_dataset(evidence), evidence.analysis.threshold, []
-    if dataset is not None and threshold is not None:
-        for learner, folds in tested_learners(evidence, dataset):
-            if folds[0].prediction.output == "probability":
-                found = _at(threshold, repeats_of(folds), dataset, evidence.analysis.alpha)
-                rows.append((learner, threshold, *found))
-    shares = [f"{name}{end}" for name in _SHARES for end in ("", "_low", "_high")]
-    return table(" ".join(["learner", "threshold", *_COUNTS, *shares]), rows)
+    rows = []
+    for threshold in evidence.analysis.thresholds:
+        for learner, own in evidence.get(forecasts).items():
+            counts = np.mean([one.counts() for one in _decided(own, threshold)], axis=0)
+            found = (trusted(one, evidence) for one in estimates_at(own, threshold, evidence.analysis.alpha))
+            horizon = own.every.observed.horizon if isinstance(own.every.observed, Censored) else np.nan
+            rows.append((learner, threshold, *counts, *np.concatenate(list(found)), horizon))
+    return table(f"learner threshold {_COUNTS} {with_ends(*_ESTIMATES)} horizon", rows)
 
 
-def _at(threshold: float, repeats: list[Pooled], dataset: Dataset, alpha: float) -> Iterator[float]:
-    yield from np.mean([_counts(repeat, threshold) for repeat in repeats], axis=0)
-    for shares in zip(*(shares_at(repeat, threshold) for repeat in repeats), strict=True):
-        yield from trusted(wilson_interval(shares, alpha), dataset)
+def estimates_at(own: Forecasts, threshold: float, alpha: float) -> Iterator[Bounded]:
+    """They come in the order of _ESTIMATES."""
+    decided = _decided(own, threshold)
+    for shares in zip(*(one.shares() for one in decided), strict=True):
+        yield wilson_interval(shares, alpha)
+    yield over_repeats([one.benefit() for one in decided], alpha)
+    on_all = (Decision(one.observed, np.ones(len(one.observed)), threshold) for one in decided)
+    yield over_repeats([one.benefit(other) for one, other in zip(decided, on_all, strict=True)], alpha)
 
 
-def _counts(repeat: Pooled, threshold: float) -> list[float]:
-    """They come in the order of _COUNTS."""
-    events, flagged = repeat.events, repeat.risks >= threshold
-    weights = np.ones(len(events)) if repeat.weights is None else repeat.weights
-    cells = flagged & events, flagged & ~events, ~flagged & ~events, ~flagged & events
-    return [weights[cell].sum() for cell in cells]
+def benefit_differences(evidence: Evidence) -> pd.DataFrame:
+    found, alpha = evidence.get(forecasts), evidence.analysis.alpha
+    rows = [
+        (
+            *pair,
+            threshold,
+            *trusted(difference_at(found[pair.learner], found[pair.baseline], threshold, alpha), evidence),
+        )
+        for threshold in evidence.analysis.thresholds
+        for pair in evidence.headline
+        if set(pair) <= set(found)
+    ]
+    return table("learner baseline threshold difference low high", rows)
 
 
-def shares_at(repeat: Pooled, threshold: float) -> Iterator[Share]:
-    """They come in the order of _SHARES. Each is the share of right decisions among some rows."""
-    events, flagged = repeat.events, repeat.risks >= threshold
-    for among in (events, ~events, flagged, ~flagged):
-        own = repeat.take(among)
-        yield share_of((events == flagged)[among], own.weights, own.groups)
+def difference_at(own: Forecasts, baseline: Forecasts, threshold: float, alpha: float) -> Bounded:
+    both = zip(_decided(own, threshold), _decided(baseline, threshold), strict=True)
+    return over_repeats([one.benefit(other) for one, other in both], alpha)
+
+
+def _decided(own: Forecasts, threshold: float) -> list[Decision]:
+    return [Decision(*repeat, threshold) for repeat in own.repeats]
 
 
 def threshold_doubts(evidence: Evidence) -> Iterator[Notice]:
-    if (threshold := evidence.analysis.threshold) is None or not evidence.alone:
+    if not (evidence.analysis.thresholds and evidence.alone):
         return
     decided = {*evidence.get(decisions)["learner"], *(learner for _, learner, _ in evidence.failures or [])}
     if lacking := [learner for learner in evidence.at_full_size if learner not in decided]:
         yield notice("no_risks_to_cut", learners=lacking)
-    if evidence.primary.needs == "label" and threshold != 0.5:
-        yield notice("verdict_ignores_threshold", measure=evidence.primary.label, threshold=threshold)
+    if evidence.primary.needs == "label" and (
+        others := [one for one in evidence.analysis.thresholds if one != 0.5]
+    ):
+        yield notice("verdict_ignores_threshold", measure=evidence.primary.label, threshold=others[0])

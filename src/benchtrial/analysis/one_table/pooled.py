@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ...datasets.dataset import Dataset
+from ...measures import SECONDS
 from ...resampling.fits import Tested, by_repeat, joined
+from ...stats.on_rows.observed import Observed
 from ...stats.on_rows.pooled import Bounded
+from ...tables import where
 from ...tasks import Prediction
 from ..evidence import Evidence
 
@@ -36,13 +40,21 @@ class Pooled:
         groups, weights = (None if own is None else own[chosen] for own in (self.groups, self.weights))
         return Pooled(self.rows[chosen], self.truth[chosen], self.prediction.take(chosen), groups, weights)
 
-    @property
-    def events(self) -> np.ndarray:
-        return self.truth == 1
 
-    @property
-    def risks(self) -> np.ndarray:
-        return np.asarray(self.prediction.by_class)[:, 1]
+class Forecast(NamedTuple):
+    """It sets one risk or value for each row beside what was observed."""
+
+    observed: Observed
+    predicted: np.ndarray
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    """They are one learner's."""
+
+    repeats: list[Forecast]
+    every: Forecast  # the repeats, end to end
+    cross_validated: bool  # whether several fits made each repeat
 
 
 def only_dataset(evidence: Evidence) -> Dataset | None:
@@ -59,6 +71,32 @@ def repeats_of(folds: Sequence[Tested]) -> list[Pooled]:
     return [repeat for repeat in map(Pooled.of, by_repeat(folds).values()) if len(repeat.rows)]
 
 
-def trusted(found: Bounded, dataset: Dataset) -> Bounded:
+def trusted(found: Bounded, evidence: Evidence) -> Bounded:
     """Drop its interval where rows seem to share subjects that were not named as groups."""
-    return Bounded(found.estimate, np.nan, np.nan) if dataset.subject_ids else found
+    doubted = any(dataset.subject_ids for dataset in evidence.described.values())
+    return Bounded(found.estimate, np.nan, np.nan) if doubted else found
+
+
+def with_ends(*names: str) -> str:
+    """Name each one's column, and those of its interval."""
+    return " ".join(f"{name} {name}_low {name}_high" for name in names)
+
+
+def forecasts(evidence: Evidence) -> dict[str, Forecasts]:
+    """A learner is absent if it gives no risks or values, and so are all where the task has none."""
+    if (dataset := only_dataset(evidence)) is None:
+        return {}
+    task, found = dataset.task, {}
+    for learner, folds in tested_learners(evidence, dataset):
+        pooled = [
+            Forecast(observed, predicted)
+            for own in [Pooled.of(folds), *repeats_of(folds)]
+            if (observed := task.observed(own.truth, own.weights, own.groups)) is not None
+            and (predicted := task.expected(own.prediction)) is not None
+        ]
+        if repeats := pooled[1:]:
+            fitted = where(evidence.scores, learner=learner)[
+                SECONDS.name
+            ].any()  # a given column takes no time
+            found[learner] = Forecasts(repeats, pooled[0], bool(fitted) and len(folds) > len(repeats))
+    return found

@@ -18,7 +18,18 @@ from .across_datasets import (
     sequential,
     tree_counts,
 )
-from .one_table import coefficients, data, decisions, designs, explanation, risks, subsamples
+from .one_table import (
+    coefficients,
+    data,
+    decisions,
+    designs,
+    explanation,
+    instability,
+    kaplan_meier,
+    likelihood_ratio,
+    risks,
+    subsamples,
+)
 
 FIRST_SCREEN = "Overview"
 FIRST_CAUTIONS = 3  # the rest stand just below, so that the first screen stays short
@@ -51,6 +62,7 @@ SECTIONS = [
         "Registration", "deviations", registration.section, "What was fixed in advance", _with("deviations")
     ),
     ReportSection("Differences", "comparisons", differences.section, opens=_always),
+    ReportSection("Likelihood-ratio test", "likelihood_ratio", likelihood_ratio.section, opens=_always),
     ReportSection(
         "Leaderboard", "leaderboard", leaderboard.section, "Ratings and possible ranks", leaderboard.leads
     ),
@@ -60,6 +72,8 @@ SECTIONS = [
     ReportSection("Decisions at the threshold", "decisions", decisions.at_threshold, opens=_always),
     ReportSection("Within subgroups", "by_subgroup", decisions.by_subgroup, opens=_always),
     ReportSection("Quality of the predictions", "roc", risks.section, opens=_always),
+    ReportSection("Events over time", "kaplan_meier", kaplan_meier.section, opens=_always),
+    ReportSection("Instability", "instability", instability.section, opens=_always),
     ReportSection(
         "Planned looks", "looks", sequential.section, "Where a study could stop", sequential.was_planned
     ),

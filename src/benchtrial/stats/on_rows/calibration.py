@@ -54,7 +54,7 @@ def line_of(observed: Observed, predicted: np.ndarray) -> tuple[RepeatEstimate, 
 
     if not _varies(observed):
         return UNDEFINED, UNDEFINED
-    offset, counted, freedom = scaled(observed, predicted), _counted(observed), wald.freedom(observed.groups)
+    offset, counted, freedom = scaled(observed, predicted), observed.counted, wald.freedom(observed.groups)
     if observed.is_risk:
         shift = brentq(lambda by: counted @ (unscaled(observed, offset + by) - observed.values), -80, 80)
     else:
@@ -77,7 +77,7 @@ def smooth_curve(observed: Observed, predicted: np.ndarray) -> Curve | None:
     """It is a restricted cubic spline with four knots, or with fewer where the rows cannot bear them."""
     if not _varies(observed):
         return None
-    places, known = scaled(observed, predicted), observed.values[_counted(observed) > 0]
+    places, known = scaled(observed, predicted), observed.values[observed.counted > 0]
     rows = min(known.sum(), len(known) - known.sum()) if observed.is_risk else len(known)
     for quantiles in _KNOTS:
         knots = np.unique(np.quantile(places, quantiles))
@@ -109,12 +109,8 @@ def observed_over_expected(observed: Observed, predicted: np.ndarray) -> RepeatE
     return spread._replace(estimate=actual / expected)
 
 
-def _counted(observed: Observed) -> np.ndarray:
-    return observed.sizes if observed.counted is None else observed.counted
-
-
 def _varies(observed: Observed) -> bool:
-    return bool(np.isfinite(observed.mean()) and np.ptp(observed.values[_counted(observed) > 0]) > 0)
+    return bool(np.isfinite(observed.mean()) and np.ptp(observed.values[observed.counted > 0]) > 0)
 
 
 def _steepness(observed: Observed, fitted: np.ndarray) -> np.ndarray:
@@ -131,7 +127,7 @@ def _spline(places: np.ndarray, knots: np.ndarray) -> np.ndarray:
 
 
 def _fit(observed: Observed, places: np.ndarray, knots: np.ndarray) -> Curve | None:
-    counted, values, centre = _counted(observed), observed.values, float(places.mean())
+    counted, values, centre = observed.counted, observed.values, float(places.mean())
     known, design = counted > 0, _spline(places - centre, knots - centre)
     if np.ptp(places[known]) <= 1e-9 * (1 if observed.is_risk else abs(centre)):
         return None
@@ -151,10 +147,10 @@ def _fit(observed: Observed, places: np.ndarray, knots: np.ndarray) -> Curve | N
 
 def _covariance(observed: Observed, design: np.ndarray, heights: np.ndarray) -> np.ndarray:
     """Plain events have the model's own. All else has the sandwich."""
-    fitted, counted = unscaled(observed, heights), _counted(observed)
+    fitted, counted = unscaled(observed, heights), observed.counted
     weighted = design * (counted * _steepness(observed, fitted))[:, None]
     inverse = wald.variances(information := design.T @ weighted, None, None)
-    if observed.is_risk and observed.counted is None and observed.groups is None:
+    if observed.is_risk and not observed.is_weighted and observed.groups is None:
         return inverse
     residuals = observed.values - fitted
     if not observed.is_risk and observed.groups is None:

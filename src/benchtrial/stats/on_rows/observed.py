@@ -37,9 +37,13 @@ class Observed:
         return np.ones(len(self)) if self.weights is None else self.weights
 
     @property
-    def counted(self) -> np.ndarray | None:
+    def counted(self) -> np.ndarray:
         """They are the weights of `values`, by which known outcomes also stand in for unknown ones."""
-        return self.weights
+        return self.sizes
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weights is not None
 
     def completed(self, terms: np.ndarray) -> np.ndarray:
         """Turn a function of `values` into one that every row has, with the mean and variance of its estimate."""
@@ -83,6 +87,10 @@ class Censored(Events):
     @property
     def counted(self) -> np.ndarray:
         return self.sizes * self._by_horizon[1]
+
+    @property
+    def is_weighted(self) -> bool:
+        return True
 
     @property
     def _is_followed(self) -> bool:

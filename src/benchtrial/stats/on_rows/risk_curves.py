@@ -29,26 +29,6 @@ def net_benefit(
     return (true - false * thresholds / (1 - thresholds)) / weights.sum()
 
 
-def calibration_bins(
-    events: np.ndarray, risks: np.ndarray, bins: int, weights: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Give the mean risk and the share of events, in bins of about equal size.
-
-    A risk that would fill a bin has one to itself, and so has each of a few distinct risks.
-    """
-    distinct, position, counts = np.unique(risks, return_inverse=True, return_counts=True)
-    if len(distinct) <= bins:
-        bin_of = position
-    else:
-        edges = np.quantile(risks, np.arange(1, bins) / bins)
-        tied = distinct[counts * bins >= len(risks)]
-        bin_of = np.unique(np.r_[edges, tied, np.nextafter(tied, -np.inf)]).searchsorted(risks)
-    weights = _or_ones(weights, events)
-    sizes = np.bincount(bin_of, weights)
-    predicted, observed = (np.bincount(bin_of, weights * values) for values in (risks, events))
-    return predicted[sizes > 0] / sizes[sizes > 0], observed[sizes > 0] / sizes[sizes > 0]
-
-
 def bins_of(risks: np.ndarray, bins: int) -> np.ndarray:
     """Number each row's bin, in bins of about equal size.
 

@@ -46,14 +46,20 @@ def add_equations(study: Study) -> None:
 def check_questions(study: Study) -> None:
     for dataset in study.datasets.values():
         _check_features(study, dataset)
-        for name, asked in {"by": dataset.by, "threshold": study.analysis.threshold}.items():
+        threshold, instability = study.analysis.threshold, study.analysis.instability
+        for name, asked in {"by": dataset.by, "threshold": threshold, "instability": instability}.items():
             if asked and (len(study.datasets) > 1 or study.question != "study"):
                 raise BenchtrialError(f"{option(name)} is for a comparison on one table. Leave it out here.")
-        if study.analysis.threshold and dataset.task.positive is None:
-            raise BenchtrialError(
-                f"{option('threshold')} cuts the risk of one of two classes, "
-                f"but {dataset.target!r} {dataset.task.described}."
-            )
+        if not (threshold or instability):
+            continue
+        observed, but = (
+            dataset.task.observed(dataset.rows().target),
+            f"but {dataset.target!r} {dataset.task.described}",
+        )
+        if threshold and (observed is None or not observed.is_risk):
+            raise BenchtrialError(f"{option('threshold')} cuts the risk of one event, {but}.")
+        if observed is None:
+            raise BenchtrialError(f"{option('instability')} follows one risk or value for each row, {but}.")
 
 
 def _check_features(study: Study, dataset: Dataset) -> None:

@@ -23,6 +23,8 @@ from ..coefficients import coefficients_table
 from ..evidence import given_evidence, read_evidence
 from ..history.earlier_runs import all_corrections, stopping_look, versions_tried
 from ..history.registration import changed_files, deviations, registration_of
+from ..instability import bands_table, instability_table
+from ..likelihood_ratio import likelihood_ratio_table
 from ..questions import QUESTIONS
 from ..study import Study
 from .description import facts_of, input_notices, method_notices, reading_table
@@ -47,6 +49,7 @@ def evidence_of(store: Store, run: Run, study: Study, keep_scores: bool = False)
         raise IncompleteError(
             "No dataset of this study is finished yet. Run the same command again to resume."
         )
+    evidence.min_subjects = study.min_subjects
     evidence.unfinished |= bool(study.look_sizes and not (looks or void))
     return evidence
 
@@ -66,6 +69,9 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Findings:
         sources["deviations"] = table("key registered actual", (departure.row() for departure in departures))
         sources["registered"] = table(_REGISTERED, [])
         sources["coefficients"] = partial(coefficients_table, study.equations, only_dataset(evidence))
+        sources["likelihood_ratio"] = partial(likelihood_ratio_table, study.likelihood_ratios)
+        sources["instability"] = partial(instability_table, study.instability)
+        sources["instability_bands"] = partial(bands_table, study.instability)
         notices = list(_of_history(store, study, registration, late, tried))
         if registration and departures:
             if not edited:  # or the registered fits are no longer among the store's

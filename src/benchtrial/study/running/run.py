@@ -41,6 +41,7 @@ from ..sources import input_paths
 from ..study import Study
 from .batches import add_splits_of_done, batches_for, compile_forests, jobs_left
 from .placing import refuse_another
+from .refits import add_instability, add_likelihood_ratios
 
 _PROTOCOL = "protocol.toml"
 _LIBRARIES = ("benchtrial", "numpy", "scipy", "pandas", "numba", "scikit-learn")
@@ -97,6 +98,8 @@ def run_study(
             for change in explain_refits(Study.of(earlier), study):
                 progress.say(change)
         add_equations(study)
+        add_likelihood_ratios(study)
+        add_instability(study, Study.of(earlier) if earlier and not refit else None, progress)
         count_levels(study)
         study.call = record_of_call(directory) if directory else None
         run, replaced = record(store, "run", study), 0

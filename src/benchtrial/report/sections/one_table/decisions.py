@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from operator import attrgetter
 from typing import Any
+
+import pandas as pd
 
 from ....notices.numbers import interval, number, places_of
 from ...report import Columns, Digits, Report, capital
 from ...text_table import TextTable
+from . import instability, likelihood_ratio
+from .calibration import bounded
 
 _SHARES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
 _COUNTS = ("true_positives", "false_positives", "true_negatives", "false_negatives")
@@ -17,19 +20,45 @@ _COUNTS = ("true_positives", "false_positives", "true_negatives", "false_negativ
 def at_threshold(report: Report) -> Iterator[TextTable]:
     if not (rows := report.rows("decisions")):
         return
+    yield from _estimates(report)
+    caption = "The counts at the threshold. Where the splits are repeated, they are the mean of a repeat."
+    caption += " Some follow-up ends before the horizon, so they are estimates." * pd.notna(rows[0].horizon)
+    columns: Columns = [(name.replace("_", " ").capitalize(), partial(_count, name)) for name in _COUNTS]
+    yield report.table("decision_counts", caption, rows, [*_thresholds(report), "Learner", *columns], 0)
+
+
+def _estimates(report: Report) -> Iterator[TextTable]:
+    if not (rows := report.rows("decisions")):
+        return
+    first, leading = rows[0], _thresholds(report)
+    by = f" by time {first.horizon:,.10g}" if pd.notna(first.horizon) else ""
+    cut = "at or above each threshold" if leading else f"{first.threshold:g} or more"
     caption = (
-        f"Acting where the risk of {_event(report)!r} is {rows[0].threshold:g} or more, with "
-        f"{report.confidence} intervals. The predictive values, PPV and NPV, hold only where the outcome is as "
-        "common as here."
+        f"Acting where the risk of {_event(report)!r}{by} is {cut}, with {report.confidence} intervals. "
+        "The predictive values, PPV and NPV, hold only where the outcome is as common as here."
     )
     places = (
         places_of(*(attrgetter(f"{name}_low", f"{name}_high")(row) for row in rows for name in _SHARES)) or 2
     )
     columns: Columns = [(heading, partial(_share, name, places)) for name, heading in _SHARES.items()]
-    yield report.table("decisions", caption, rows, ["Learner", *columns])
-    caption = "The counts at that threshold. Where the splits are repeated, they are the mean of a repeat."
-    columns = [(name.replace("_", " ").capitalize(), partial(_count, name)) for name in _COUNTS]
-    yield report.table("decision_counts", caption, rows, ["Learner", *columns], 0)
+    yield report.table("decisions", caption, rows, [*leading, "Learner", *columns])
+    caption = (
+        "Net benefit is the events found for each row, less the false alarms at the threshold's odds. "
+        "Acting on none has 0. These intervals give no verdict, and are not adjusted for their number."
+    )
+    columns = [
+        ("Net benefit", partial(bounded, "net_benefit", False)),
+        ("Over acting on all", partial(bounded, "over_treat_all", True)),
+    ]
+    yield report.table("net_benefit", caption, rows, [*leading, "Learner", *columns])
+    if rows := report.rows("benefit_differences"):
+        columns = [*leading, "Comparison", "Difference", "Interval"]
+        yield report.table("benefit_differences", "The difference in net benefit.", rows, columns)
+
+
+def _thresholds(report: Report) -> Columns:
+    several = len({row.threshold for row in report.rows("decisions")}) > 1
+    return [("Threshold", lambda row: f"{row.threshold:g}")] if several else []
 
 
 def _event(report: Report) -> str | None:
@@ -37,7 +66,7 @@ def _event(report: Report) -> str | None:
 
 
 def _count(name: str, row: Any) -> str:
-    return f"{getattr(row, name):,.1f}".removesuffix(".0")
+    return number(getattr(row, name), places=1).removesuffix(".0")
 
 
 def _share(name: str, places: int, row: Any) -> str:
@@ -66,4 +95,9 @@ def by_subgroup(report: Report) -> Iterator[TextTable]:
 
 def asked_tables(report: Report) -> list[TextTable]:
     """An option asked for these, so the terminal shows them too."""
-    return [*islice(at_threshold(report), 1), *by_subgroup(report)]
+    return [
+        *likelihood_ratio.section(report),
+        *_estimates(report),
+        *by_subgroup(report),
+        *instability.summary(report),
+    ]

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ....errors import name_some
-from ....notices.numbers import ends, percent, within
-from ....tables import rows_of, where
+from ....notices.numbers import percent
+from ....tables import where
 from ...drawing import FAINT, INK, Figure, figure
 from ...plots.curves import Curves, Trace
 from ...report import Block, Columns, Digits, Report
+from . import calibration
 
 _MOST_CLASSES_SHOWN = 12
 
@@ -21,39 +22,28 @@ def section(report: Report) -> Iterator[Block]:
     if len(tables["roc"]):
         yield _roc(report)
     if len(tables["calibration"]):
-        yield _calibration(report, *dataset.words.calibration_axes)
+        yield calibration.curves(report, dataset.words)
     if len(tables["net_benefit"]):
         yield _net_benefit(report)
-    if lines := rows_of(tables["calibration_lines"]):
-        caption = (
-            "Calibration on the log odds. A slope below 1 means risks that are too extreme; an intercept "
-            "below 0, risks that are too high overall."
-        )
-        line: Columns = [
-            "Learner",
-            ("Slope", lambda row: within(row.slope, row.slope_low, row.slope_high, False)),
-            ("Interval", lambda row: ends(row.slope_low, row.slope_high, False)),
-            ("Intercept", lambda row: within(row.intercept, row.intercept_low, row.intercept_high)),
-            ("Interval", lambda row: ends(row.intercept_low, row.intercept_high)),
-        ]
-        yield report.table("calibration", caption, lines, line)
+    yield from calibration.tables(report, dataset.words)
     if 0 < len(dataset.words.listed_classes) <= _MOST_CLASSES_SHOWN:
         by_class = tables["confusion"].groupby(["learner", "actual"], sort=False)["share"]
         shares = [[report.called(learner), actual, *map(percent, own)] for (learner, actual), own in by_class]
         columns: Columns = ["Learner", "Actual class", *dataset.words.listed_classes]
         yield report.table("confusion", "How the rows of each class were predicted.", shares, columns, 25)
-    lacking = set(tables["confusion"]["learner"]) - set(tables["calibration"]["learner"])
+    lacking = {*tables["confusion"]["learner"], *tables["kaplan_meier"]["learner"]}
+    lacking -= set(tables["net_benefit"]["learner"])
     if lacking and dataset.words.event is not None:
         names = name_some(map(report.called, sorted(lacking)))
         yield f"Calibration needs probabilities, and there are none from {names}."
 
 
-def _series(report: Report, name: str, marked: bool = False) -> list[Trace]:
+def _series(report: Report, name: str) -> list[Trace]:
     series = []
     for position, learner in enumerate(report.learners):
         if len(own := where(report.tables[name], learner=learner)):
             x, y = own.iloc[:, 1:3].to_numpy(float).T
-            series.append(Trace(x, y, report.called(learner), position, "both" if marked else "line"))
+            series.append(Trace(x, y, report.called(learner), position))
     return series
 
 
@@ -70,30 +60,6 @@ def _roc(report: Report) -> Figure:
     return figure("roc", caption, Curves(_series(report, "roc"), across, up, 2.7, diagonal=("", "")))
 
 
-def _calibration(report: Report, across: str, up: str) -> Figure:
-    lines = [row for row in report.rows("calibration_lines") if pd.notna(row.slope_low)]
-    caption = "Calibration."
-    faults = [
-        f"{words} for {name_some(names, 3)}"
-        for words, shown in (
-            ("too extreme", lambda row: row.slope_high < 1),
-            ("too moderate", lambda row: row.slope_low > 1),
-            ("too high", lambda row: row.intercept_high < 0),
-            ("too low", lambda row: row.intercept_low > 0),
-        )
-        if (names := [report.called(row.learner) for row in filter(shown, lines)])
-    ]
-    if faults:
-        caption = f"The predicted risks are {'; '.join(faults)}."
-    elif lines:
-        caption = "No calibration slope or intercept is shown to be off."
-    caption += " Each point is a group of rows with like predictions. On the diagonal, they can be taken at face value."
-    sides = "predicted too low", "predicted too high"
-    return figure(
-        "calibration", caption, Curves(_series(report, "calibration", True), across, up, 2.7, diagonal=sides)
-    )
-
-
 def _useful_range(curve: pd.DataFrame) -> str:
     ahead = curve["net_benefit"] > curve["treat_all"].clip(lower=0) + 1e-12
     runs = [own for _, own in curve["threshold"][ahead].groupby((~ahead).cumsum())]
@@ -106,9 +72,7 @@ def _net_benefit(report: Report) -> Figure:
     caption = "No learner gives more net benefit than acting on all or on none."
     if each := [f"from {span} for {report.called(name)}" for name, span in useful.items() if span]:
         caption = f"Net benefit beats acting on all and on none at thresholds {name_some(each, 3)}."
-        caption += (
-            " That is the longest unbroken range. It has no interval, and near its ends the gain may be tiny."
-        )
+        caption += " That is the longest unbroken range. Near its ends the gain may be chance."
     caption += " A curve is for acting where the predicted risk is above the threshold."
     x, y = table.drop_duplicates("threshold")[["threshold", "treat_all"]].to_numpy(float).T
     policies = [
