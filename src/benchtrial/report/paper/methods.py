@@ -48,6 +48,13 @@ _BUILT_IN: dict[str, Phrase] = {
     "lasso": ("the lasso", Cite("tibshirani1996")),
     "boosting": ("gradient boosting", Cite("friedman2001")),
 }
+_OF_TABLES = {
+    "likelihood_ratio": "A likelihood-ratio test of the added features was a second reading, and decided nothing.",
+    "calibration_curve": "Calibration was described by a slope, an intercept and a restricted cubic spline.",
+    "kaplan_meier": "Observed risks allowed for censoring by Kaplan and Meier's method, or by Aalen and Johansen's "
+    "where events competed.",
+    "instability": "The instability of predictions was described by refitting to bootstrap samples.",
+}
 
 
 def methods(report: Report) -> list[Paragraph]:
@@ -204,6 +211,7 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
         test = "correlated t-test" if bayes[0].test == "correlated-t" else "signed-rank test"
         if bayes[0].test != "folds-and-rows":
             yield (f"A Bayesian {test}", Cite("benavoli2017"), " was a second reading, and decided nothing.")
+    yield from ((sentence,) for name, sentence in _OF_TABLES.items() if report.rows(name))
     if len(report.tables["net_benefit"]):
         yield ("Predicted risks were also described by their net benefit", Cite("vickers2006"), ".")
     if report.alone:
