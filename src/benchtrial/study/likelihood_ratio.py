@@ -10,7 +10,7 @@ import pandas as pd
 from ..learners.builtin.coefficients import MOST_COEFFICIENTS, SEPARATED, count_coefficients
 from ..learners.encoding import MOST_DESIGN_CELLS
 from ..learners.learner import Learner
-from ..learners.methods import LinearMethod
+from ..learners.methods import CoxMethod, LinearMethod
 from ..learners.one_class import has_one_class
 from ..learners.selection import narrowed
 from ..tables import table
@@ -44,7 +44,7 @@ def likelihood_ratios(
 
 
 def _extends(large: Learner, small: Learner, sample: Sample) -> bool:
-    if not isinstance(large.method, LinearMethod) or large.method != small.method:
+    if not isinstance(large.method, LinearMethod | CoxMethod) or large.method != small.method:
         return False
     more, fewer = (set(narrowed(sample, one.identity.features).features.names) for one in (large, small))
     return more > fewer and large.parameters == small.parameters and not (large.search or small.search)
@@ -72,6 +72,7 @@ def _tested(
 
 def _likelihood(learner: Learner, sample: Sample) -> tuple[float, int] | None:
     """Give its logarithm, and the number of coefficients that were estimated."""
+    from ..learners.builtin.cox_model import CoxModel
     from ..learners.builtin.linear_model import LinearModel
 
     sample = narrowed(sample, learner.identity.features)
@@ -84,8 +85,9 @@ def _likelihood(learner: Learner, sample: Sample) -> tuple[float, int] | None:
         return None
     if model.remarks not in ([], [SEPARATED]):
         return None
-    if not isinstance(model, LinearModel):
+    if isinstance(model, CoxModel):
         return model.log_likelihood, model.free_coefficients
+    assert isinstance(model, LinearModel)
     prediction, terms = model.predict(sample.features), int(model.kept.sum())
     if prediction.by_class is not None:
         found = np.log(prediction.by_class[np.arange(rows), sample.target]).sum()

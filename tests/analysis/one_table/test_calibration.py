@@ -20,7 +20,7 @@ def patients(rows=300):
 
 @pytest.fixture(scope="module")
 def given():
-    return compare(patients(), baseline_column="old", learners="column:new", threshold=[0.3, 0.5])
+    return compare(patients(), baseline_column="old", learners={"new": "column:new"}, threshold=[0.3, 0.5])
 
 
 def ends(found, name):

@@ -27,7 +27,8 @@ def cohort(rows=300, competing=1e-9):
 
 
 def risk_by(frame, time):
-    found = CumIncidenceRight(frame["t"].to_numpy(), frame["y"].to_numpy())
+    with np.errstate(all="ignore"):  # in its variance
+        found = CumIncidenceRight(frame["t"].to_numpy(), frame["y"].to_numpy())
     return np.r_[0, found.cinc[0]][found.times.searchsorted(time, "right")]
 
 

@@ -50,7 +50,7 @@ _BUILT_IN: dict[str, Phrase] = {
 }
 _OF_TABLES = {
     "likelihood_ratio": "A likelihood-ratio test of the added features was a second reading, and decided nothing.",
-    "calibration_curve": "Calibration was described by a slope, an intercept and a restricted cubic spline.",
+    "calibration_curve": "Calibration was described by a slope, an intercept and a smooth curve.",
     "kaplan_meier": "Observed risks allowed for censoring by Kaplan and Meier's method, or by Aalen and Johansen's "
     "where events competed.",
     "instability": "The instability of predictions was described by refitting to bootstrap samples.",
