@@ -38,7 +38,7 @@ ANALYSIS = Analysis()
 LEARNERS = ("stable", "unstable")
 SLOPE, POPULATION, STUDIES_PER_FIT, STUDIES_PER_STRETCH = 0.8, 200_000, 100, 25
 BETTER, LASTING = "one feature is better", "effects wander over several periods"
-UNFITTED = "centre effects, unequal sizes, nothing fitted"
+UNFITTED, RARE = "nothing fitted", "7% events"
 QUANTITIES = {BETTER: "power", LASTING: "verdicts that do not last"}
 
 
@@ -134,14 +134,15 @@ def series(random, rows, memory=0.0, drift=0.0, wander=0.0, numeric=False, extra
     return sample_of(random, values + trend[:, None], signal, numeric, times=times)
 
 
-def hospitals(random, centres, spread=0.0, unequal=False, extra=0.0):
+def hospitals(random, centres, spread=0.0, unequal=False, extra=0.0, intercept=0.0, sizes=None):
     """With `spread`, each centre has its own event rate, case mix and effect of each feature."""
-    sizes = 20 + random.lognormal(3.6, 1, centres).astype(int) if unequal else np.full(centres, 80)
+    if sizes is None:
+        sizes = 20 + random.lognormal(3.6, 1, centres).astype(int) if unequal else np.full(centres, 80)
     parts = np.arange(centres).repeat(sizes)
     values = random.normal(size=(len(parts), 2)) + random.normal(0, spread, (centres, 2))[parts]
     slopes = SLOPE + np.array([extra, 0]) + random.normal(0, spread, (centres, 2))
     signal = (values * slopes[parts]).sum(axis=1) + random.normal(0, 2 * spread, centres)[parts]
-    return sample_of(random, values, signal, parts=parts)
+    return sample_of(random, values, signal + intercept, parts=parts)
 
 
 def refitted(random, learner, resampling, make, measures, studies):
@@ -202,17 +203,24 @@ def settings():
     for label, centres, how in [
         ("centre effects", 5, {"spread": 0.4}),
         ("centre effects, unequal sizes", 12, {"spread": 0.4, "unequal": True}),
+        (f"centre effects, unequal sizes, {RARE}", 8, {"spread": 0.4, "unequal": True, "intercept": -3.5}),
         (BETTER, 5, {"spread": 0.2, "extra": 0.8}),
     ]:
         yield "centres", label, centres, "auc", at_centres(centres, **how)
-    make = partial(hospitals, centres=5, spread=0.4, unequal=True)
-    yield "centres", UNFITTED, 5, "auc", partial(refitted, resampling=EachCentre(5, fitted=False), make=make)
+    for label, centres, how in [
+        ("centre effects, unequal sizes", 5, {"spread": 0.4}),
+        (f"centre effects, unequal sizes, {RARE}", 8, {"spread": 0.4, "intercept": -3.5}),
+        ("centre effects, two large and six small", 8, {"spread": 0.4, "sizes": [900, 700, *[30] * 6]}),
+    ]:
+        make = partial(hospitals, centres=centres, unequal=True, **how)
+        simulate = partial(refitted, resampling=EachCentre(centres, fitted=False), make=make)
+        yield "centres", f"{label}, {UNFITTED}", centres, "auc", simulate
 
 
 def measure_rates(design, label, size, measures, simulate, studies):
     """A study without a test has no verdict, and is not counted."""
     studies = studies // 4 if label == BETTER else studies
-    for learner in ["given"] if label == UNFITTED else LEARNERS:
+    for learner in ["given"] if label.endswith(UNFITTED) else LEARNERS:
         outcomes = defaultdict(list)
         wanted = [MEASURES[name] for name in measures.split()]
         for measure, estimate, truth in simulate(

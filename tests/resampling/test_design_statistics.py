@@ -8,6 +8,7 @@ from benchtrial.stats.on_rows.delong import Placements
 from benchtrial.stats.on_rows.random_effects import random_effects
 from benchtrial.stats.on_rows.row_bootstrap import Jackknife, each_left_out, resampled, spread_test, units_of
 from benchtrial.stats.on_rows.serial import origins_of, rolling_splits, serial_t_test
+from benchtrial.stats.on_rows.weighted_mean import weighted_mean_test
 from benchtrial.tasks import Prediction
 
 
@@ -60,8 +61,9 @@ def test_random_effects_are_metafors(scale, pooled, spread, another):
 
 
 def test_shared_training_rows_add_nadeau_and_bengios_term_and_the_chance_of_the_mean():
-    found = random_effects(EFFECTS, np.full(7, 0.001), 1 / 6)
-    assert found.error**2 == pytest.approx(EFFECTS.var(ddof=1) * (1 / 7 + 1 / 6) + 0.001 / 7)
+    found = weighted_mean_test(EFFECTS, np.ones(7), 0.05, 1 / 6, 0.001 / 7)
+    error = (found.high - found.difference) / stats.t.ppf(0.975, 6)
+    assert error**2 == pytest.approx(EFFECTS.var(ddof=1) * (1 / 7 + 1 / 6) + 0.001 / 7)
 
 
 def test_up_to_five_periods_the_serial_test_is_the_t_test():

@@ -7,6 +7,8 @@ from scipy.special import chdtrc, stdtrit
 
 from ..paired import Estimate, has_variance, t_estimate
 
+FEWEST_FOR_A_SPREAD = 3
+
 
 @dataclass(frozen=True)
 class RandomEffects:
@@ -20,27 +22,25 @@ class RandomEffects:
     def test(self, alpha: float) -> Estimate:
         return t_estimate("hartung-knapp", self.mean, self.error, len(self.weights) - 1, alpha)
 
-    def range_for_another(self, alpha: float) -> tuple[float, float]:
-        """Higgins, Thompson and Spiegelhalter's formula says where the true value of one more is likely to lie."""
-        reach = float(-stdtrit(len(self.weights) - 2, alpha / 2) * np.hypot(self.tau, self.error))
-        return self.mean - reach, self.mean + reach
+    def range_for_another(self, alpha: float, around: Estimate | None = None) -> tuple[float, float]:
+        """Higgins, Thompson and Spiegelhalter's formula says where the true value of one more is likely to lie.
+
+        `around` is another estimate of the mean, whose uncertainty then takes the place of its own.
+        """
+        critical = float(-stdtrit(len(self.weights) - 2, alpha / 2))
+        mean = around.difference if around else self.mean
+        reach = float(np.hypot(critical * self.tau, around.high - mean if around else critical * self.error))
+        return mean - reach, mean + reach
 
 
-def random_effects(values: np.ndarray, variances: np.ndarray, test_to_train: float = 0.0) -> RandomEffects:
-    """It uses restricted maximum likelihood, and Hartung and Knapp's standard error. The variances are positive.
-
-    Where the estimates come from fits that share training rows, Nadeau and Bengio's factor widens it. The variance
-    that chance gives the mean is then added once more: an unstable learner carries one centre's chance, through
-    its training rows, into all the others' scores, where their spread cannot show it.
-    """
+def random_effects(values: np.ndarray, variances: np.ndarray) -> RandomEffects:
+    """It uses restricted maximum likelihood, and Hartung and Knapp's standard error. The variances are positive."""
     count = len(values)
     between = _variance_between(values, variances)
     weights = 1 / (variances + between)
     weights /= weights.sum()
     mean = weights @ values
     variance = weights @ (values - mean) ** 2 / (count - 1) if has_variance(values) else 0.0
-    if test_to_train:
-        variance = variance * (1 + count * test_to_train) + weights**2 @ variances
     precisions = 1 / variances
     q = precisions @ (values - np.average(values, weights=precisions)) ** 2
     typical = (count - 1) * precisions.sum() / (precisions.sum() ** 2 - precisions @ precisions)

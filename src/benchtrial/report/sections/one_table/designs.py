@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
 
 from ....errors import count_of
-from ....facts import TargetWords
 from ....notices.numbers import ends, number, p_value, percent, places_for, rounded
-from ....tables import rows_of
-from ....verdict import Pair
 from ...drawing import Figure, figure, label
 from ...plots.curves import Curves, Trace
 from ...plots.rows import Estimates, RowChart
-from ...report import Block, Columns, Report, capital
+from ...report import Block, Columns, Digits, Report, capital
 from ..differences import sides
+from .part_calibration import calibration_by_part
 
 _MOST_PAIRS_DRAWN = 3
 _MOST_OPEN = 15
@@ -61,56 +60,105 @@ def _summary(side: str, row: Any) -> str:
 
 
 def centres(report: Report) -> Iterator[Block]:
-    if not (report.dataset and report.rows("centres")):
+    if not (report.dataset and (rows := report.rows("centres"))):
         return
     figures = []
-    for position, pair in enumerate(report.pairs[:_MOST_PAIRS_DRAWN]):
-        spread = next(iter(report.rows("heterogeneity", **pair._asdict())), None)
+    for position, own in enumerate(_by_comparison(rows)[:_MOST_PAIRS_DRAWN]):
+        first = own[0]
+        spread = next((row for row in report.rows("heterogeneity") if _who(row) == _who(first)), None)
         if spread:
+            paired = bool(report.pairs)
             yield (
-                f"At a new centre, {report.minus(pair)} is likely to lie from "
-                f"{ends(spread.new_centre_low, spread.new_centre_high)} ({report.confidence} prediction "
-                f"interval). The true differences vary between centres with an sd of {rounded(spread.tau, 2)}, which "
-                f"is {percent(spread.i_squared)} of the variance seen (I²); for Cochran's Q, p is "
-                f"{p_value(spread.p_value)}."
+                f"At a new centre, {_subject(report, first)} is likely to lie from "
+                f"{ends(spread.new_centre_low, spread.new_centre_high, paired)} ({report.confidence} prediction "
+                f"interval). The true {'differences' if paired else 'scores'} vary between centres with an sd of "
+                f"{rounded(spread.tau, 2)}, which is {percent(spread.i_squared)} of the variance seen (I²); for "
+                f"Cochran's Q, p is {p_value(spread.p_value)}."
             )
-        if len(own := report.where("centres", **pair._asdict()).dropna(subset="difference")):
-            figures.append(_forest(report, f"centres_{position + 1}", pair, own, spread))
+        if known := [row for row in own if pd.notna(row.weight)]:
+            figures.append(_forest(report, f"centres_{position + 1}", known, spread))
     yield from figures
-    weight = "Weight", lambda row: percent(row.weight) if pd.notna(row.weight) else ""
-    columns: Columns = ["Centre", *_of_a_part(report.dataset.words), "Interval", weight]
-    caption = f"Each centre's result in {report.primary.label}."
-    yield report.table("centres", caption, report.rows("centres"), columns, _MOST_OPEN)
+    digits = Digits(rows)
+    columns: Columns = [
+        *("Centre", *_of_a_part(report)),
+        ("Interval", digits.interval(signed=bool(report.pairs))),
+        ("Weight", lambda row: percent(row.weight)),
+    ]
+    caption = f"Each centre's result in {report.primary.label}. Its weight follows from its rows and events."
+    yield report.table("centres", caption, rows, columns, _MOST_OPEN)
+    yield from calibration_by_part(report, "centre")
 
 
-def _of_a_part(words: TargetWords) -> Columns:
-    shown = rounded if words.event is None else percent
-    target: Columns = [(words.mean_heading, lambda row: shown(row.target_mean))] if words.mean_heading else []
-    return ["Rows", *target, "Comparison", "Score", "Baseline's score", "Difference"]
+def _who(row: Any) -> tuple[str, ...]:
+    return (row.learner, row.baseline) if pd.notna(row.baseline) else (row.learner,)
 
 
-def _ahead(report: Report, pair: Pair, own: pd.DataFrame, part: str) -> str:
-    wins = (report.primary.sign * own["difference"] > 0).sum()
+def _by_comparison(rows: list[Any]) -> list[list[Any]]:
+    return [list(own) for _, own in groupby(rows, _who)]
+
+
+def _subject(report: Report, row: Any) -> str:
     return (
-        f"In {wins} of {count_of(own['difference'].count(), part)}, {report.called(pair.learner)} is ahead of "
-        f"{report.called(pair.baseline)}."
+        report.minus(row) if report.pairs else f"the {report.primary.label} of {report.called(row.learner)}"
     )
 
 
-def _forest(report: Report, name: str, pair: Pair, own: pd.DataFrame, spread: Any) -> Figure:
-    names = [f"{label(row.centre, 22)} ({row.rows:,} rows)" for row in rows_of(own)]
-    values = own[["difference", "low", "high"]].to_numpy(float).tolist()
-    caption = _ahead(report, pair, own, "centre")
+def _of_a_part(report: Report) -> Columns:
+    assert report.dataset
+    words = report.dataset.words
+    shown = rounded if words.event is None else percent
+    heading = "Share" if words.mean_heading == "Events" else words.mean_heading
+    return [
+        "Rows",
+        ("Events", lambda row: f"{row.events:,.0f}" if pd.notna(row.events) else ""),
+        (heading, lambda row: shown(row.target_mean)),
+        *(
+            ["Comparison", "Score", "Baseline's score", "Difference"]
+            if report.pairs
+            else ["Learner", "Score"]
+        ),
+    ]
+
+
+def _summed_up(report: Report, rows: list[Any], part: str) -> str:
+    first = rows[0]
+    if not report.pairs:
+        scores = pd.Series([row.score for row in rows], dtype=float)
+        return (
+            f"Over {count_of(scores.count(), part)}, {_subject(report, first)} runs from "
+            f"{ends(scores.min(), scores.max(), False)}."
+        )
+    gaps = pd.Series([row.difference for row in rows], dtype=float)
+    return (
+        f"In {(report.primary.sign * gaps > 0).sum()} of {count_of(gaps.count(), part)}, "
+        f"{report.called(first.learner)} is ahead of {report.called(first.baseline)}."
+    )
+
+
+def _forest(report: Report, name: str, rows: list[Any], spread: Any) -> Figure:
+    first, paired, measure = rows[0], bool(report.pairs), report.primary
+    names = [f"{label(row.centre, 22)} ({row.rows:,} rows)" for row in rows]
+    values = [[row.difference if paired else row.score, row.low, row.high] for row in rows]
+    caption = _summed_up(report, rows, "centre")
     caption += f" A line is the {report.confidence} interval from the centre's own rows."
-    caption += " A dot alone has too few rows for one." if own["low"].isna().any() else ""
+    caption += " A dot alone has too few rows for one." if any(pd.isna(row.low) for row in rows) else ""
     if spread:
-        (average,) = report.rows("per_dataset", measure=report.primary.name, **pair._asdict())
+        keys = dict(zip(("learner", "baseline"), _who(first), strict=False))
+        (average,) = report.rows("per_dataset" if paired else "performance", measure=measure.name, **keys)
+        middle = spread.difference if paired else spread.score
         names += ["Average", "A new centre"]
-        values += [[average.difference, average.low, average.high]]
-        values += [[average.difference, spread.new_centre_low, spread.new_centre_high]]
-        caption += " The diamond is the average, which the verdict is about."
-    across, summaries = f"{capital(report.primary.label)}: {report.minus(pair)}", 2 * bool(spread)
-    panel = RowChart(names, across, [Estimates(values)], zero=True, sides=sides(report), summaries=summaries)
+        values += [
+            [middle, average.low, average.high],
+            [middle, spread.new_centre_low, spread.new_centre_high],
+        ]
+        caption += " The diamond is the weighted average" + (
+            ", which the verdict is about." if paired else "."
+        )
+    across = f"{capital(measure.label)}: {report.minus(first) if paired else report.called(first.learner)}"
+    ends_named = sides(report) if paired else None
+    panel = RowChart(
+        names, across, [Estimates(values)], zero=paired, sides=ends_named, summaries=2 * bool(spread)
+    )
     return figure(name, caption, panel)
 
 
@@ -118,16 +166,14 @@ def periods(report: Report) -> Iterator[Block]:
     if not (report.dataset and (rows := report.rows("periods"))):
         return
     if len(report.validation.period_starts) > 1:
-        pair = rows[0]
-        caption = (
-            f"{_ahead(report, pair, report.where('periods', learner=pair.learner, baseline=pair.baseline), 'period')} "
-            "If the gap is widening or closing, its average is a poor guide to the next period."
-        )
+        trend = "the gap is widening or closing" if report.pairs else "it is rising or falling"
+        caption = _summed_up(report, _by_comparison(rows)[0], "period")
+        caption += f" If {trend}, its average is a poor guide to the next period."
         yield figure("periods", caption, _over_time(report))
     trained = "Trained on", lambda row: f"{row.training_rows:,}"
-    columns: Columns = ["Period", trained, *_of_a_part(report.dataset.words)]
     caption = f"Each period's result in {report.primary.label}."
-    yield report.table("periods", caption, rows, columns, _MOST_OPEN)
+    yield report.table("periods", caption, rows, ["Period", trained, *_of_a_part(report)], _MOST_OPEN)
+    yield from calibration_by_part(report, "period")
 
 
 def _over_time(report: Report) -> Curves:
