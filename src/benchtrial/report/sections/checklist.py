@@ -7,6 +7,7 @@ from ...notices.numbers import rounded
 from ..report import Block, Report
 from ..terms import POLICIES
 from ..text_table import TextTable
+from .one_table import tripod
 
 YES, NO, PARTLY, UNKNOWN = "yes", "no", "partly", "unknown"
 
@@ -21,7 +22,10 @@ def section(report: Report) -> Iterator[Block]:
         "Independent rows" if report.alone else "Independent datasets": _independent,
     }
     rows = [[item, *check(report)] for item, check in checks.items()]
-    yield TextTable("checklist", "What a reviewer would ask.", ["Item", "Met", "Detail"], rows)
+    if report.dataset:
+        yield tripod.checklist(report)
+    name = "conduct" if report.dataset else "checklist"
+    yield TextTable(name, "What a reviewer would ask.", ["Item", "Met", "Detail"], rows)
 
 
 def _registered(report: Report) -> tuple[str, str]:
