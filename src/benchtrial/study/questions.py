@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ..analysis import cautions
+from ..analysis.backwards import backwards
 from ..analysis.evidence import Evidence
 from ..analysis.one_table.decisions import threshold_doubts
 from ..analysis.registry import ANALYSES
@@ -37,6 +38,7 @@ _DOUBTS = (
     verdict_cautions.failures,
     cautions.ids,
     cautions.too_good,
+    backwards,
     cautions.rare_outcome,
     cautions.one_left,
     threshold_doubts,

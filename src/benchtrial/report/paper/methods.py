@@ -34,6 +34,7 @@ TESTS: dict[str, Phrase] = {
     "mcnemar": ("McNemar's test", Cite("mcnemar1947"), ", with Tango's interval", Cite("tango1998")),
     "mcnemar-exact": ("McNemar's exact test, with Fay and Lumbard's interval", Cite("fay2021")),
     "delong": ("DeLong's paired test", Cite("delong1988")),
+    "influence": ("a paired test of each row's influence on the score, which allows for censoring",),
     "bootstrap": ("paired resampling of the test rows, or of their whole groups", Cite("efron1993")),
     "serial-t": ("a t-test over the periods that allows for serial dependence and for shared training rows",),
     "hartung-knapp": (
