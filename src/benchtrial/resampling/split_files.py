@@ -19,6 +19,7 @@ from .splits import SplitId, Splits
 
 TRAIN, TEST, UNUSED = "train", "test", "unused"
 _COLUMNS = ["repeat", "fold", "row", "set"]
+_OF_MLR3 = ["iteration", "row_id", "set"]
 
 
 def file_stem(dataset: str) -> str:
@@ -51,7 +52,8 @@ def read_split_file(folder: Path, dataset: Dataset) -> Splits:
             f"{folder} has no splits for {dataset.name}. Put them in {stem}.csv.gz or {stem}.csv."
         )
     grid = read_grid(path, DEFAULTS)
-    names = {key: find_column(grid.names, key, grid.origin) for key in _COLUMNS}
+    keys = _OF_MLR3 if set(_OF_MLR3) <= set(grid.names) else _COLUMNS
+    names = {key: find_column(grid.names, key, grid.origin) for key in keys}
     lines = {}
     for key, name in names.items():
         texts, codes = distinct_texts(grid.column(name))
@@ -61,7 +63,19 @@ def read_split_file(folder: Path, dataset: Dataset) -> Splits:
             expected = "train, test or unused" if key == "set" else "a whole number from 1"
             raise grid.fault(name, row, f"{shown(texts[codes[row]])} is not {expected}. Correct it.")
         lines[key] = np.array(values)[codes]
-    return splits_of(pd.DataFrame(lines), dataset, str(path))
+    frame = pd.DataFrame(lines)
+    return splits_of(frame if keys is _COLUMNS else _in_repeats(frame), dataset, str(path))
+
+
+def _in_repeats(lines: pd.DataFrame) -> pd.DataFrame:
+    """mlr3 numbers its splits through the repeats. A new one starts where a row is tested again."""
+    places, repeat, fold, tested = {}, 1, 0, set[int]()
+    for iteration, own in lines.groupby("iteration"):
+        rows = set(own["row_id"][own["set"] == TEST])
+        repeat, fold, tested = (repeat + 1, 1, rows) if rows & tested else (repeat, fold + 1, rows | tested)
+        places[iteration] = repeat, fold
+    numbers = pd.DataFrame(places, index=["repeat", "fold"]).T
+    return lines.join(numbers, on="iteration").rename(columns={"row_id": "row"})
 
 
 def _set(text: str) -> str | None:

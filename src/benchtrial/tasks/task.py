@@ -181,7 +181,3 @@ class Task(ABC):
 
     @abstractmethod
     def words(self, target: str, class_counts: Sequence[int]) -> TargetWords: ...
-
-
-def calibration_bin_count(every: PredictedRows, repeats: int) -> int:
-    return int(np.clip(len(every.truth) / repeats // 20, 3, 10))
