@@ -86,7 +86,7 @@ def test_competing_events_give_the_cumulative_incidence(method):
 def test_a_fitter_is_tuned_and_a_slip_in_its_parameters_is_refused():
     for method in (ExponentialFitter, ExponentialFitter()):
         assert model_of(method, tune={"slope": [-0.7, 0.7]}).chosen == {"slope": 0.7}
-        with pytest.raises(benchtrial.BenchtrialError, match="no parameter 'slop'.*'?slope"):
+        with pytest.raises(benchtrial.BenchtrialError, match=r"no parameter 'slop'.*slope"):
             model_of(method, params={"slop": 1})
 
 

@@ -32,5 +32,6 @@ def _tested_events(evidence: Evidence, name: str) -> float:
         return np.nan
     if any(one.code == "reversed_risks" for one in dataset.notices):
         return np.nan
-    folds = next(filter(None, (evidence.tested(name, learner) for learner in evidence.learners)), [])
-    return min(sum(int((fold.truth[:, 1] == 1).sum()) for fold in folds), dataset.task.counts[1]) or np.nan
+    ratio, splits = evidence.test_to_train.get(name), len(evidence.resamplings[name].ids())
+    tested = min(splits * ratio / (1 + ratio), 1) if ratio else 1
+    return tested * dataset.task.counts[1] or np.nan
