@@ -1,5 +1,7 @@
 """Imputation and category coding, learned from training rows alone."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..tasks.sample import Features
@@ -76,6 +78,26 @@ class Encoding:
     def widths(self, drop_first: bool) -> np.ndarray:
         """It counts how many columns each feature takes in `indicators`."""
         return np.where(self.n_levels > 0, self.n_levels - drop_first, 1)
+
+    def blocks(self) -> list[slice]:
+        """It gives each feature's columns in `indicators`, where no level is dropped."""
+        return [slice(*ends) for ends in pairwise([0, *self.widths(drop_first=False).cumsum().tolist()])]
+
+    def with_references(self, slopes: np.ndarray) -> np.ndarray:
+        """It puts in a 0 for each first level, which a design had dropped."""
+        widths = self.widths(drop_first=True)
+        return np.insert(slopes, (widths.cumsum() - widths)[list(self.seen)], 0, axis=0)
+
+    def levels(self, features: Features) -> dict[str, tuple[str, ...] | None]:
+        """It names each feature's training levels."""
+        return {
+            name: levels and tuple(levels[code] for code in self.seen[j])
+            for j, (name, levels) in enumerate(zip(features.names, features.levels, strict=True))
+        }
+
+    def fills(self, features: Features) -> dict[str, float | str]:
+        own = zip(features.names, features.levels, self._fill.tolist(), strict=True)
+        return {name: levels[int(fill)] if levels else fill for name, levels, fill in own}
 
     def indicators(self, values: np.ndarray, drop_first: bool, impute: bool = True) -> np.ndarray:
         """It gives a 0/1 column per training level.

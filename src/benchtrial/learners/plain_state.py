@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from ..errors import BenchtrialError
 from ..tasks import TASKS
 from ..user_objects import UserObject
+from .model_file.parts import Part
 
 FORMAT = 1
 KIND, _FORMAT_KEY = "benchtrial kind", "benchtrial format"
@@ -26,6 +27,13 @@ _HOMES = {
     "survival forest model": "learners.builtin.survival_forest_model:SurvivalForestModel",
     "survival trees": "forest.survival:SurvivalTrees",
     "fates": "forest.layout:Fates",
+    "spline model": "learners.builtin.spline_model:SplineModel",
+    "spline terms": "learners.builtin.spline_model:SplineTerms",
+    "chained model": "learners.chained:ChainedModel",
+    "chain": "learners.chained:Chain",
+    "imputation": "learners.model_file.parts:Imputation",
+    "saved model": "learners.saved.model:SavedModel",
+    "model file": "learners.model_file.parts:ModelFile",
     "one-class model": "learners.one_class:OneClassModel",
     "adapted model": "learners.adapter.adapted_model:AdaptedModel",
     "input encoder": "learners.adapter.input_encoding:InputEncoder",
@@ -62,6 +70,8 @@ def _plain(thing: UserObject) -> UserObject:
     if own in (list, tuple):
         return own(map(_plain, thing))
     if kind := thing.name if own in TASKS.values() else _KINDS.get(f"{own.__module__}:{own.__name__}"):
+        if isinstance(thing, Part):
+            return {KIND: kind, "json": thing.model_dump_json(exclude_defaults=True)}
         return {KIND: kind} | _plain(thing._asdict() if hasattr(thing, "_asdict") else vars(thing))
     ours = isinstance(thing, Exception) and own.__module__.startswith("benchtrial.")
     return ValueError(*thing.args) if ours else thing
@@ -76,6 +86,8 @@ def _rebuilt(state: UserObject) -> UserObject:
     if KIND not in state:
         return attributes
     own = TASKS.get(state[KIND]) or resolve_name(f"benchtrial.{_HOMES[state[KIND]]}")
+    if issubclass(own, Part):
+        return own.model_validate_json(state["json"])
     if issubclass(own, tuple):
         return own(**attributes)
     vars(thing := object.__new__(own)).update(attributes)

@@ -131,6 +131,16 @@ def write_lone_page(path: Path, page: str) -> None:
     _replace(path, [page, _seal(_bytes(page))])
 
 
+def write_new_file(path: Path, text: str) -> None:
+    """It replaces nothing. A file that already holds this very text is left as it is."""
+    if not path.parent.is_dir():
+        raise BenchtrialError(f"There is no folder {path.parent}, so {path.name} was not written.")
+    if not os.path.lexists(path):
+        _replace(path, [text])
+    elif _digest_of(path) != hashlib.sha256(_bytes(text)).hexdigest():
+        raise BenchtrialError(f"{path} exists, and was left as it is. Choose another name, or delete it.")
+
+
 def _seal(content: bytes) -> bytes:
     return _SEAL.format(hashlib.sha256(content).hexdigest()).encode()
 

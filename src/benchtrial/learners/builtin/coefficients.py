@@ -32,6 +32,7 @@ class Coefficient:
     high: float | None = None
     p_value: float | None = None
     separated: bool = False  # whether the likelihood rises without end as it grows
+    of_spline: bool = False  # it then means nothing alone
 
 
 def count_coefficients(sample: Sample) -> int:

@@ -74,6 +74,10 @@ class LinearModel(Model):
         self.slopes[self.kept[1:]] = found[1:] / scale[kept[1:], None]
 
     @property
+    def encoding(self) -> Encoding:
+        return self._encoding
+
+    @property
     def estimates(self) -> np.ndarray:
         """It has a row for the intercept and for each column, and sets each later class against the first."""
         found = np.vstack([self._at_centre - self._centre @ self.slopes, self.slopes])

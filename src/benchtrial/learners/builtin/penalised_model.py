@@ -51,6 +51,23 @@ class PenalisedModel(Model):
         if np.max(self.estimator.n_iter_ if sparse or self.classifies else 0) >= _MOST_ITERATIONS:
             self.remarks = ["not converged"]
 
+    @property
+    def encoding(self) -> Encoding:
+        return self._encoding
+
+    @property
+    def estimates(self) -> np.ndarray:
+        """They are in the features' own units, and laid out as a `LinearModel`'s but with every level."""
+        slopes = np.atleast_2d(self.estimator.coef_).T / self._scaler.scale_[:, None]
+        found = np.vstack([self.estimator.intercept_ - self._scaler.mean_ @ slopes, slopes])
+        if not self.classifies:
+            found *= self._scale
+            found[0] += self._centre
+            return found
+        by_class = np.hstack([0 * found, found]) if found.shape[1] == 1 else found
+        by_class = by_class[:, np.argsort(self.commonest_first)]
+        return by_class[:, 1:] - by_class[:, :1]
+
     def predict(self, features: Features) -> Prediction:
         columns = (
             self._encoding.indicators(features.values, False) - self._scaler.mean_

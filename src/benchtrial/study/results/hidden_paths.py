@@ -23,7 +23,8 @@ class HiddenPaths:
 
     def __init__(self, known: Any) -> None:
         """`known` is plain data that holds whole paths. One with a space could not be found in a sentence."""
-        folders = {os.path.dirname(text) for text in _texts(known) if _WHOLE.fullmatch(text)}
+        texts = (text.removeprefix("model:") for text in _texts(known))
+        folders = {os.path.dirname(text) for text in texts if _WHOLE.fullmatch(text)}
         self._spaced = sorted((folder for folder in folders if " " in folder), key=len, reverse=True)
         self._by_name: dict[str, list[str]] = {}
 
