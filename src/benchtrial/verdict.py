@@ -14,8 +14,11 @@ NOT_ASSESSABLE: Final = "not assessable"
 Finding = Literal[Decision, "identical"]
 Overall = Literal[Decision, "supported", "not supported"]
 
-Sampled = Literal["datasets", "rows", "centres", "periods"]
+Sampled = Literal["datasets", "rows", "centres", "periods", "runs", "items", "runs and items"]
 """A verdict holds for more of these."""
+
+Scope = Literal["population", "fixed"]
+"""A verdict is about new datasets like these, or about the average over exactly these."""
 
 Statistic = Literal["mean", "median", "typical"]
 
@@ -55,6 +58,9 @@ class Verdict:
     note: str | None = None  # why no test was made, or why it shows less than it seems to
     identical: bool = False  # whether the two tie everywhere
 
+    items: int | None = None  # those that both learners have
+    groups: int | None = None  # the clusters of those
+
     # A verdict within a dataset has these.
     score: float = nan
     baseline_score: float = nan
@@ -63,6 +69,8 @@ class Verdict:
     wins: int = 0
     ties: int = 0
     losses: int = 0
+    p_wins: float = nan
+    wins_verdict: Decision = NOT_ASSESSABLE
     sd: float = nan
     bca_low: float = nan
     bca_high: float = nan
@@ -73,6 +81,10 @@ class Verdict:
     @property
     def pair(self) -> Pair:
         return Pair(self.learner, self.baseline)
+
+    @property
+    def scope(self) -> Scope:
+        return "population" if self.sampled == "datasets" else "fixed"
 
     @property
     def tested(self) -> bool:
@@ -87,7 +99,8 @@ class Verdict:
 
     def row(self) -> dict[str, object]:
         """A table takes this as a row, and leaves blank what it lacks."""
-        return {column: value for column, value in vars(self).items() if value is not None}
+        known = {column: value for column, value in vars(self).items() if value is not None}
+        return known | {"scope": self.scope}
 
 
 @dataclass(frozen=True)
@@ -107,6 +120,17 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """It describes the design from which the verdicts' noise comes."""
+
+    scope: Scope = "population"
+    replicates: Sampled | None = None  # runs, items or both, where the scores have them
+    runs: tuple[int, ...] = ()  # the different counts of a learner's runs on a dataset
+    trained_once: tuple[str, ...] = ()  # the learners with a single run, where others have more
+    named: bool = True  # whether the table names its datasets
+
+
+@dataclass(frozen=True)
 class Conclusion:
     """A conclusion holds all that the answer says of the verdicts. It is empty where none was sought."""
 
@@ -118,3 +142,4 @@ class Conclusion:
     leading: Verdict | None = None  # the best learner's, or that against a claim's strongest rival
     leading_unequal: Verdict | None = None  # the same among pairs that differ, to quote where none was tested
     validation: Validation = Validation()  # of the only dataset
+    coverage: Coverage = Coverage()

@@ -66,7 +66,9 @@ def undefined_folds(evidence: Evidence) -> pd.DataFrame:
 
 
 def scores(evidence: Evidence) -> pd.DataFrame:
-    return evidence.scores
+    """Runs are listed one by one, so that the table reads back as the same study."""
+    runs = evidence.replicates.run_scores
+    return runs if len(runs) and not evidence.replicates.has_items else evidence.scores
 
 
 def related(evidence: Evidence) -> pd.DataFrame:

@@ -15,9 +15,11 @@ from ..measures import Measure
 from ..protocol.analysis import Analysis, Policy
 from ..resampling.base import Resampling, Tested, pooled_scores
 from ..scores.replicates import Replicates
+from ..stats.over_datasets import guarded
 from ..stats.paired import differences
-from ..verdict import Pair
+from ..verdict import Pair, Sampled, Scope
 from .pairs import Variant, by_learner, families_of
+from .replicated import Replicated
 from .scoreboard import Scoreboard
 from .units import Link, by_unit, declared_links, units_of
 
@@ -97,6 +99,30 @@ class Evidence:
         """A study of one dataset is judged within it."""
         return len(self.datasets) == 1 and not self.not_run
 
+    @cached_property
+    def scope(self) -> Scope:
+        """The design decides it, and never a score or a failure. Looks and a named test are over datasets."""
+        analysis = self.analysis
+        if analysis.scope != "auto":
+            return analysis.scope
+        if (analysis.looks or analysis.test != guarded.NAME) and not self.alone:
+            return "population"
+        planned = units_of(
+            [*self.datasets, *self.not_run], [] if analysis.independent_datasets else self.links
+        )
+        return "population" if len(set(planned)) >= guarded.FEWEST else "fixed"
+
+    @cached_property
+    def replicated(self) -> dict[str, Replicated]:
+        """It has every dataset where the scores have runs or items, and otherwise none."""
+        runs, items = self.replicates.has_runs, self.replicates.has_items
+        sampled: Sampled = "runs and items" if runs and items else "runs" if runs else "items"
+        return {name: Replicated(self.replicates, name, sampled) for name in self.datasets if runs or items}
+
+    def within(self, dataset: str) -> Replicated | Resampling:
+        """It has the test and the interval that are valid within this dataset."""
+        return self.replicated.get(dataset) or self.resamplings[dataset]
+
     @property
     def unadjusted(self) -> bool:
         """A claim needs every comparison, so each may decide on its own."""
@@ -166,7 +192,22 @@ class Evidence:
         return self.board.means(measure, policy or self.analysis.on_failure)
 
     def means_of(self, pair: Pair, measure: Measure, policy: Policy | None = None) -> np.ndarray:
-        return self.means(measure, policy)[:, [self.board.column[name] for name in pair]]
+        """With items, each is over those that both have."""
+        columns = [self.board.column[name] for name in pair]
+        means = self.means(measure, policy)[:, columns]
+        if self.replicates.has_items:
+            for i in np.flatnonzero(~np.isnan(self.means(measure, "drop")[:, columns]).any(axis=1)):
+                found = self.replicated[self.datasets[i]].difference(measure.name, *pair)
+                means[i] = found.scores if found else np.nan
+        return means
+
+    def items_of(self, pair: Pair, measure: Measure, datasets: list[str]) -> tuple[int | None, int | None]:
+        """Count the items that both have in these datasets, and their clusters."""
+        found = (
+            self.replicated[name].difference(measure.name, *pair) for name in datasets if self.replicated
+        )
+        designs = [one.design for one in found if one and one.design]
+        return sum(one.count for one in designs) or None, sum(one.clusters or 0 for one in designs) or None
 
     def gaps(self, pair: Pair, measure: Measure, policy: Policy | None = None) -> np.ndarray:
         """A gap is learner minus baseline on a dataset, or NaN where the pair cannot be compared."""

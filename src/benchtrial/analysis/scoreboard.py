@@ -65,6 +65,10 @@ class Scoreboard:
             self.failed, self.failures = dict.fromkeys(self._splits, failed), failures
         self.pooled: list[tuple[str, str]] = []  # datasets and measures
 
+    @property
+    def one_score_each(self) -> bool:
+        return len(self._dataset_of) == len(self._datasets)
+
     def pool(self, measure: Measure, dataset: int, splits: np.ndarray) -> None:
         """Replace a dataset's scores by those in which each split has its whole repeat's, before any mean is read."""
         self._splits[measure.name][self._starts[dataset] : self._starts[dataset + 1]] = splits

@@ -71,6 +71,16 @@ class AnalysisOptions:
         ),
     ] = None
     on_failure: Annotated[Policy, Option("What a failed fit counts as.", "POLICY")] = "drop"
+    scope: Annotated[
+        Literal["auto", "population", "fixed"],
+        Option(
+            "Whether the verdict is about new datasets like these, or about the average over exactly these.",
+            "SCOPE",
+            "run register analyze",
+            usually="population from eight independent datasets, and fixed below that",
+            page="verdicts.md#scope",
+        ),
+    ] = "auto"
     test: Annotated[TestName, Option("The test over datasets.", "NAME", page="verdicts.md")] = "guarded-t"
     stand_in_test: Annotated[
         TestName,

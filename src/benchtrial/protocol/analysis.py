@@ -38,6 +38,12 @@ class Analysis(DirectionOptions, AnalysisOptions, CheckedKeys):
         """A stand-in is a rare and huge value, and a sample that met none misleads any test of a mean."""
         return self.test if (policy or self.on_failure) == "drop" else self.stand_in_test
 
+    def with_scope(self, scope: str) -> Self:
+        """A command's own option replaces the protocol's key."""
+        stated = {key: getattr(self, key) for key in self.model_fields_set}
+        checked = self.given(**stated | {"scope": scope})
+        return self if scope == "auto" else self.model_copy(update={"scope": checked.scope})
+
     @property
     def deciding_column(self) -> str:
         """The answer rests on these verdicts. A claim needs every comparison, and so no adjustment."""
@@ -49,6 +55,8 @@ class Analysis(DirectionOptions, AnalysisOptions, CheckedKeys):
             raise ValueError("give baseline or claim, not both.")
         if both := set(self.higher_is_better) & set(self.lower_is_better):
             raise ValueError(f"{min(both)!r} is given as both higher and lower is better.")
+        if self.looks and self.scope == "fixed":
+            raise ValueError("looks stop early on a sample of datasets, which needs the scope population.")
         if len(set(self.measures)) < len(self.measures):
             raise ValueError("measures names one twice.")
         if isinstance(self.looks, list) and (

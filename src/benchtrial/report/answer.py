@@ -1,4 +1,4 @@
-"""The answer is one sentence."""
+"""The answer gives the finding, and says what it is about."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from ..tables import rows_of
 from ..verdict import Verdict
 from .own_scores import with_own_scores
 from .report import Report
+from .scope import covers, of_wins, on_each_dataset, sample, span
 
 _FINDINGS = {  # each with the word that leads to a rival's name
     "better": ("better", "than"),
@@ -38,10 +39,16 @@ def answer(report: Report) -> str:
         with spelled(facts.spelling):
             return _without_pairs(report)
     sentence = _of_one_pair(report, report.headline[0]) if len(report.headline) == 1 else _of_several(report)
-    return with_own_scores(sentence, report) + _of_non_inferiority(report)
+    if not any(row.tested for row in report.headline):
+        return with_own_scores(sentence + _without_a_verdict(report), report) + of_wins(report)
+    return with_own_scores(sentence, report) + covers(report) + of_wins(report) + _of_non_inferiority(report)
 
 
 def _scope(report: Report, shown: Sequence[Verdict]) -> str:
+    replicates = sample(report, shown) if report.headline else ""
+    if report.alone and report.conclusion.coverage.replicates:
+        place = f"on {report.facts.done[0]}" * report.conclusion.coverage.named
+        return ", ".join(filter(None, [place, replicates and f"over {replicates}"])) or "on this test set"
     if report.alone:
         weights = report.dataset.weights if report.dataset else None
         weighted = weights and f"weighted by {weights}"
@@ -50,12 +57,9 @@ def _scope(report: Report, shown: Sequence[Verdict]) -> str:
     rows = report.tables["meta_features"].set_index("dataset")["n"].reindex(used).dropna()
     sizes = f" of {rows.min():,.0f} to {rows.max():,.0f} rows" if rows.nunique() > 1 else ""
     datasets, families = [row.datasets for row in shown], [row.families for row in shown]
-    joined = f" in {_span(families)} famil{'y' if max(families) == 1 else 'ies'}" * (families != datasets)
-    return f"over {_span(datasets)} dataset{'s' * (max(datasets) != 1)}{sizes}{joined}"
-
-
-def _span(counts: list[int]) -> str:
-    return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
+    joined = f" in {span(families)} famil{'y' if max(families) == 1 else 'ies'}" * (families != datasets)
+    counted = f"{span(datasets)} {report.unit}{'s' * (max(datasets) != 1)}"
+    return f"over {counted}{sizes}{joined}{f', with {replicates}' * bool(replicates)}"
 
 
 def _unit(report: Report) -> str:
@@ -92,9 +96,10 @@ def _without_a_verdict(report: Report) -> str:
     """It says what was seen, on too few datasets to test it."""
     if report.alone or (row := report.conclusion.leading_unequal) is None:
         return ""
+    size = "" if report.fixed and report.has_units(report.primary) else f" the {_size(report, row)}, and"
     return (
-        f" For {row.learner} against {row.baseline} in {report.primary_with_direction}, the {_size(report, row)}, and "
-        f"{row.learner} is ahead on {row.wins} of {count_of(row.datasets, 'dataset')}."
+        f" For {row.learner} against {row.baseline} in {report.primary_with_direction},{size} {row.learner} is "
+        f"ahead on {row.wins} of {count_of(row.datasets, report.unit)}.{on_each_dataset(report, row)}"
     )
 
 
@@ -116,8 +121,7 @@ def _of_one_pair(report: Report, row: Verdict) -> str:
     learner, baseline = map(report.described, row.pair)
     measure = report.primary_with_direction
     if not row.tested:
-        refusal = f"Whether {learner} is better than {baseline} is not assessable: {row.note}."
-        return refusal + _without_a_verdict(report)
+        return f"Whether {learner} is better than {baseline} is not assessable: {row.note}."
     scope, size = _scope(report, [row]), _size(report, row)
     if row.verdict == "equivalent":
         ahead = row.learner if report.primary.sign * row.difference > 0 else row.baseline
@@ -141,8 +145,7 @@ def _of_several(report: Report) -> str:
     rows, claim, by_verdict = report.headline, report.facts.has_claim, defaultdict[str, list[str]](list)
     tested, quoted = [row for row in rows if row.tested], report.conclusion.leading
     if not (tested and quoted):
-        refusal = f"The comparison is not assessable: {rows[0].note}."
-        return refusal + _without_a_verdict(report)
+        return f"The comparison is not assessable: {rows[0].note}."
     for row, verdict in zip(rows, report.conclusion.decisions, strict=True):
         by_verdict[verdict].append(row.baseline if claim else row.learner)
     scope = _scope(report, tested)
@@ -183,12 +186,29 @@ def _without_pairs(report: Report) -> str:
             f"With one learner there is no verdict: {report.described(own.learner)} has a {kind} "
             f"{report.primary.label} of {number(score)} {_scope(report, report.ranked[:1])}."
         )
+    if board := over_items(report):
+        best = [row.learner for row in board if row.mean_rank == board[0].mean_rank]
+        return (
+            f"Over {items_ranked(report)}, the best {report.primary_with_direction} of {len(board)} learners is "
+            f"{number(board[0].score)}, for {name_some(best)}, and {contenders(report)}; for a verdict, name a "
+            f"learner with {option('claim')} or {option('baseline')}."
+        )
     best = [row.learner for row in ranked if row.mean_rank == ranked[0].mean_rank]
     return (
         f"The best mean rank in {report.primary.label} {_scope(report, ranked[:1])} is "
         f"{rounded(ranked[0].mean_rank)} of {len(ranked)}, "
         f"for {name_some(best)}; for a verdict, name a learner with {option('claim')} or {option('baseline')}."
     )
+
+
+def over_items(report: Report) -> list[Any]:
+    """Give the leaderboard's rows, if it ranks by the scores on items."""
+    return [row for row in report.rows("leaderboard") if pd.notna(row.items)]
+
+
+def items_ranked(report: Report) -> str:
+    first = over_items(report)[0]
+    return count_of(first.items, "item") + f" of {count_of(first.datasets, report.unit)}" * (not report.alone)
 
 
 def contenders(report: Report) -> str:

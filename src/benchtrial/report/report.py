@@ -71,6 +71,8 @@ class Report:
         self.alone = facts.alone
         self.dataset = facts.datasets[0] if facts.alone and facts.datasets else None
         self.conclusion, self.validation = facts.conclusion, facts.conclusion.validation
+        self.unit = "benchmark" if facts.conclusion.coverage.replicates else "dataset"
+        self.fixed = facts.conclusion.coverage.scope == "fixed"
         self.headline = facts.conclusion.headline
         self.deciding_column = "unadjusted_verdict" if facts.conclusion.unadjusted else "verdict"
         self.confidence = f"{100 * (1 - facts.alpha):g}%"

@@ -22,6 +22,8 @@ class Estimate:
     high: float
     tails: Callable[[float], tuple[float, float]] = field(repr=False)
     """A supposed true difference gets the one-sided p-values of "it is lower" and of "it is higher"."""
+    spread: tuple[float, float] | None = field(default=None, kw_only=True)
+    """A t-test has its standard error and degrees of freedom."""
 
     @cached_property
     def _tails_at_zero(self) -> tuple[float, float]:
@@ -79,7 +81,7 @@ def t_estimate(test: str, mean: float, error: float, freedom: float, alpha: floa
         return float(stdtr(freedom, t)), float(stdtr(freedom, -t))
 
     reach = float(-stdtrit(freedom, alpha / 2)) * error
-    return Estimate(test, mean, mean - reach, mean + reach, tails)
+    return Estimate(test, mean, mean - reach, mean + reach, tails, spread=(error, freedom))
 
 
 def agreeing(test: str, first: Estimate, second: Estimate) -> Estimate:
@@ -89,7 +91,10 @@ def agreeing(test: str, first: Estimate, second: Estimate) -> Estimate:
         lower, higher = np.maximum(first.tails(supposed), second.tails(supposed))
         return float(lower), float(higher)
 
-    return Estimate(test, second.difference, min(first.low, second.low), max(first.high, second.high), tails)
+    low, high = min(first.low, second.low), max(first.high, second.high)
+    # The larger error stands for both: a sum over datasets has degrees of freedom that neither had.
+    spread = max(first.spread, second.spread) if first.spread and second.spread else None
+    return Estimate(test, second.difference, low, high, tails, spread=spread)
 
 
 @dataclass(frozen=True)

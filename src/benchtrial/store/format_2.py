@@ -32,6 +32,8 @@ def migrate(db: sqlite3.Connection) -> None:
         drawn = [one["values"]["name"] for one in study["notices"] if one["code"] == "drawn"]
         study["drawn_from"] = next(iter(drawn), None)
         _add_figures(study)
+        if sum(entry.get("step") is None for entry in study["flow"]) > 1:  # there was no other scope
+            study["analysis"].setdefault("scope", "population")
         study["holds_objects"] = _has_placeholder(study["protocol"])
         study["notices"] += _corrections_that_need_fits(study["datasets"])
         db.execute("UPDATE runs SET study = ? WHERE id = ?", [json.dumps(study), number])

@@ -10,19 +10,38 @@ from ...stats.over_datasets.elo import elo, outcomes, possible_ranks
 from ...tables import table
 from ..evidence import FEWEST_DATASETS, Evidence
 from ..units import rows_by_unit
+from .item_leaderboard import item_leaderboard, ranks_by_items
 
 _COLUMNS = (
     "learner elo elo_low elo_high mean_rank rank_low rank_high win_rate improvability failures seconds "
-    "predict_seconds imputed datasets families"
+    "predict_seconds imputed datasets families score score_low score_high items"
 )
 _FEWEST_LEARNERS = 3
 
 
 def leaderboard(evidence: Evidence) -> pd.DataFrame:
-    measure, alpha = evidence.primary, evidence.analysis.alpha
-    learners, scores, units = evidence.complete(measure)
+    learners, scores, units = evidence.complete(evidence.primary)
     if len(learners) < _FEWEST_LEARNERS or not len(scores) or evidence.unfinished:
         return table(_COLUMNS, [])
+    if ranks_by_items(evidence):
+        board = item_leaderboard(evidence, learners)
+    else:
+        board = _by_wins(evidence, learners, scores, units)
+    if board is None:
+        return table(_COLUMNS, [])
+    failed = Counter(learner for _, learner, _ in evidence.board.failures)
+    board["failures"] = [failed[name] for name in learners]
+    for time in (SECONDS.name, PREDICT_SECONDS.name):
+        board[time] = board["learner"].map(_typical(evidence, time))
+    marked = evidence.scores[evidence.scores.get("imputed", np.zeros(len(evidence.scores), bool))]
+    imputed = marked.groupby("learner")["dataset"].nunique()
+    board["imputed"] = imputed.reindex(learners, fill_value=0).to_numpy(int)
+    order = np.lexsort([learners, -board["elo"].round(6) if "elo" in board else board["mean_rank"]])
+    return board.iloc[order].reindex(columns=_COLUMNS.split()).reset_index(drop=True)
+
+
+def _by_wins(evidence: Evidence, learners: list[str], scores: np.ndarray, units: np.ndarray) -> pd.DataFrame:
+    measure, alpha = evidence.primary, evidence.analysis.alpha
     results = rows_by_unit(outcomes(measure.sign * scores), units)
     win_rate = 0.5 + results.sum(axis=2).mean(axis=0) / (2 * (len(learners) - 1))
     board = pd.DataFrame({"learner": learners, "win_rate": win_rate, "datasets": len(scores)})
@@ -33,15 +52,7 @@ def leaderboard(evidence: Evidence) -> pd.DataFrame:
     board["mean_rank"] = 1 + (1 - win_rate) * (len(learners) - 1)
     board["rank_low"], board["rank_high"] = possible_ranks(results, alpha)
     board["improvability"] = _improvability(measure, scores, units)
-    failed = Counter(learner for _, learner, _ in evidence.board.failures)
-    board["failures"] = [failed[name] for name in learners]
-    for time in (SECONDS.name, PREDICT_SECONDS.name):
-        board[time] = board["learner"].map(_typical(evidence, time))
-    marked = evidence.scores[evidence.scores.get("imputed", np.zeros(len(evidence.scores), bool))]
-    imputed = marked.groupby("learner")["dataset"].nunique()
-    board["imputed"] = imputed.reindex(learners, fill_value=0).to_numpy(int)
-    order = np.lexsort([learners, -board["elo"].round(6)])
-    return board.iloc[order][_COLUMNS.split()].reset_index(drop=True)
+    return board
 
 
 def _improvability(measure: Measure, scores: np.ndarray, units: np.ndarray) -> np.ndarray:

@@ -37,7 +37,9 @@ def _over_splits(evidence: Evidence, own: Scored) -> dict[str, float]:
     (dataset,), row = evidence.datasets, dict[str, float]()
     if len(scores := own.scores[~np.isnan(own.scores)]) > 1 and not own.pooled:
         row |= {"sd": scores.std(ddof=1), "median": np.median(scores)}
-    if ends := evidence.resamplings[dataset].interval(own, evidence.analysis):
+    if evidence.replicates.has_runs:
+        row["sd"] = evidence.replicates.runs(dataset, own.name, own.measure.name).sd
+    if ends := evidence.within(dataset).interval(own, evidence.analysis):
         least, most = score_range(own.measure)
         # Scores from elsewhere may be on another scale, such as an R² in percent.
         row["low"], row["high"] = np.clip(ends, least, most if scores.max() <= 1.001 * most else np.inf)

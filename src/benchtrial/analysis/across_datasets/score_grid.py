@@ -15,7 +15,8 @@ from .performance import performance
 def score_grid(evidence: Evidence) -> pd.DataFrame:
     """Each dataset has a row, in its own task's measure. The only dataset has a row per measure.
 
-    `scores` and `failed` have an entry per learner. `spread` is a score's typical standard error, where it is
+    `scores`, `failed` and `sds`, which are between runs, have an entry per learner.
+    `spread` is a score's typical standard error, where it is
     known; for the only dataset, the width of its interval, from which the other tables take their digits too.
     """
     board, by_task = evidence.board, own_measures(evidence)
@@ -31,10 +32,16 @@ def score_grid(evidence: Evidence) -> pd.DataFrame:
             board.means(measure)[i],
             board.failed[measure.name][i],
             _width(evidence, measure) if evidence.alone else _error(evidence, i, measure),
+            _over_runs(evidence, i, measure),
         )
         for i, measure in cells
     ]
-    return table("dataset measure scores failed spread", rows)
+    return table("dataset measure scores failed spread sds", rows)
+
+
+def _over_runs(evidence: Evidence, position: int, measure: Measure) -> np.ndarray:
+    dataset = evidence.datasets[position]
+    return np.array([evidence.replicates.runs(dataset, name, measure.name).sd for name in evidence.learners])
 
 
 def _typical(spreads: np.ndarray) -> float:

@@ -1,7 +1,8 @@
-"""Compare learner and baseline, with the independent datasets or families as the observations."""
+"""Compare learner and baseline in the study's scope. In that of the population, datasets are the observations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,9 @@ from ...verdict import Pair, Verdict
 from ..evidence import FEWEST_DATASETS, Evidence
 from ..units import by_unit
 from .deciding import COLUMNS, MORE_COLUMNS, NO_VARIANCE, doubt_equivalence, judge
+from .fixed import fixed_test, has_mean
+from .per_dataset import verdicts_within
+from .wins import with_wins
 
 UNFINISHED = "the study is unfinished"
 
@@ -99,18 +103,38 @@ def judge_family(
     return list(map(doubted, judged))
 
 
-def verdicts_over_datasets(evidence: Evidence) -> list[Verdict]:
+def _test_in_scope(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> Estimate | str:
+    if why := _never_scored(evidence, pair, measure):
+        return why
+    if evidence.scope == "population":
+        return run_test(evidence, evidence.gaps(pair, measure), measure, level)
+    return UNFINISHED if evidence.unfinished else fixed_test(evidence, pair, measure)
+
+
+def verdicts_in_scope(evidence: Evidence) -> list[Verdict]:
+    """The average over a single dataset is that dataset's own difference."""
+    if not (evidence.alone and evidence.scope == "fixed"):
+        return _over_datasets(evidence)
+    signs = {measure.name: measure.sign for measure in evidence.measures}
+
+    def counted(one: Verdict) -> Verdict:
+        wins, ties, losses = (
+            int(np.sign(signs[one.measure] * one.difference) == side) for side in (1, 0, -1)
+        )
+        return replace(one, wins=wins, ties=ties, losses=losses, datasets=wins + ties + losses)
+
+    return list(map(counted, evidence.get(verdicts_within)))
+
+
+def _over_datasets(evidence: Evidence) -> list[Verdict]:
     level, verdicts = level_of(evidence), []
     for measure in evidence.measures:
         by_pair: dict[Pair, Verdict] = {}
         for family in evidence.pair_families:
-            tests = [
-                _never_scored(evidence, pair, measure)
-                or run_test(evidence, evidence.gaps(pair, measure), measure, level)
-                for pair in family
-            ]
+            tests = [_test_in_scope(evidence, pair, measure, level) for pair in family]
             observed = [_observed(evidence, pair, measure, level) for pair in family]
-            by_pair |= {one.pair: one for one in judge_family(evidence, observed, tests, measure, level)}
+            judged = judge_family(evidence, observed, tests, measure, level)
+            by_pair |= {one.pair: one for one in with_wins(evidence, judged, measure, level)}
         verdicts += [by_pair[pair] for pair in evidence.pairs]
     return verdicts
 
@@ -118,9 +142,10 @@ def verdicts_over_datasets(evidence: Evidence) -> list[Verdict]:
 def comparisons(evidence: Evidence) -> pd.DataFrame:
     columns = (
         f"learner baseline measure datasets difference sd low high bca_low bca_high {COLUMNS} "
-        f"wins ties losses verdict {MORE_COLUMNS} ratio ratio_low ratio_high families"
+        f"wins ties losses verdict {MORE_COLUMNS} ratio ratio_low ratio_high families "
+        "scope p_wins wins_verdict items groups"
     )
-    return table(columns, map(Verdict.row, evidence.get(verdicts_over_datasets)))
+    return table(columns, map(Verdict.row, evidence.get(verdicts_in_scope)))
 
 
 def _with_ratio(evidence: Evidence, verdict: Verdict, measure: Measure, level: float) -> Verdict:
@@ -130,7 +155,7 @@ def _with_ratio(evidence: Evidence, verdict: Verdict, measure: Measure, level: f
     if np.isnan(gaps).all():
         return verdict
     own = by_unit(gaps, evidence.units, measure.averages)
-    test = run_test(evidence, gaps, measure, level, "sign")
+    test = run_test(evidence, gaps, measure, level, "sign") if verdict.scope == "population" else None
     ends = (test.low, test.high) if isinstance(test, Estimate) else (np.nan, np.nan)
     ratio, low, high = (float(np.exp(one)) for one in (paired.median(own[~np.isnan(own)]), *ends))
     return replace(verdict, ratio=ratio, ratio_low=low, ratio_high=high)
@@ -152,14 +177,19 @@ def _never_scored(evidence: Evidence, pair: Pair, measure: Measure) -> str | Non
 def _observed(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> Verdict:
     signed, gaps = measure.sign * evidence.gaps(pair, measure), evidence.unit_gaps(pair, measure)
     wins, ties, losses = (int(np.sum(np.sign(signed) == side)) for side in (1, 0, -1))
+    fixed = evidence.scope == "fixed"
+    by_median = not has_mean(measure) if fixed else _test_for(evidence, measure) == "sign"
+    items, groups = evidence.items_of(pair, measure, list(compress(evidence.datasets, ~np.isnan(signed))))
     verdict = Verdict(
         *pair,
         measure.name,
-        "datasets",
+        evidence.within(evidence.datasets[0]).sampled if fixed else "datasets",
+        items=items,
+        groups=groups,
         datasets=wins + ties + losses,
         families=len(gaps),
-        statistic="median" if _test_for(evidence, measure) == "sign" else "mean",
-        difference=typical_gap(evidence, measure, gaps) if len(gaps) else np.nan,
+        statistic="median" if by_median else "mean",
+        difference=(paired.median(gaps) if by_median else gaps.mean()) if len(gaps) else np.nan,
         identical=ties > 0 and wins == losses == 0,
         wins=wins,
         ties=ties,
@@ -168,6 +198,6 @@ def _observed(evidence: Evidence, pair: Pair, measure: Measure, level: float) ->
     if len(gaps) >= FEWEST_DATASETS and measure.averages:
         sd = gaps.std(ddof=1) if paired.has_variance(gaps) else 0.0
         low, high = bca_interval(gaps, level, evidence.seed)
-        note = NO_VARIANCE if gaps.any() and not sd else None
+        note = NO_VARIANCE if gaps.any() and not (sd or fixed) else None
         verdict = replace(verdict, sd=sd, bca_low=low, bca_high=high, note=note)
     return _with_ratio(evidence, verdict, measure, level) if measure.name == SECONDS.name else verdict

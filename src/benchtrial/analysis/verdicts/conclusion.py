@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from math import isnan
 
-from ...verdict import BETTER, NOT_ASSESSABLE, Conclusion, Finding, Overall, Validation, Verdict
+from ...scores.one_table import ONE_DATASET
+from ...verdict import BETTER, NOT_ASSESSABLE, Conclusion, Coverage, Finding, Overall, Validation, Verdict
 from ..evidence import Evidence
-from .comparisons import verdicts_over_datasets
-from .per_dataset import verdicts_within
+from .comparisons import verdicts_in_scope
 
 
 def conclusion(evidence: Evidence) -> Conclusion:
-    every = evidence.get(verdicts_within if evidence.alone else verdicts_over_datasets)
+    every = evidence.get(verdicts_in_scope)
     pairs = set(evidence.headline)
     shown = tuple(one for one in every if one.pair in pairs)
     headline = tuple(one for one in shown if one.measure == evidence.primary.name)
@@ -25,6 +25,7 @@ def conclusion(evidence: Evidence) -> Conclusion:
         leading=_leading(evidence, tested if evidence.analysis.claim else reversed(tested)),
         leading_unequal=_leading(evidence, (one for one in known if not one.identical)),
         validation=_validation(evidence),
+        coverage=_coverage(evidence),
     )
 
 
@@ -50,6 +51,26 @@ def _leading(evidence: Evidence, verdicts: Iterable[Verdict]) -> Verdict | None:
     return max(verdicts, key=lambda one: side * one.difference, default=None)
 
 
+def _coverage(evidence: Evidence) -> Coverage:
+    if not evidence.replicated:
+        return Coverage(evidence.scope)
+    compared = dict.fromkeys(name for pair in evidence.headline for name in pair) or evidence.learners
+    counts = [
+        (name, evidence.replicates.runs(dataset, name, evidence.primary.name).count)
+        for name in (compared if evidence.replicates.has_runs else ())
+        for dataset in evidence.datasets
+    ]
+    return Coverage(
+        evidence.scope,
+        evidence.within(evidence.datasets[0]).sampled,
+        runs=tuple(sorted({count for _, count in counts if count})),
+        trained_once=tuple(dict.fromkeys(name for name, count in counts if count == 1)),
+        named=evidence.datasets != [ONE_DATASET],
+    )
+
+
 def _validation(evidence: Evidence) -> Validation:
+    if evidence.alone and evidence.replicated:
+        return evidence.replicated[evidence.datasets[0]].validation
     dataset = evidence.described.get(evidence.datasets[0]) if evidence.alone else None
     return evidence.resamplings[dataset.name].validation(dataset) if dataset else Validation()

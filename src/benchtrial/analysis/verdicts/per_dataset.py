@@ -56,7 +56,7 @@ def tests_within(evidence: Evidence) -> dict[tuple[str, str, Pair], Estimate | s
     """Each dataset, measure and pair has a test, or the reason why there is none. This reads the predictions."""
     found = {}
     for i, dataset in enumerate(evidence.datasets):
-        tested, test = cache(evidence.tested), evidence.resamplings[dataset].test
+        tested, test = cache(evidence.tested), evidence.within(dataset).test
         for measure in evidence.measures:
             splits = evidence.board.splits(measure, i)
             own = {
@@ -101,14 +101,22 @@ def per_dataset(evidence: Evidence) -> pd.DataFrame:
 
 def _observed(evidence: Evidence, position: int, measure: Measure, pair: Pair, gaps: np.ndarray) -> Verdict:
     dataset, means = evidence.datasets[position], evidence.board.means(measure)[position]
+    score, baseline_score = (means[evidence.board.column[name]] for name in pair)
+    difference = gaps.mean() if len(gaps) else np.nan
+    if len(gaps) and evidence.replicated:  # on the items that both have
+        found = evidence.replicated[dataset].difference(measure.name, *pair)
+        score, baseline_score, difference = (*found.scores, found.value) if found else [np.nan] * 3
+    items, groups = evidence.items_of(pair, measure, [dataset])
     return Verdict(
         *pair,
         measure.name,
-        evidence.resamplings[dataset].sampled,
+        evidence.within(dataset).sampled,
         dataset,
-        difference=gaps.mean() if len(gaps) else np.nan,
-        score=means[evidence.board.column[pair.learner]],
-        baseline_score=means[evidence.board.column[pair.baseline]],
+        difference=difference,
+        score=score,
+        baseline_score=baseline_score,
+        items=items,
+        groups=groups,
     )
 
 

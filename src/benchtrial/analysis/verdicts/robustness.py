@@ -29,6 +29,9 @@ class RobustnessCheck(NamedTuple):
 
 
 def robustness_checks(evidence: Evidence) -> list[RobustnessCheck]:
+    """They ask what other datasets might have given, which is no question in the fixed scope."""
+    if evidence.scope == "fixed":
+        return []
     checks, measure = _Checks(evidence), evidence.primary
     rows = checks.of_all("as analysed", "as analysed")
     if not any(row.verdict.tested for row in rows) and not evidence.board.failures:

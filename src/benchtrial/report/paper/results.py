@@ -7,7 +7,7 @@ import pandas as pd
 from ...errors import count_of, name_some
 from ...notices.numbers import interval, number, p_value, rounded
 from ...verdict import Verdict
-from ..answer import answer, contenders, has_ratio
+from ..answer import answer, contenders, has_ratio, items_ranked, over_items
 from ..report import Report
 from .prose import Paragraph
 
@@ -59,15 +59,15 @@ def _deciding_p(report: Report, row: Verdict, unadjusted: bool) -> str:
     return "" if report.facts.looks else f"; {_p(report, row.p_value)}"  # that one does not allow for looks
 
 
-def _counts(row: Verdict) -> str:
-    return f"ahead on {count_of(row.wins, 'dataset')}, level on {row.ties:,} and behind on {row.losses:,}"
+def _counts(report: Report, row: Verdict) -> str:
+    return f"ahead on {count_of(row.wins, report.unit)}, level on {row.ties:,} and behind on {row.losses:,}"
 
 
 def _comparisons(report: Report) -> Iterator[str]:
     tested = [row for row in report.headline if row.tested]
     if len(report.headline) == 1 and tested:
         (row,) = tested
-        counts = "" if report.alone else f", and {report.called(row.learner)} is {_counts(row)}"
+        counts = "" if report.alone else f", and {report.called(row.learner)} is {_counts(report, row)}"
         allowing = ", allowing for the looks" if report.facts.looks else ""
         yield f"The test of no difference gives {_p(report, row.p_adjusted)}{allowing}{counts}."
     elif 0 < len(tested) <= _MOST_LISTED and not any(map(has_ratio, tested)):
@@ -89,6 +89,11 @@ def _ranks(report: Report) -> Iterator[str]:
     ranked = report.ranked
     if len(ranked) < 2 or (report.headline and (report.alone or len(ranked) < 3)):
         return
+    if board := over_items(report):
+        each = (f"{number(row.score)} for {report.called(row.learner)}" for row in board)
+        yield f"Over {items_ranked(report)}, the scores in {report.primary.label} are {_listed(each)}."
+        yield f"Of these learners, {contenders(report)}."
+        return
     if report.alone:
         scores = {row.learner: row.mean for row in report.rows("performance", measure=report.primary.name)}
         each = (f"{number(scores[row.learner])} for {report.called(row.learner)}" for row in ranked)
@@ -99,7 +104,7 @@ def _ranks(report: Report) -> Iterator[str]:
     shown = [row for row in ranked if row.mean_rank <= last.mean_rank]
     each = (f"{row.mean_rank:.2f} for {report.called(row.learner)}" for row in shown)
     yield (
-        f"Over {count_of(ranked[0].datasets, 'dataset')}, the {'best ' * (len(shown) < len(ranked))}mean ranks in "
+        f"Over {count_of(ranked[0].datasets, report.unit)}, the {'best ' * (len(shown) < len(ranked))}mean ranks in "
         f"{report.primary.label} among {len(ranked)} learners are {_listed(each)}."
     )
     for row in report.rows("omnibus", measure=report.primary.name):

@@ -1,15 +1,16 @@
 """Every paper needs this table, with a row per dataset and a column per learner."""
 
 from collections.abc import Iterator
-from math import floor, isnan, log10
-from statistics import median
+from math import floor, isnan, log10, nan
+from statistics import median, median_high
 from typing import Any
 
 import numpy as np
 
 from ...errors import count_of
 from ...notices.numbers import BLANK
-from ..report import Report
+from ..report import Report, capital
+from ..scope import span
 from ..terms import POLICIES
 from ..text_table import FAILED, TextTable
 
@@ -20,13 +21,13 @@ def scores_by_dataset(report: Report) -> TextTable | None:
     if not (rows := [row for row in report.rows("_score_grid") if row.failed.any() or _known(row)]):
         return None
     measures = [report.measures[row.measure] for row in rows]
-    keys = [] if report.alone else ["Dataset"]
+    keys = [] if report.alone else [capital(report.unit)]
     keys += ["Measure"] if report.alone or report.primary.by_task else []
     given = _decimals_given([score for row in rows for score in _known(row)])
-    lines, bold = [], set()
+    lines, bold, common = [], set(), _common_decimals(report, rows, given)
     for number, (row, measure) in enumerate(zip(rows, measures, strict=True)):
         known = _known(row)
-        decimals = _decimals(known, row.spread, given)
+        decimals = _decimals(known, _spread(row), given) if common is None else common
         cells = [
             FAILED if failed else _shown(score, decimals)
             for score, failed in zip(row.scores.tolist(), row.failed, strict=True)
@@ -34,10 +35,15 @@ def scores_by_dataset(report: Report) -> TextTable | None:
         if len(known) > 1:
             best = _shown((max if measure.higher_is_better else min)(known), decimals)
             bold |= {(number, len(keys) + place) for place, cell in enumerate(cells) if cell == best}
-        names = {"Dataset": row.dataset, "Measure": measure.label}
+        cells = [
+            cell if isnan(sd) or cell in (FAILED, BLANK) else f"{cell} ± {_shown(sd, decimals)}"
+            for cell, sd in zip(cells, row.sds.tolist(), strict=True)
+        ]
+        names = {capital(report.unit): row.dataset, "Measure": measure.label}
         lines.append([*(names[key] for key in keys), *cells])
-    summary = [[name, *[""] * (len(keys) - 1), *cells] for name, cells in _summary(report)]
-    caption = " ".join(_caption(report, rows, bool(bold), bool(summary)))
+    means, ranks = _means(report, common), _summary(report)
+    summary = [[name, *[""] * (len(keys) - 1), *cells] for name, cells in means + ranks]
+    caption = " ".join(_caption(report, rows, bool(bold), bool(ranks), bool(means)))
     return TextTable(
         "scores_by_dataset",
         caption,
@@ -50,6 +56,25 @@ def scores_by_dataset(report: Report) -> TextTable | None:
 
 def _known(row: Any) -> list[float]:
     return [score for score in row.scores.tolist() if not isnan(score)]
+
+
+def _spread(row: Any) -> float:
+    return median(row.sds[row.sds > 0].tolist() or [row.spread])
+
+
+def _common_decimals(report: Report, rows: list[Any], given: int | None) -> int | None:
+    """Benchmarks on one scale share a precision, where runs, items or the verdict make their mean the point."""
+    wanted = report.fixed or report.conclusion.coverage.replicates
+    if report.alone or not (wanted and report.primary.averages):
+        return None
+    return median_high([_decimals(_known(row), _spread(row), given) for row in rows])
+
+
+def _means(report: Report, decimals: int | None) -> list[tuple[str, list[str]]]:
+    means = {row.learner: row.mean for row in report.rows("performance", measure=report.primary.name)}
+    if decimals is None or all(map(isnan, means.values())):
+        return []
+    return [("Mean", [_shown(means.get(name, nan), decimals) for name in report.tables["_values"].columns])]
 
 
 def _decimals_given(scores: list[float]) -> int | None:
@@ -91,7 +116,7 @@ def _summary(report: Report) -> list[tuple[str, list[str]]]:
     ]
 
 
-def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iterator[str]:
+def _caption(report: Report, rows: list[Any], bold: bool, summary: bool, means: bool) -> Iterator[str]:
     measures = [report.measures[name] for name in dict.fromkeys(row.measure for row in rows)]
     lower = [measure.label for measure in measures if not measure.higher_is_better]
     direction = "Higher is better" if len(lower) < len(measures) else "Lower is better"
@@ -102,19 +127,20 @@ def _caption(report: Report, rows: list[Any], bold: bool, summary: bool) -> Iter
         yield f"Each learner's score on each dataset, in the measure of its task. {direction}."
     else:
         unit = ", in percent" if report.facts.percent else ""
-        yield f"Each learner's {report.primary.label} on each dataset{unit}. {direction}."
+        yield f"Each learner's {report.primary.label} on each {report.unit}{unit}. {direction}."
+    if any((row.sds >= 0).any() for row in rows):
+        yield f"A cell is the mean ± the standard deviation over {span(report.conclusion.coverage.runs)} runs."
     if report.facts.unfinished:
         yield "The study is unfinished."
     if bold:
         yield "Bold marks the best of a row and any that equals it as rounded; it is not a test."
     if summary:
         count = report.rows("ranks", measure=report.primary.name)[0].datasets
-        among = f" on the {count_of(count, 'dataset')} that every learner has" if count < len(rows) else ""
-        yield (
-            f"Mean ranks and wins come from the unrounded scores{among}. A win is a first place, alone or shared."
-        )
+        among = f" on the {count_of(count, report.unit)} that every learner has" if count < len(rows) else ""
+        what = "Means, mean ranks" if means else "Mean ranks"
+        yield f"{what} and wins come from the unrounded scores{among}. A win is a first place, alone or shared."
         if report.facts.related_count_as_one:
-            yield "In the mean ranks, related datasets count as one."
+            yield f"In the {'means and ' * means}mean ranks, related datasets count as one."
         if any(row.failed.any() for row in rows) and report.facts.on_failure != "drop":
             yield f"In these, {POLICIES[report.facts.on_failure]}."
     if any((np.isnan(row.scores) & ~row.failed).any() for row in rows):

@@ -16,6 +16,7 @@ from ..plots.marks import spans_decades
 from ..plots.rows import Estimates, RowChart
 from ..report import Block, Columns, Digits, Report, capital
 from ..text_table import TextTable
+from .across_datasets import disagreement
 
 _MOST_DRAWN, _MOST_OPEN = 14, 16
 _BAYESIAN_TESTS = {"correlated-t": "correlated t-test", "folds-and-rows": "tests over folds and rows"}
@@ -27,6 +28,7 @@ def section(report: Report) -> Iterator[Block]:
     yield (main := main_table(report))
     if report.facts.margin:
         yield f"The margin is {margin_text(report)} in {report.primary.label}. {_margin_rule(report)}"
+    yield from disagreement.paragraphs(report)
     yield from _bayes(report)
     if len(every := report.rows("per_dataset" if report.alone else "comparisons")) > len(main.rows):
         whole = _table(report, "all_comparisons", "Every comparison, on every measure.", every)
@@ -44,7 +46,10 @@ def main_table(report: Report) -> TextTable:
 def _table(report: Report, name: str, caption: str, rows: Sequence[Any]) -> TextTable:
     if any(row.measure != report.primary.name for row in rows):
         caption += f" The primary measure is {report.primary.label}; any other is exploratory."
-    if medians := dict.fromkeys(row.measure for row in rows if row.test == "sign" and not has_ratio(row)):
+    by_median = {row.measure for row in report.conclusion.on_every_measure if row.statistic == "median"}
+    if medians := dict.fromkeys(
+        row.measure for row in rows if row.measure in by_median and not has_ratio(row)
+    ):
         named = name_some(report.measures[measure].label for measure in medians)
         caption += f" For {named}, the difference is the median."
     if any(map(has_ratio, rows)):
@@ -90,6 +95,9 @@ def _bayes(report: Report) -> Iterator[Block]:
             f"A Bayesian reading, by the {_BAYESIAN_TESTS.get(rows[0].test, 'signed-rank test')}. These are the "
             "probabilities of each state, with the margin as the region of equivalence. It does not replace "
             "the verdict."
+        )
+        caption += f" Unlike the verdict, it is about new {report.unit}s." * (
+            report.fixed and not report.alone
         )
         lines = [
             [
@@ -169,8 +177,8 @@ def scatter(report: Report) -> Iterator[Figure]:
     learner, baseline = report.called(pair.learner), report.called(pair.baseline)
     ties = f", with {count_of(pair.ties, 'tie')}" if pair.ties else ""
     caption = (
-        f"Of {pair.datasets} datasets, {learner} is ahead on {pair.wins} and {baseline} on {pair.losses}{ties}. "
-        "Each point is a dataset; on the diagonal, the two score the same."
+        f"Of {pair.datasets} {report.unit}s, {learner} is ahead on {pair.wins} and {baseline} on {pair.losses}{ties}. "
+        f"Each point is a {report.unit}; on the diagonal, the two score the same."
     )
     if len(x) < pair.datasets:
         caption += f" The {pair.datasets - len(x)} on which one failed are not drawn."

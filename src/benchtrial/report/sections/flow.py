@@ -72,7 +72,8 @@ def failures(report: Report) -> Iterator[Block]:
     if failed := report.rows("failures"):
         if not report.alone and report.facts.compares:
             policy = POLICIES[report.facts.on_failure]
-            yield f"By this study's policy, {policy}. Robustness has the verdict under each policy."
+            others = " Robustness has the verdict under each policy." * (not report.fixed)
+            yield f"By this study's policy, {policy}.{others}"
         learners = report.tables["failures"].groupby("dataset", sort=False)["learner"]
         who = learners.agg(lambda names: name_some(map(report.called, names), 4))
         counts = map(list, who.value_counts().items())

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...errors import count_of
 from ...notices.numbers import BLANK, interval, number, places_for, places_of, significant
+from ..answer import over_items
 from ..drawing import Figure
 from ..report import Block, Columns, Report, capital
 from ..text_table import TextTable
@@ -19,7 +20,9 @@ _MOST_LEARNERS, _LEADERS, _MOST_SIZES, _MOST_IN_A_DIAGRAM = 7, 5, 4, 10
 
 
 def section(report: Report) -> Iterator[Block]:
-    if report.facts.compares:
+    if leaderboard.leads(report) and over_items(report):
+        table = leaderboard.item_table(report, "overview", _MOST_LEARNERS)
+    elif report.facts.compares:
         table = _scores(report)
     else:
         table = _by_size(report) if report.facts.question == "subsamples" else _errors(report)
@@ -36,7 +39,8 @@ def _sources(report: Report) -> list[Callable[[Report], Iterable[Block]]]:
     if not report.facts.compares:
         return [subsamples.section if report.facts.question == "subsamples" else explanation.importance]
     if leaderboard.leads(report):
-        return [*[ranking.diagram] * (len(report.learners) <= _MOST_IN_A_DIAGRAM), leaderboard.places]
+        in_a_diagram = len(report.learners) <= _MOST_IN_A_DIAGRAM and not over_items(report)
+        return [*[ranking.diagram] * in_a_diagram, leaderboard.places]
     if len(report.headline) != 1:
         return [differences.estimates, differences.scatter, risks.section, scores.section]
     if not report.alone:
@@ -65,7 +69,7 @@ def _scores(report: Report) -> TextTable:
     if averaged:
         title = capital(measure.label) if report.alone else f"Mean {measure.label}"
         columns.append((title, lambda row: number(row.mean, places=places)))
-        if any(pd.notna(row.low) for row in shown) and not leaderboard.leads(report):
+        if any(pd.notna(row.low) for row in shown) and _has_intervals(report):
             columns.append(("Interval", lambda row: interval(row.low, row.high, False, places)))
     elif not measure.by_task and not leaderboard.leads(report):  # whose answers rest on ranks
         columns.append((f"Median {measure.label}", lambda row: significant(row.median)))
@@ -79,6 +83,11 @@ def _scores(report: Report) -> TextTable:
         heading = f"Against {common}" if len(str(common)) <= 12 else f"Against the {own}"
         columns.append((heading, lambda row: verdicts.get(row.learner, own)))
     return report.table("overview", _caption(report, rows, len(shown), places), shown, columns)
+
+
+def _has_intervals(report: Report) -> bool:
+    """Those over datasets would answer another question than a verdict on exactly these."""
+    return not leaderboard.leads(report) and (report.alone or not (report.fixed and report.headline))
 
 
 def _both_names(report: Report, learner: str) -> str:
@@ -109,7 +118,7 @@ def _caption(report: Report, rows: list[Any], shown: int, places: int | None) ->
     if report.alone:
         parts = [designs.scores_caption(report)]
     else:
-        parts = [f"Scores over the {count_of(rows[0].datasets, 'dataset')} that every learner has."]
+        parts = [f"Scores over the {count_of(rows[0].datasets, report.unit)} that every learner has."]
         if report.facts.related_count_as_one:
             parts.append("Related datasets count as one.")
         if any(row.datasets != rows[0].datasets for row in report.headline):
@@ -126,7 +135,12 @@ def _caption(report: Report, rows: list[Any], shown: int, places: int | None) ->
         parts.append(f"Knowing no feature would score {number(row.score, places=places)}.")
     if shown < len(rows):
         parts.append(f"These are {shown} of the {len(rows)} learners; Scores has them all.")
-    if report.headline and pd.notna(rows[0].low) and (report.alone or measure.averages):
+    if (
+        report.headline
+        and pd.notna(rows[0].low)
+        and _has_intervals(report)
+        and (report.alone or measure.averages)
+    ):
         parts.append("A verdict rests on paired differences, not on whether these intervals overlap.")
     return " ".join(parts)
 

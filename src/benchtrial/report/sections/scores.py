@@ -51,7 +51,8 @@ def performance_table(report: Report) -> TextTable:
             lines.append([measure.label, guess, number(yardsticks[name], places=places), BLANK, BLANK, BLANK])
     count = max((row.datasets for row in report.rows("performance", measure=report.primary.name)), default=0)
     caption = (
-        f"Scores over the {count} datasets that every learner has. The intervals are guarded t intervals."
+        f"Scores over the {count} {report.unit}s that every learner has. The intervals are guarded t intervals"
+        f"{f', for new {report.unit}s like these' * report.fixed}."
     )
     if report.facts.related_count_as_one:
         caption += " Related datasets count as one."
@@ -98,7 +99,7 @@ def _boxes(report: Report) -> Iterator[Block]:
             panels.append(RowChart(names, across, boxes=gaps, zero=True))
     if panels:
         caption += (
-            f" There is one value per {'split' if report.alone else 'dataset'}. A box spans the middle half of "
+            f" There is one value per {'split' if report.alone else report.unit}. A box spans the middle half of "
             "the values, and its line is the median."
         )
         yield figure("boxplots", caption, *panels)

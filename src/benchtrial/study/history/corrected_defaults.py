@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...notices import Notice, notice
 from ...protocol.protocol import Defaults, present_defaults
+from ...stats.over_datasets.guarded import FEWEST
 from ..questions import QUESTIONS
 from ..stored_protocol import StudyDefaults
 from ..study import Study
@@ -26,6 +27,11 @@ def _tests_within(study: Study) -> bool:
     return bool(study.resamplings) and QUESTIONS[study.question].gives_verdicts
 
 
+def _has_few_datasets(study: Study) -> bool:
+    included = sum(entry.step is None for entry in study.flow)
+    return 1 < included < FEWEST and QUESTIONS[study.question].gives_verdicts
+
+
 def _may_be_related(study: Study) -> bool:
     """The families of scores from elsewhere are stored with those scores, and not in the study."""
     declared = not study.fits_learners or any(dataset.family for dataset in study.datasets.values())
@@ -42,6 +48,12 @@ CORRECTIONS = {
     ),
     "families": Correction(
         "how it counts any related datasets", _may_be_related, "independent_datasets", True
+    ),
+    "scope": Correction(
+        "its default verdict on fewer than eight datasets, which is now about the average over exactly those",
+        _has_few_datasets,
+        "scope",
+        "population",
     ),
     "stand-ins": Correction(
         "its default test where failures are given a score",

@@ -44,26 +44,34 @@ def section(report: Report) -> Iterator[Block]:
             )
     if changed := every.query("verdict != unadjusted_verdict")["dataset"].nunique():
         yield f"Holm's adjustment changed a verdict within {changed} of the datasets."
-    caption = f"Every dataset's result in {measure.label}."
-    caption += " These are not adjusted for the number of datasets." if tested else ""
+    caption = f"Every {report.unit}'s result in {measure.label}."
+    caption += f" These are not adjusted for the number of {report.unit}s." if tested else ""
     columns: Columns = ["Interval", "Adjusted p", "Verdict"] if tested else []
-    columns = ["Dataset", "Comparison", "Score", "Baseline's score", "Difference", *columns]
+    columns = [
+        (capital(report.unit), "dataset"),
+        "Comparison",
+        "Score",
+        "Baseline's score",
+        "Difference",
+        *columns,
+    ]
     yield report.table("per_dataset", caption, rows_of(every), columns, 8)
 
 
 def _forest(report: Report, name: str, pair: Pair, own: pd.DataFrame) -> Figure:
     measure, learner, baseline = report.primary, report.called(pair.learner), report.called(pair.baseline)
+    unit, source = report.unit, report.conclusion.coverage.replicates or "splits"
     if len(verdicts := own[own["verdict"] != "not assessable"]["verdict"].value_counts()):
         caption = (
-            f"Against {baseline}, dataset by dataset, the verdict for {learner} is "
+            f"Against {baseline}, {unit} by {unit}, the verdict for {learner} is "
             f"{name_some(f'{verdict} on {count}' for verdict, count in verdicts.items())}. A line is the "
-            f"{report.confidence} interval from the dataset's own splits; one that crosses zero leaves the "
+            f"{report.confidence} interval from the {unit}'s own {source}; one that crosses zero leaves the "
             "direction open."
         )
     else:
         best, worst = own["dataset"].iloc[[0, -1]][:: measure.sign]
         caption = (
-            f"Against {baseline}, {learner} does best on {best} and worst on {worst}. Each dot is a dataset, "
+            f"Against {baseline}, {learner} does best on {best} and worst on {worst}. Each dot is a {unit}, "
             "within which there is no test, and so no interval."
         )
     across = f"{capital(measure.label)}: {report.minus(pair)}"

@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from ....errors import count_of, name_some
-from ....notices.numbers import BLANK, percent, rounded
-from ...answer import contenders
+from ....notices.numbers import BLANK, interval, number, percent, places_of, rounded
+from ...answer import contenders, items_ranked, over_items
 from ...drawing import Figure, figure
 from ...plots.curves import Front
 from ...plots.rows import Estimates, RowChart
-from ...report import Block, Columns, Report
+from ...report import Block, Columns, Report, capital
 from ...text_table import TextTable
 
 _TIMES = {"seconds": "Training", "predict_seconds": "Prediction"}
@@ -20,10 +20,38 @@ _MOST_NAMED, _LEADERS = 12, 15
 
 def leads(report: Report) -> bool:
     """Without a baseline or a claim, it is the main result."""
-    return not report.pairs and not report.alone and bool(report.rows("leaderboard"))
+    return not report.pairs and _applies(report)
+
+
+def _applies(report: Report) -> bool:
+    return bool(over_items(report) if report.alone else report.rows("leaderboard"))
+
+
+def _possible_ranks(row: Any) -> str:
+    return " to ".join(map(str, dict.fromkeys([row.rank_low, row.rank_high])))
+
+
+def item_table(report: Report, name: str = "leaderboard", most: int | None = None) -> TextTable:
+    rows = over_items(report)
+    places = places_of(*((row.score_low, row.score_high) for row in rows))
+    columns: Columns = [
+        "Learner",
+        (capital(report.primary.label), lambda row: number(row.score, places=places)),
+        ("Interval", lambda row: interval(row.score_low, row.score_high, False, places)),
+        ("Possible ranks", _possible_ranks),
+    ]
+    caption = (
+        f"Mean scores on the {items_ranked(report)} that every learner has. The possible ranks rest on paired "
+        "differences, and allow for all the comparisons at once."
+    )
+    caption += " Each benchmark has the same weight." * (not report.alone)
+    caption += f" These are the first {most} of {len(rows)}." * (len(rows[:most]) < len(rows))
+    return report.table(name, caption, rows[:most], columns)
 
 
 def main_table(report: Report) -> TextTable:
+    if over_items(report):
+        return item_table(report)
     board = report.tables["leaderboard"]
     columns: Columns = [
         "Learner",
@@ -33,7 +61,7 @@ def main_table(report: Report) -> TextTable:
             lambda row: BLANK if pd.isna(row.elo_low) else f"{row.elo_low:.0f} to {row.elo_high:.0f}",
         ),
         "Mean rank",
-        ("Possible ranks", lambda row: " to ".join(map(str, dict.fromkeys([row.rank_low, row.rank_high])))),
+        ("Possible ranks", _possible_ranks),
         ("Wins", lambda row: percent(row.win_rate)),
     ]
     optional: dict[str, Any] = {
@@ -44,7 +72,7 @@ def main_table(report: Report) -> TextTable:
         "predict_seconds": ("Predict, s", lambda row: rounded(row.predict_seconds, 2)),
     }
     caption = (
-        f"By {report.primary.label}, on the {count_of(board['datasets'].iloc[0], 'dataset')} that every learner has. "
+        f"By {report.primary.label}, on the {count_of(board['datasets'].iloc[0], report.unit)} that every learner has. "
         "400 Elo points are odds of ten to one. Only the possible ranks allow for all the comparisons at once. "
         "Wins are the share of meetings with another learner on a dataset, with a tie as half."
     )
@@ -59,10 +87,13 @@ def main_table(report: Report) -> TextTable:
 
 
 def section(report: Report) -> Iterator[Block]:
-    if report.alone or (board := report.tables["leaderboard"]).empty:
+    if not _applies(report):
         return
+    board = report.tables["leaderboard"]
     yield f"Of the {len(board)} learners, {contenders(report)}."
     yield main_table(report)
+    if over_items(report):
+        return
     names = list(map(report.called, board["learner"]))
     best = names[: (board["elo"] > board["elo"].iloc[0] - 1e-6).sum()]
     caption = f"The highest Elo rating is {board['elo'].iloc[0]:.0f}, for {name_some(best, 3)}."
@@ -85,9 +116,10 @@ def section(report: Report) -> Iterator[Block]:
 def places(report: Report) -> Iterator[Figure]:
     board = report.tables["leaderboard"]
     shown = board.head(_LEADERS)
+    dot, these = ("a rank by score", "items") if over_items(report) else ("a mean rank", f"{report.unit}s")
     caption = (
-        f"Of the {len(board)} learners, {contenders(report)}. A dot is a mean rank, and its line spans the places "
-        "that the learner may have: a long one is a place that these datasets do not decide."
+        f"Of the {len(board)} learners, {contenders(report)}. A dot is {dot}, and its line spans the places "
+        f"that the learner may have: a long one is a place that these {these} do not decide."
     )
     caption += f" These are the first {len(shown)}." * (len(shown) < len(board))
     ranks = Estimates(shown[["mean_rank", "rank_low", "rank_high"]].to_numpy(float))

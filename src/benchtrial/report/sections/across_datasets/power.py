@@ -9,7 +9,7 @@ from ...report import Block, Report
 
 
 def section(report: Report) -> Iterator[Block]:
-    if report.alone or not report.headline or not (rows := report.rows("power")):
+    if report.alone or report.fixed or not report.headline or not (rows := report.rows("power")):
         return
     own = rows[0]
     needed = ""

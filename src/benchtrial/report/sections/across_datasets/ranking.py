@@ -39,13 +39,13 @@ def section(report: Report) -> Iterator[Block]:
         return
     for omnibus in report.rows("omnibus", measure=measure.name):
         yield (
-            f"Ranks use the {omnibus.datasets} datasets that every ranked learner has. Friedman's test, of no "
+            f"Ranks use the {omnibus.datasets} {report.unit}s that every ranked learner has. Friedman's test, of no "
             f"difference in {measure.label} among all {len(ranked)}, has a statistic of {rounded(omnibus.statistic)} "
             f"and a p-value of {p_value(omnibus.p_value)}. This section is exploratory."
         )
         if not report.rows("_cliques") and not _any_separated(report):
             yield (
-                f"With {omnibus.datasets} datasets and {len(ranked)} learners, {_test(report)} tests with Holm's "
+                f"With {omnibus.datasets} {report.unit}s and {len(ranked)} learners, {_test(report)} tests with Holm's "
                 "correction could not separate any pair, whatever the scores, so there is no critical-difference "
                 "diagram."
             )
@@ -108,7 +108,7 @@ def _wins(report: Report, ranked: list[Any]) -> Iterator[Figure]:
     names = list(map(report.called, place))
     caption = (
         f"The matrix of wins: {names[0]} wins more often than it loses against {beaten} of the {len(place) - 1} "
-        f"others. A cell is the percentage of datasets on which its row beats its column"
+        f"others. A cell is the percentage of {report.unit}s on which its row beats its column"
         f"{'' if len(place) <= MOST_WINS_WRITTEN else ', from 0 (white) to 100 (dark)'}. A tie counts for neither."
     )
     if len(place) < len(ranked):
