@@ -40,7 +40,8 @@ def answer(report: Report) -> str:
             return _without_pairs(report)
     sentence = _of_one_pair(report, report.headline[0]) if len(report.headline) == 1 else _of_several(report)
     if not any(row.tested for row in report.headline):
-        return with_own_scores(sentence + _without_a_verdict(report), report) + of_wins(report)
+        seen = with_own_scores(sentence + _without_a_verdict(report), report)
+        return seen + on_each_dataset(report) + of_wins(report)
     return with_own_scores(sentence, report) + covers(report) + of_wins(report) + _of_non_inferiority(report)
 
 
@@ -99,7 +100,7 @@ def _without_a_verdict(report: Report) -> str:
     size = "" if report.fixed and report.has_units(report.primary) else f" the {_size(report, row)}, and"
     return (
         f" For {row.learner} against {row.baseline} in {report.primary_with_direction},{size} {row.learner} is "
-        f"ahead on {row.wins} of {count_of(row.datasets, report.unit)}.{on_each_dataset(report, row)}"
+        f"ahead on {row.wins} of {count_of(row.datasets, report.unit)}."
     )
 
 
@@ -189,7 +190,7 @@ def _without_pairs(report: Report) -> str:
     if board := over_items(report):
         best = [row.learner for row in board if row.mean_rank == board[0].mean_rank]
         return (
-            f"Over {items_ranked(report)}, the best {report.primary_with_direction} of {len(board)} learners is "
+            f"Over {items_ranked(report)}, the best of {len(board)} scores in {report.primary_with_direction} is "
             f"{number(board[0].score)}, for {name_some(best)}, and {contenders(report)}; for a verdict, name a "
             f"learner with {option('claim')} or {option('baseline')}."
         )

@@ -30,7 +30,7 @@ def covers(report: Report) -> str:
         return ""
     row, unit, coverage = tested[0], report.unit, report.conclusion.coverage
     if row.scope == "population":
-        return f" This is about new {unit}s like these, not about any one of them."
+        return f" The verdict is about new {unit}s like these, not about any one of them."
     if report.alone:
         about = {
             "runs": "new runs on this test set, not about other test items",
@@ -45,12 +45,12 @@ def covers(report: Report) -> str:
         }.get(row.sampled, f"{these}, not about other {unit}s")
     once = coverage.trained_once if row.sampled == "runs and items" else ()
     held = f" With one run, the luck of training {name_some(once, 3)} is not counted." if once else ""
-    return f" This is about {about}.{held}"
+    return f" The verdict is about {about}.{held}"
 
 
-def on_each_dataset(report: Report, row: Verdict) -> str:
+def on_each_dataset(report: Report) -> str:
     """Where these datasets have no joint verdict, each still has its difference, and perhaps a verdict."""
-    if row.scope != "fixed" or report.alone:
+    if not report.fixed or report.alone or (row := report.conclusion.leading_unequal) is None:
         return ""
     rows = report.rows("per_dataset", measure=row.measure, learner=row.learner, baseline=row.baseline)
     each = [

@@ -90,9 +90,11 @@ class RunSpread(NamedTuple):
 def over_runs(spreads: Sequence[RunSpread]) -> Noise:
     """It is Welch's, or has Hsu's degrees of freedom where very few runs meet many."""
     noise, counts = pooled([one.noise for one in spreads]), [one.count for one in spreads if one.count > 1]
-    if counts and max(counts) > _MOST_AGAINST.get(min(counts), np.inf):
-        return Noise(noise.variance, min(noise.freedom, min(counts) - 1))
-    return noise
+    return Noise(noise.variance, min(noise.freedom, min(counts) - 1)) if too_uneven(counts) else noise
+
+
+def too_uneven(counts: Sequence[int]) -> bool:
+    return bool(counts) and max(counts) > _MOST_AGAINST.get(min(counts), np.inf)
 
 
 @dataclass(frozen=True)

@@ -53,12 +53,12 @@ def folds_table(datasets):
 
 
 @pytest.mark.parametrize("datasets", [1, 2])
-def test_one_or_two_datasets_have_only_their_own_verdicts(datasets, tmp_path):
+def test_one_or_two_datasets_have_only_a_verdict_on_themselves(datasets, tmp_path):
     result = analyze(folds_table(datasets))
-    assert row(result, "comparisons").verdict == "not assessable"
-    assert "at least 8" in row(result, "comparisons").note
+    assert (row(result, "comparisons").scope, result.verdict) == ("fixed", "better")
+    assert "at least 8" in row(analyze(folds_table(datasets), scope="population"), "comparisons").note
     assert set(result.tables["per_dataset"]["verdict"]) == {"better"}
-    assert ("not assessable" in result.answer) == (datasets == 2)
+    assert ("exactly these datasets" in result.answer) == (datasets == 2)
     assert result.answer[:20] in report_of(result, tmp_path)
 
 

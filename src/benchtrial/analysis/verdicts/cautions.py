@@ -9,8 +9,9 @@ from ...measures import TIMES
 from ...notices import Notice, notice
 from ...notices.numbers import interval, number
 from ...stats.over_datasets import guarded
+from ...stats.runs_and_items import ItemDesign, too_uneven
 from ...tables import where
-from ...verdict import BETTER, EQUIVALENT, WORSE, Verdict
+from ...verdict import BETTER, EQUIVALENT, INCONCLUSIVE, WORSE, Verdict
 from .. import cautions
 from ..accounting import undefined_folds
 from ..evidence import Evidence
@@ -148,6 +149,30 @@ def of_the_width(evidence: Evidence) -> Iterator[Notice]:
         )
 
 
+def of_the_runs(evidence: Evidence) -> Iterator[Notice]:
+    found = evidence.get(conclusion)
+    runs, undecided = found.coverage.runs, any(row.verdict == INCONCLUSIVE for row in found.headline)
+    if undecided and found.coverage.scope == "fixed" and too_uneven(runs):
+        yield notice("uneven_runs", fewest=runs[0], most=runs[-1])
+
+
+def of_the_clusters(evidence: Evidence) -> Iterator[Notice]:
+    for name, own in evidence.replicated.items() if evidence.scope == "fixed" else ():
+        if (items := own.items(evidence.primary.name)) and items.groups is not None:
+            design, largest = ItemDesign(items.count, items.groups), np.bincount(items.groups).max()
+            if not design.too_few and (worth := round(design.freedom + 1)) < min(
+                (design.clusters or 0) / 2, 10
+            ):
+                where = f" of {name}" * (not evidence.alone)
+                yield notice(
+                    "unequal_clusters",
+                    clusters=design.clusters,
+                    where=where,
+                    worth=worth,
+                    share=largest / items.count,
+                )
+
+
 def _opposed(*verdicts: str) -> bool:
     return set(verdicts) == {BETTER, WORSE}
 
@@ -171,4 +196,12 @@ def of_other_measures(evidence: Evidence) -> Iterator[Notice]:
             yield notice("measures_disagree", learner=own.learner, baseline=own.baseline, measures=measures)
 
 
-OF_THE_VERDICT = (of_the_test, of_robustness, of_related_datasets, of_the_width, of_other_measures)
+OF_THE_VERDICT = (
+    of_the_test,
+    of_robustness,
+    of_related_datasets,
+    of_the_width,
+    of_the_runs,
+    of_the_clusters,
+    of_other_measures,
+)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...errors import count_of
 from ...measures import SECONDS, Measure
+from ...notices import option
 from ...stats import paired
 from ...stats.bootstrap import bca_interval
 from ...stats.over_datasets import guarded
@@ -106,9 +107,14 @@ def judge_family(
 def _test_in_scope(evidence: Evidence, pair: Pair, measure: Measure, level: float) -> Estimate | str:
     if why := _never_scored(evidence, pair, measure):
         return why
-    if evidence.scope == "population":
-        return run_test(evidence, evidence.gaps(pair, measure), measure, level)
-    return UNFINISHED if evidence.unfinished else fixed_test(evidence, pair, measure)
+    fixed = evidence.scope == "fixed"
+    if fixed and (evidence.replicated or evidence.described or not evidence.board.one_score_each):
+        return UNFINISHED if evidence.unfinished else fixed_test(evidence, pair, measure)
+    test = run_test(evidence, evidence.gaps(pair, measure), measure, level)
+    if not fixed:
+        return test
+    instead = test if isinstance(test, str) else f"{option('scope', 'population')} tests over the datasets"
+    return f"with no runs, items, folds or spreads, there is nothing to measure the noise by; {instead}"
 
 
 def verdicts_in_scope(evidence: Evidence) -> list[Verdict]:

@@ -7,7 +7,6 @@ import numpy as np
 from ...measures import Measure
 from ...notices import option
 from ...stats.noise import Noise, average, noise_of
-from ...stats.over_datasets.guarded import FEWEST
 from ...stats.paired import Estimate
 from ...stats.runs_and_items import NO_NOISE, allowing_for_shared_runs, average_test
 from ...verdict import Pair
@@ -30,8 +29,6 @@ def fixed_test(evidence: Evidence, pair: Pair, measure: Measure) -> Estimate | s
     names, units = [evidence.datasets[i] for i in used], evidence.units[used]
     if not has_mean(measure):
         return _SCALES_DIFFER
-    if not evidence.replicated and not evidence.described and evidence.board.one_score_each:
-        return _without_noise(len(names), len(set(units)))
     if np.isnan(evidence.gaps(pair, measure, "drop")[used]).any():
         return f"a failure's stand-in has no noise to measure; {option('on_failure', 'drop')} leaves it out"
     alpha, gaps, parts = evidence.analysis.alpha, gaps[used], []
@@ -49,15 +46,6 @@ def fixed_test(evidence: Evidence, pair: Pair, measure: Measure) -> Estimate | s
     item_noise = average([one.item_noise if one else Noise() for one in found], units)
     by_seed = [_by_seed(evidence, learner, measure, names) for learner in pair]
     return allowing_for_shared_runs(plain, by_seed, item_noise, units, alpha)
-
-
-def _without_noise(datasets: int, units: int) -> str:
-    joined = f" (related ones count as one, which leaves {units})" * (units < datasets)
-    more = f"at least {FEWEST} datasets{joined}" if units < FEWEST else option("scope", "population")
-    return (
-        "one score for each learner and dataset gives nothing to measure the noise by; a verdict needs each "
-        f"run, item or fold, a stated spread, or {more}"
-    )
 
 
 def _by_seed(evidence: Evidence, learner: str, measure: Measure, datasets: Sequence[str]) -> np.ndarray:
