@@ -44,6 +44,8 @@ def scored(
 
 def withheld(evidence: Evidence, dataset: str) -> str | None:
     """Say why a dataset's own verdict cannot be trusted."""
+    if dataset in evidence.described and (question := evidence.described[dataset].open_question):
+        return question
     if dataset not in evidence.described or not (columns := evidence.described[dataset].subject_ids):
         return None
     return (
