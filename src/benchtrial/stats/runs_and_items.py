@@ -17,6 +17,8 @@ FEWEST_RUNS, FEWEST_ITEMS, FEWEST_CLUSTERS = 2, 10, 5
 NO_NOISE = "no run or item changes the difference, so nothing shows its uncertainty"
 _MOST_AGAINST = {2: 2, 3: 6}  # runs; against more, Welch's degrees of freedom are too bold
 _MOVE_TOGETHER = 1.3  # z; independent runs exceed it in about a tenth of studies
+# A cluster's sum has a variance of its size to the power 1 if its items are independent, and 2 if they are alike.
+_SPREAD_BY_SIZE = 1.5
 _NONE = Noise()
 
 
@@ -50,9 +52,13 @@ class ItemDesign:
         """Clusters get Bell and McCaffrey's, which a few large ones lower."""
         if self._groups is None or self.clusters == 1:
             return max((self.clusters or self.count) - 1, 1)
-        shares, leverage = self._shares, self._leverage
-        own, shared = leverage * shares * (1 - shares), leverage * shares**2
-        return float(own.sum() ** 2 / (own @ own + shared.sum() ** 2 - shared @ shared))
+        # The residuals have the covariance diag(spread) + shares·pullᵀ + pull·sharesᵀ, which is never built.
+        shares, weights, spread = self._shares, self._leverage, self._shares**_SPREAD_BY_SIZE
+        pull = spread.sum() * shares / 2 - spread
+        both = weights * shares * pull
+        squares = (weights * spread) @ (weights * spread + 4 * both)
+        squares += 2 * both.sum() ** 2 + 2 * (weights @ shares**2) * (weights @ pull**2)
+        return float((weights @ spread + 2 * both.sum()) ** 2 / squares)
 
     @cached_property
     def _shares(self) -> np.ndarray:

@@ -92,7 +92,7 @@ def test_unequal_clusters_get_the_jackknife_and_fewer_degrees_of_freedom():
     error = np.sqrt(6 / 7 * np.sum((without - gaps.mean()) ** 2))
     # Bell and McCaffrey's count comes from the eigenvalues of the jackknife's quadratic form.
     form = np.array([(groups != group) / np.sum(groups != group) - 1 / 60 for group in range(7)])
-    roots = np.linalg.eigvalsh(form @ form.T)
+    roots = np.linalg.eigvalsh(form * np.sqrt(np.bincount(groups))[groups] @ form.T)
     expected = stats.t.interval(0.95, roots.sum() ** 2 / (roots @ roots), gaps.mean(), error)
     found = row(of_items(groups, a=ANSWERS[0, 0], b=ANSWERS[2, 0]), "comparisons")
     assert (found.low, found.high, found.groups) == pytest.approx((*expected, 7))

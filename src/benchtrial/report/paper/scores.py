@@ -63,9 +63,8 @@ def _spread(row: Any) -> float:
 
 
 def _common_decimals(report: Report, rows: list[Any], given: int | None) -> int | None:
-    """Benchmarks on one scale share a precision, where runs, items or the verdict make their mean the point."""
-    wanted = report.fixed or report.conclusion.coverage.replicates
-    if report.alone or not (wanted and report.primary.averages):
+    """Benchmarks on one scale share a precision, where they have runs or items."""
+    if report.alone or not (report.conclusion.coverage.replicates and report.primary.averages):
         return None
     return median_high([_decimals(_known(row), _spread(row), given) for row in rows])
 
