@@ -136,7 +136,7 @@ def _lists_for(trees: Trees) -> RiseLists:
     room = 2 * len(
         trees.subsets
     )  # a word lists two rows, and a leaf has a word, so this bounds rises and nodes
-    return RiseLists(*np.empty((3, room), np.int32), np.empty(room))
+    return RiseLists._make([*np.empty((3, room), np.int32), np.empty(room)])
 
 
 class _CurvePoll:

@@ -151,7 +151,7 @@ class ForestSurvival(TabularEstimator):
 
     def _fates(self, y: UserObject) -> tuple[np.ndarray, np.ndarray]:
         y = y.to_records(index=False) if isinstance(y, pd.DataFrame) else np.asarray(y)
-        if len(fields := y.dtype.names or ()) != 2 or y.ndim != 1:
+        if len(fields := list(y.dtype.names or ())) != 2 or y.ndim != 1:
             raise ValueError(
                 "y must be a structured array or a DataFrame of two columns: the event, then the time."
             )
