@@ -13,6 +13,7 @@ from .options import DEFAULTS, ReadOptions
 from .sources import read_grid
 
 _COLUMNS = "file name target ignore keep categorical group family openml_id positive task sheet encoding"
+_COLUMNS += " follow_up horizon censored"
 _KEYS = {loose(key): key for key in _COLUMNS.split()}
 _OTHER_WORDS = {"filename": "file", "path": "file", "exclude": "ignore", "drop": "ignore", "label": "target"}
 
@@ -61,6 +62,6 @@ def _entry(grid: Grid, row: int, cells: dict[str, str]) -> DatasetFile:
         raise grid.fault("openml_id", row, f"{shown(openml_id)} is not a whole number. Correct it.")
     lists = {
         key: list(filter(None, map(str.strip, given[key].split(";"))))
-        for key in given.keys() & {"ignore", "keep", "categorical"}
+        for key in given.keys() & {"ignore", "keep", "categorical", "censored"}
     }
     return validated(DatasetFile, given | lists, f"{grid.origin}, in the row for {given['file']}")

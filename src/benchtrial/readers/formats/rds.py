@@ -14,11 +14,12 @@ import numpy as np
 import pandas as pd
 
 from benchtrial.errors import BenchtrialError
-from benchtrial.notices import Notice
+from benchtrial.notices import Notice, option
 
 from .. import limits
 from ..grid import Grid
 from ..layout.repeated_names import one_of_each_name
+from ..names import loose
 from ..options import ReadOptions
 from .labelled import labelled_grid
 from .parser_errors import optional_reader, refusing_damage
@@ -35,6 +36,14 @@ class _Labelled:
 
 
 @dataclass(frozen=True)
+class _Surv:
+    """The package survival keeps a time and a status in one column. Only a right-censored one has `status`."""
+
+    time: pd.Series
+    status: pd.Series | None
+
+
+@dataclass(frozen=True)
 class _DataFrame:
     columns: Mapping[str, Any]
     names: list[str]
@@ -48,6 +57,7 @@ def read_rds(path: Path, options: ReadOptions) -> Grid:
         "Date": lambda days, _: pd.to_datetime(_series(days).astype(float), unit="D", errors="coerce"),
         "POSIXct": lambda time, _: pd.to_datetime(_series(time).astype(float), unit="s", errors="coerce"),
         "haven_labelled": _labelled,
+        "Surv": _surv,
         "integer64": _integer64,
     }
     convert = partial(rdata.conversion.convert, constructor_dict=classes, default_encoding=options.encoding)
@@ -70,11 +80,36 @@ def read_rds(path: Path, options: ReadOptions) -> Grid:
             notes,
         )
         frame = pd.DataFrame({name: series[position] for name, position in positions.items()})
+    for name, position in positions.items():
+        if isinstance(surv := columns[position], _Surv) and loose(name) not in map(loose, options.ignore):
+            _add_time(frame, name, surv, path)
     labels = {name: c.labels for name, j in positions.items() if isinstance(c := columns[j], _Labelled)}
     grid = labelled_grid(str(path), frame, labels, options)
     grid.notes.extend(notes)
     grid.corrected.update({name: "64-bit integers" for name in frame if frame[name].dtype == "Int64"})
     return grid
+
+
+def _surv(matrix: Any, attributes: Mapping[str, Any]) -> _Surv:
+    time, *_, status = map(_series, np.asanyarray(matrix).T)
+    kind = str(attributes["type"][0])
+    if kind == "mright":
+        status = status.map(dict(enumerate(["censored", *map(str, attributes["states"])])))
+    return _Surv(time, status if kind in ("right", "mright") else None)
+
+
+def _add_time(frame: pd.DataFrame, name: str, surv: _Surv, path: Path) -> None:
+    """It goes before the status, which keeps the column's name."""
+    if surv.status is None:
+        problem = "has entry times, or left or interval censoring, and only right censoring is handled"
+    elif (time := f"{name}.time") in frame:
+        problem = f"needs the name {time!r} for its times, which another column has"
+    else:
+        frame.insert(list(frame).index(name), time, surv.time)
+        return
+    raise BenchtrialError(
+        f"In {path}, the Surv column {name!r} {problem}. Leave it out with {option('ignore')}."
+    )
 
 
 def _unpacked(path: Path) -> bytes:
@@ -91,12 +126,14 @@ def _unpacked(path: Path) -> bytes:
 def _series(column: Any) -> pd.Series:
     if isinstance(column, _Labelled):
         return column.values
+    if isinstance(column, _Surv):
+        return column.time if column.status is None else column.status
     if isinstance(column, _DataFrame):
         return pd.Series(list(zip(*map(_series, column.columns.values()), strict=True)))
     if isinstance(column, pd.Series | pd.Categorical | list):
         return pd.Series(column)
     values = np.asanyarray(column)
-    if values.ndim > 1 and values.size > len(values):  # a matrix, such as Surv(time, status)
+    if values.ndim > 1 and values.size > len(values):  # a matrix
         return pd.Series(list(values))
     cells = pd.Series(np.ma.getdata(values).ravel())
     return cells.mask(np.ma.getmaskarray(values).ravel())
