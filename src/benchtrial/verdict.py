@@ -111,7 +111,6 @@ class Validation:
     scope: str = ""  # sentences on what it shows, and what it does not
     caption: str = "Scores over the splits, with intervals that allow for their overlap."
     caption_without_intervals: str = "Scores on the one dataset, without intervals."
-    averaging: str = ""  # follows "the scores", where they are not averaged as the difference is
     further_source: str = ""  # follows "and", where the methods name the dataset
     in_methods: str = ""  # a sentence on which of the dataset's rows were tested
     period_starts: tuple[str, ...] = ()

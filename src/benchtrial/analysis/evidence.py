@@ -146,7 +146,19 @@ class Evidence:
             if dataset in self.described:
                 for measure in self.measures:
                     self._pool_small_folds(board, position, measure)
+                self._weigh_splits(board, position)
         return board
+
+    def _weigh_splits(self, board: Scoreboard, position: int) -> None:
+        dataset = self.datasets[position]
+        if (
+            len(board.splits(self.primary, position))
+            and (way := self.resamplings[dataset]).sampled == "centres"
+        ):
+            fits = next(filter(None, (self.tested(dataset, learner) for learner in self.learners)), [])
+            for measure in self.measures:
+                if (weights := way.weights(measure, fits)) is not None:
+                    board.weigh(measure, position, weights)
 
     def _pool_small_folds(self, board: Scoreboard, position: int, measure: Measure) -> None:
         dataset, splits = self.datasets[position], board.splits(measure, position)

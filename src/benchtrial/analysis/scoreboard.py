@@ -9,6 +9,7 @@ import pandas as pd
 from ..errors import name_some
 from ..measures import TIMES, UNDEFINED_ON_SOME_ROWS, Measure
 from ..protocol.analysis import Policy
+from ..stats.paired import differences
 
 
 def with_stand_ins(means: np.ndarray, failed: np.ndarray, measure: Measure, policy: Policy) -> np.ndarray:
@@ -64,6 +65,18 @@ class Scoreboard:
                 failed[position[name], self.column[learner]] = True
             self.failed, self.failures = dict.fromkeys(self._splits, failed), failures
         self.pooled: list[tuple[str, str]] = []  # datasets and measures
+        self._weights = {name: np.ones(len(first)) for name in self._splits}
+
+    def weigh(self, measure: Measure, dataset: int, weights: np.ndarray) -> None:
+        """Give a dataset's splits their weights in its means, before any is read."""
+        self._weights[measure.name][self._starts[dataset] : self._starts[dataset + 1]] = weights
+
+    def mean_gap(self, measure: Measure, dataset: int, learner: str, baseline: str) -> float:
+        """It is over the splits where both have a score, with the weights that their means have."""
+        gaps = differences(*self.splits(measure, dataset)[:, [self.column[learner], self.column[baseline]]].T)
+        weights = self._weights[measure.name][self._starts[dataset] : self._starts[dataset + 1]]
+        known = ~np.isnan(gaps)
+        return float(np.average(gaps[known], weights=weights[known])) if known.any() else np.nan
 
     @property
     def one_score_each(self) -> bool:
@@ -92,9 +105,11 @@ class Scoreboard:
     def _means(self) -> dict[str, np.ndarray]:
         means = {}
         for name, splits in self._splits.items():
-            counts = self._sum_by_dataset(~np.isnan(splits))
+            weights = self._weights[name][:, None]
+            counts = self._sum_by_dataset(weights * ~np.isnan(splits))
             usable = (counts > 0) & ~self.failed[name]
-            means[name] = self._sum_by_dataset(np.nan_to_num(splits)) / np.where(usable, counts, np.nan)
+            sums = self._sum_by_dataset(weights * np.nan_to_num(splits))
+            means[name] = sums / np.where(usable, counts, np.nan)
         return means
 
     def _failed_by_blanks(self, measure: Measure) -> np.ndarray:

@@ -24,8 +24,7 @@ def with_own_scores(sentence: str, report: Report) -> str:
     if len(scores) < 2:
         return sentence
     each = name_some(f"{number(score)} for {name}" for name, score in scores.items())
-    plain = f", {report.validation.averaging}," if report.validation.averaging else ""
-    return f"{sentence.removesuffix('.')}; the {kind}scores{plain} are {each}."
+    return f"{sentence.removesuffix('.')}; the {kind}scores are {each}."
 
 
 def _on_one_dataset(report: Report) -> dict[str, float]:

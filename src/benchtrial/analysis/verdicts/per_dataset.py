@@ -83,7 +83,7 @@ def verdicts_within(evidence: Evidence) -> list[Verdict]:
             for family in evidence.pair_families:
                 gaps = [split_gaps(evidence, splits, pair) for pair in family]
                 judged = judge(
-                    [_observed(evidence, i, measure, *both) for both in zip(family, gaps, strict=True)],
+                    [_observed(evidence, i, measure, pair) for pair in family],
                     [tests[dataset, measure.name, pair] for pair in family],
                     measure,
                     evidence.margin(measure),
@@ -101,11 +101,11 @@ def per_dataset(evidence: Evidence) -> pd.DataFrame:
     return table(f"{columns} {MORE_COLUMNS}", map(Verdict.row, evidence.get(verdicts_within)))
 
 
-def _observed(evidence: Evidence, position: int, measure: Measure, pair: Pair, gaps: np.ndarray) -> Verdict:
+def _observed(evidence: Evidence, position: int, measure: Measure, pair: Pair) -> Verdict:
     dataset, means = evidence.datasets[position], evidence.board.means(measure)[position]
     score, baseline_score = (means[evidence.board.column[name]] for name in pair)
-    difference = gaps.mean() if len(gaps) else np.nan
-    if len(gaps) and evidence.replicated:  # on the items that both have
+    difference = evidence.board.mean_gap(measure, position, *pair)
+    if evidence.replicated and not np.isnan(difference):  # on the items that both have
         found = evidence.replicated[dataset].difference(measure.name, *pair)
         score, baseline_score, difference = (*found.scores, found.value) if found else [np.nan] * 3
     items, groups = evidence.items_of(pair, measure, [dataset])

@@ -42,7 +42,8 @@ def _sources(report: Report) -> list[Callable[[Report], Iterable[Block]]]:
         in_a_diagram = len(report.learners) <= _MOST_IN_A_DIAGRAM and not over_items(report)
         return [*[ranking.diagram] * in_a_diagram, leaderboard.places]
     if len(report.headline) != 1:
-        return [differences.estimates, differences.scatter, risks.section, scores.section]
+        parts = [] if report.headline else [designs.centres, designs.periods]
+        return [*parts, differences.estimates, differences.scatter, risks.section, scores.section]
     if not report.alone:
         return [differences.scatter]
     ranks_risks = report.validation.one_test_set and report.primary.name == "auc"

@@ -74,6 +74,10 @@ CORRECTIONS = {
         "its tests and intervals within a dataset",
         lambda study: _tests_within(study) and study.analysis.dataset_test != "corrected-t",
     ),
+    "centre-weights": Correction(
+        "its weights of centres, in scores and in the test",
+        lambda study: _tests_within(study) and any(one.centres for one in study.datasets.values()),
+    ),
 }
 """Each name is stored, and so it never changes."""
 
