@@ -2,6 +2,7 @@
 
 python benchmarks/published.py logistic RESULTS PUBLISHED_SCORES.csv PUBLISHED_META.csv
 python benchmarks/published.py bagging PUBLISHED_SCORES.csv RESULTS [RESULTS ...]
+python benchmarks/published.py survival RESULTS PUBLISHED_SCORES.csv.gz
 """
 
 import sys
@@ -106,7 +107,53 @@ def bagging(scores, *results):
         show(f"Forest / bagging, {trees} trees", cells)
 
 
+# The authors merge rare levels where a category has over five, and so fit another model to these.
+MERGED = ["aids2", "bladder0", "cat_adoption", "flchain", "hdfail", "lung", "tumor", "whas"]
+
+
+def survival(results, scores):
+    tables, published = benchtrial.load(results).tables, pd.read_csv(scores)
+    published = published[published["tune_measure"].str.contains("harrell_c")]
+    published = published.rename(
+        columns={"task_id": "dataset", "learner_id": "learner", "harrell_c": "c_index"}
+    )
+    ours = tables["scores"].assign(iteration=lambda own: 3 * own["repeat"] + own["fold"] - 3)
+    folds = ours.query("learner == 'cox'").merge(
+        published.query("learner == 'CPH'"), on=["dataset", "iteration"]
+    )
+    gaps = folds.assign(
+        gap=(folds["c_index_x"] - folds["c_index_y"]).abs(), merged=folds["dataset"].isin(MERGED)
+    )
+    for title, own in (("first repeat", gaps.query("repeat == 1")), ("all repeats", gaps)):
+        largest = own.groupby(["merged", "dataset"])["gap"].max()
+        show(f"Cox's largest gap on a fold, {title}", largest[largest > 5e-4].to_frame())
+        print(f"{len(own.query('not merged'))} folds of {len(largest[False])} datasets are not merged.")
+    theirs = published.query("learner in ['CPH', 'RAN']")
+    failed = theirs.query("learner == 'RAN'").groupby("dataset")["errors_cnt"].sum() > 0
+    table = pd.concat([means(own, "c_index") for own in (theirs, ours)], axis=1)
+    show("Harrell's C", table.assign(failed=failed, seconds=means(ours, "seconds")["rf"]), 3)
+    compared = {}
+    for side, own, baseline in (("paper", theirs, "CPH"), ("rerun", ours, "cox")):
+        for which, names in (("all", failed.index), ("never failed", failed.index[~failed])):
+            each = (
+                own[own["dataset"].isin(names)]
+                .groupby(["dataset", "learner"], as_index=False)["c_index"]
+                .mean()
+            )
+            found = benchtrial.analyze(each, baseline=baseline, independent_datasets=True).tables[
+                "comparisons"
+            ]
+            compared[side, which] = found.iloc[0].copy()
+            compared[side, which]["cox"], compared[side, which]["forest"] = means(each, "c_index").mean()
+    columns = ["datasets", "cox", "forest", "difference", "low", "high", "p_value", "wins", "losses", "verdict"]
+    show("Forest minus Cox", pd.DataFrame(compared).T[columns])
+    show(
+        "The rerun's own comparisons", tables["comparisons"].set_index("measure")[[columns[0], *columns[3:]]]
+    )
+    show("Seconds of fitting", ours.groupby("learner")["seconds"].agg(["size", "sum"]), 1)
+
+
 if __name__ == "__main__":
     if len(sys.argv) < 4:
         sys.exit(__doc__)
-    {"logistic": logistic, "bagging": bagging}[sys.argv[1]](*sys.argv[2:])
+    {"logistic": logistic, "bagging": bagging, "survival": survival}[sys.argv[1]](*sys.argv[2:])

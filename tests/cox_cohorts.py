@@ -90,3 +90,19 @@ class ExponentialFitter:
     def predict_survival_function(self, df, times=None):
         hazards = np.outer(times, self.rate_ * np.exp(self.slope * df["marker"]))
         return pd.DataFrame(np.exp(-hazards), times, df.index).iloc[:, ::-1]
+
+
+def write_survival_study(folder):
+    """Two datasets, and beside their folder two repeats of two folds as mlr3 writes them."""
+    splits = folder.with_name(f"{folder.name}-splits")
+    folder.mkdir()
+    splits.mkdir()
+    ids = np.arange(100) + 1
+    tested = [ids % 2 == 0, ids % 2 == 1, ids > 50, ids <= 50]
+    lines = [
+        pd.DataFrame({"set": np.where(own, "test", "train"), "iteration": number, "row_id": ids})
+        for number, own in enumerate(tested, 1)
+    ]
+    for seed in range(2):
+        cohort(100, seed).rename(columns={"months": "time"}).to_csv(folder / f"d{seed}.csv", index=False)
+        pd.concat(lines).sort_values("set").to_csv(splits / f"d{seed}.csv", index=False)

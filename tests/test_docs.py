@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from cox_cohorts import write_survival_study
 from helpers import ROOT, write_datasets, write_protocol
 
 import benchtrial
@@ -35,11 +36,13 @@ def clone(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for folder in ("data", "study-1-data", "study-2-data"):
         write_datasets(tmp_path / folder, count=2, rows=40)
+    write_survival_study(tmp_path / "survival")
     for name, written in (("mlr3", "mlr3-cv"), ("tidymodels", "tidymodels-repeated")):
         shutil.copy(ROOT / "tests/scores/written_by" / f"{written}.csv", tmp_path / f"{name}.csv")
     short = {"datasets": {"folder": str(tmp_path / "data")}, "resampling": {"folds": 2, "repeats": 1}}
     for name, path in LONG_STUDIES.items():  # a file takes the place of the built-in study of its name
-        write_protocol(tmp_path / name, tomllib.loads(path.read_text("utf-8")) | short)
+        if name != "cox-vs-forest":
+            write_protocol(tmp_path / name, tomllib.loads(path.read_text("utf-8")) | short)
     monkeypatch.chdir(tmp_path)
 
 

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, JsonValue, PrivateAttr, ValidationE
 
 from ..errors import BenchtrialError, suggest
 from ..measures import TASK_ERROR
+from ..notices import option
 from ..options.declaration import declared_in
 from ..options.keywords import documented
 from ..options.study import StudyOptions
@@ -32,8 +33,9 @@ from .sections import (
 )
 
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
-BUILT_IN = ("starter", "forest-vs-logistic", "forest-vs-bagging")
+BUILT_IN = ("starter", "forest-vs-logistic", "forest-vs-bagging", "cox-vs-forest")
 _KEPT_DEFAULTS = ("resampling", "analysis")
+_DATA = "{data}"
 
 
 class Protocol(StudyOptions, CheckedKeys):
@@ -145,13 +147,25 @@ def of_options(**keys: object) -> Protocol:
 
 
 def protocol_of(study: Protocol | str | PathLike[str], data: str | PathLike[str] | None) -> Protocol:
-    """`data` is a folder that replaces its datasets."""
+    """`data` is a folder that replaces its datasets. In `splits`, {data} stands for the datasets' folder."""
     protocol = study if isinstance(study, Protocol) else Protocol.read(study)
-    if data is None:
+    if data is not None:
+        folder = str(Path(data).expanduser().absolute())
+        sources: dict[str, object] = {"folder": folder, "openml": None, "files": [], "starter": False}
+        protocol = protocol.model_copy(update={"datasets": protocol.datasets.model_copy(update=sources)})
+    elif protocol.datasets.folder and folder_of(protocol) == BUILT_IN_FOLDER.resolve():
+        raise BenchtrialError(
+            f"{study} needs its authors' datasets. Name their folder with {option('data')}. "
+            f"`benchtrial init {study}` writes the protocol, which says where they are."
+        )
+    if _DATA not in (splits := str(protocol.resampling.splits)):
         return protocol
-    folder = str(Path(data).expanduser().absolute())
-    sources: dict[str, object] = {"folder": folder, "openml": None, "files": [], "starter": False}
-    return protocol.model_copy(update={"datasets": protocol.datasets.model_copy(update=sources)})
+    if not protocol.datasets.folder:
+        raise BenchtrialError(
+            f"{_DATA} in {option('splits')} stands for the datasets' folder, but there is none."
+        )
+    update = {"splits": splits.replace(_DATA, str(Path(protocol.datasets.folder)))}
+    return protocol.model_copy(update={"resampling": protocol.resampling.model_copy(update=update)})
 
 
 def write_template(study: str | None) -> Path:
