@@ -43,7 +43,9 @@ class ExplanationOptions:
     features: Annotated[
         Names, Option("Draw this feature's partial dependence.", "COLUMN", usually="all", flag="feature")
     ] = []
-    positive: Annotated[Label | None, Option("The class whose probability the curves show.", "LABEL")] = None
+    positive: Annotated[
+        Label | None, Option("The class whose probability the curves show, or the event.", "LABEL")
+    ] = None
 
 
 @group("subsample")
