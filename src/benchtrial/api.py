@@ -277,6 +277,8 @@ def _as_keys() -> AbstractContextManager[None]:
 
 def _planned(study: Protocol | str | PathLike[str], options: GivenOptions, out: Path | None) -> Study:
     protocol = protocol_of(study, options.read(DataOptions).data)
+    analysis = protocol.analysis.with_scope(options.read(Analysis).scope)
+    protocol = protocol.model_copy(update={"analysis": analysis})
     progress = Progress(options.read(RunOptions).quiet)
     return plan_study(protocol, screen_datasets(protocol, progress), defaults_in(out, "study"))
 
