@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from time import perf_counter
 
 from ..tasks import Prediction, Task
 from ..tasks.sample import Sample
 from ..user_objects import Json
+from .chained import ChainedModel, completed_alike
 from .identity.fingerprint import Fingerprint
 from .identity.identity import Identity
 from .methods import ColumnMethod, ForestMethod, InputSummary, Method, Parameters
 from .model import Model
 from .one_class import OneClassModel, has_one_class
+from .saved.method import SavedMethod
 from .selection import NarrowedModel, narrowed
 from .tuning import Search
 
@@ -37,13 +40,15 @@ class Learner:
     secrets: frozenset[str] = frozenset()  # among its settings, to be kept out of its errors
     pickled: bytes = b""  # with the user's own code by value, so that a worker needs none of their files
     forms: dict[str, "Learner"] = field(default_factory=dict)  # by task, in a study of several
+    chained: bool = False  # whether blanks are imputed from the other features
 
     def on(self, task: Task) -> "Learner":
         return self.forms.get(task.name, self)
 
     def fit(self, sample: Sample, seed: int) -> Model:
         wanted = self.identity.features
-        model = self._tuned(narrowed(sample, wanted), seed)
+        own, fit = narrowed(sample, wanted), partial(self._tuned, seed=seed)
+        model = ChainedModel(own, fit) if self.chained else fit(own)
         return NarrowedModel(sample, wanted, model) if wanted else model
 
     def _tuned(self, sample: Sample, seed: int) -> Model:
@@ -75,13 +80,15 @@ class Learner:
         return self.method.behaviour_on(narrowed(sample, self.identity.features))
 
     def fit_and_predict(self, train: Sample, test: Sample, seed: int) -> FitResult:
-        if isinstance(self.method, ColumnMethod):
+        if isinstance(self.method, ColumnMethod | SavedMethod):
             return FitResult([self.method.read(train, test)], [0.0])
         train, test = (narrowed(rows, self.identity.features) for rows in (train, test))
         if has_one_class(train):
             model, variants = self._tuned(train, seed), len(self.identity.variants)
             return FitResult([model.predict(test.features)] * variants, [0.0] * variants, model.remarks)
         started = perf_counter()
+        if self.chained:
+            train, test = completed_alike(train, test)
         if isinstance(self.method, ForestMethod) and self.search is None:
             counts = self.identity.trees or (self.method.resolve(self.parameters).n_estimators,)
             result = FitResult([], [])

@@ -217,6 +217,33 @@ class PenalisedMethod(BuiltInMethod):
         return PenalisedModel(sample, self.resolve(parameters), self.sparse, seed)
 
 
+class SplineMethod(BuiltInMethod):
+    label, usual_input = "regression with splines", InputSummary("contrasts")
+
+    def behaviour(self) -> dict[str, int]:
+        return {"splines": 1}
+
+    def behaviour_on(self, sample: Sample) -> dict[str, int]:
+        return self.regression(sample.task).behaviour()
+
+    def suits(self, task: Task | type[Task]) -> bool:
+        return True
+
+    def regression(self, task: Task) -> Method:
+        return BUILT_IN[task.learners[0]]
+
+    def resolve(self, parameters: Parameters) -> UserObject:
+        from .builtin.spline_model import SplineParameters
+
+        return SplineParameters(**parameters)
+
+    def fit(self, sample: Sample, parameters: Parameters, seed: int) -> Model:
+        from .builtin.spline_model import SplineModel
+
+        method = self.regression(sample.task)
+        return SplineModel(sample, self.resolve(parameters), lambda terms: method.fit(terms, {}, seed))
+
+
 class BoostingMethod(BuiltInMethod):
     label, libraries = "gradient boosting", ("sklearn",)
     usual_input = InputSummary(imputed=False)
@@ -276,5 +303,6 @@ BUILT_IN: dict[str, Method] = {
     "bagging": ForestMethod("bagging", {"max_features": "all"}),
     "ridge": PenalisedMethod("ridge", False, [100, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 1e-3, 1e-4, 1e-6]),
     "lasso": PenalisedMethod("lasso", True, [0.3, 0.15, 0.08, 0.04, 0.02, 0.01, 0.005, 0.002, 1e-3, 1e-4]),
+    "splines": SplineMethod(),
     "boosting": BoostingMethod(),
 }

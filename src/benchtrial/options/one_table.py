@@ -13,8 +13,8 @@ class LearnerOptions:
         UserObject,
         Accepts("str | Sequence[Any] | Mapping[str, Any]"),
         Option(
-            "logistic, linear, ridge, lasso, forest, bagging, boosting or import paths; in Python, estimators too, "
-            "in a list or by name in a dict. The first is the baseline.",
+            "logistic, linear, cox, splines, ridge, lasso, forest, bagging, boosting, model:FILE or import paths; "
+            "in Python, estimators too, in a list or by name in a dict. The first is the baseline.",
             "A,B",
             ONE_TABLE,
             usually="logistic, or linear for a number, and forest",
@@ -32,7 +32,8 @@ class FitOptions:
     learner: Annotated[
         UserObject,
         Option(
-            "A built-in name, an import path, an estimator or a dict of a learner's keys.",
+            "A built-in name or an import path; in Python, an estimator or a dict of a learner's keys too.",
+            "NAME",
             usually="logistic, or linear for a number",
         ),
     ] = None

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...errors import count_of
 from ...learners.methods import ColumnMethod, InputSummary
+from ...learners.saved.method import SavedMethod
 from ...notices import notice
 from ...tasks.sample import Sample
 from ..study import Study
@@ -31,9 +32,13 @@ def describe_inputs(study: Study) -> dict[tuple[str, str], dict[str, int]]:
             versions[dataset.name, name] = learner.behaviour_on(sample)
             if isinstance(learner.method, ColumnMethod):
                 continue
+            if isinstance(learner.method, SavedMethod):
+                tested = sample.among(sample.parts == 1) if dataset.second_table else sample
+                study.notices += learner.method.doubts(tested, dataset.checksum, name, dataset.name)
+                continue
             summary = learner.input_on(sample)
             imputed[name] = summary.imputed
-            given[name].update(notice(code).text for code in _given(summary, sample))
+            given[name].update(notice(code).text for code in _given(summary, sample, learner.chained))
             if summary.numbered == "for its settings" and name not in cautioned:
                 cautioned.add(name)
                 classes = [f"{number} is {label!r}" for number, label in enumerate(sample.task.classes)]
@@ -50,10 +55,10 @@ def describe_inputs(study: Study) -> dict[tuple[str, str], dict[str, int]]:
     return versions
 
 
-def _given(summary: InputSummary, sample: Sample) -> Iterator[str]:
+def _given(summary: InputSummary, sample: Sample, chained: bool) -> Iterator[str]:
     yield _CATEGORIES[summary.categories] if any(sample.features.levels) else "given_numbers"
     if np.isnan(sample.features.values).any():
-        yield "given_imputed" if summary.imputed else "given_gaps"
+        yield "given_chained" if chained else "given_imputed" if summary.imputed else "given_gaps"
     if summary.numbered:
         yield "given_class_numbers"
     if summary.by_cause:
