@@ -128,7 +128,7 @@ def _raw(cells: pd.Series | pd.Index, decimal: str | None) -> Raw:
         if cells.dtype.kind == "f" or not (np.abs(numbers) >= 2**53).any():
             return numbers
     elif isinstance(cells.dtype, pd.StringDtype):
-        text = pa.chunked_array([pa.array(cells.array)]).combine_chunks().cast(pa.string())
+        text = pa.table({"text": pa.array(cells.array)})["text"].combine_chunks().cast(pa.string())
         return pc.utf8_trim_whitespace(text.fill_null(""))
     return _texts(cells, decimal)
 
