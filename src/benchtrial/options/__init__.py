@@ -14,6 +14,7 @@ __all__ = ["DECLARATIONS", "Declaration", "options_of"]
 _SUBJECTS = (
     "columns",
     "one_table",
+    "models",
     "analysis",
     "resampling",
     "scores",

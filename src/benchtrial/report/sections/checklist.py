@@ -13,13 +13,14 @@ YES, NO, PARTLY, UNKNOWN = "yes", "no", "partly", "unknown"
 
 
 def section(report: Report) -> Iterator[Block]:
+    units = report.conclusion.coverage.replicates or ("rows" if report.alone else "datasets")
     checks = {
         "Registered": _registered,
         "Powered": _powered,
         "Inclusion criteria stated": _criteria,
         "Failures accounted for": _failures,
         "Primary measure fixed in advance": _primary,
-        "Independent rows" if report.alone else "Independent datasets": _independent,
+        f"Independent {units}": _independent,
     }
     rows = [[item, *check(report)] for item, check in checks.items()]
     if report.dataset:
@@ -39,7 +40,7 @@ def _registered(report: Report) -> tuple[str, str]:
 
 
 def _powered(report: Report) -> tuple[str, str]:
-    if not (rows := report.rows("power")):
+    if report.fixed or not (rows := report.rows("power")):
         return UNKNOWN, "The width of the interval shows what could be detected."
     detects = f"It detects {rounded(rows[0].difference, 2)} with 80% power"
     if (margin := report.facts.margin) is None:
@@ -82,6 +83,12 @@ def _independent(report: Report) -> tuple[str, str]:
         if dataset.has_tied_copies:
             return UNKNOWN, "Duplicated rows stay in one fold, and no sign of repeated subjects was found."
         return UNKNOWN, "No sign of repeated subjects was found."
+    if replicates := report.conclusion.coverage.replicates:
+        if any(row.groups for row in report.headline):
+            return YES, "The items of one cluster count together."
+        return UNKNOWN, f"The {replicates} are taken as independent."
+    if report.fixed and report.facts.related_count_as_one:
+        return YES, "Related datasets count once."
     if grouped := report.rows("robustness", kind="families"):
         found = f"{grouped[-1].datasets} datasets form {grouped[-1].families:.0f} families"
         if report.facts.independent_datasets:
