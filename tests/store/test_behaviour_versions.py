@@ -92,6 +92,7 @@ PARTS = {
     "cox": lambda: survival_fits("cox", "cox"),
     "survival forest": lambda: survival_fits("survival forest", "forest", params=SMALL),
     "survival adapter": lambda: survival_fits("survival adapter", Exponential()),
+    "splines": lambda: fits("splines", "splines", (0, 2)),
     "ridge": lambda: fits("ridge", "ridge", (0, 2, 3)),
     "lasso": lambda: fits("lasso", "lasso", (0, 2, 3)),
     "boosting": lambda: fits("boosting", "boosting", (0, 2, 3), params={"max_iter": 15}),
