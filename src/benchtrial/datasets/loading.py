@@ -28,6 +28,7 @@ from .roles.columns import ColumnRoles, UsedRows, lacking_predictions, role_choi
 from .roles.design_plan import DesignPlan
 from .roles.features import features_of
 from .roles.id_columns import find_id_columns, subject_values
+from .roles.references import with_references
 from .roles.second_file import Joined, join_second_file
 from .roles.subgroup_columns import (
     read_for_subgroups_alone,
@@ -88,7 +89,7 @@ def load_dataset(
         {find_column(table.names, column, table.origin) for column in named}
         for named in (entry.keep, entry.categorical)
     )
-    whole = Sample(_features(read, kept, needs), target, task)
+    whole = Sample(with_references(_features(read, kept, needs), entry.reference, table.origin), target, task)
     whole, role_notices = with_roles(whole, rows, roles, plan.scored)
     ids = find_id_columns(whole, rows, roles, plan, kept, categorical, needs.examine or needs.leave_out_ids)
     sample, ids_left_out = _without_ids(whole, ids, table, needs)

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ..errors import BenchtrialError
+from ..learners.model_file.columns import as_known
 from ..notices import Notice, notice
 from ..readers import ReadOptions, find_column
 from ..readers.cells.columns import Column, read_column
 from ..readers.cells.notation import Notation
 from ..readers.formats.frames import as_frame, frame_grid, is_frame
+from ..readers.grid import Grid
 from ..tasks.sample import Features
 
 _ORIGIN = "the DataFrame to predict"
@@ -20,13 +22,16 @@ def read_new_rows(source: object, like: Features, options: ReadOptions) -> tuple
         raise BenchtrialError(
             f"A fitted model finds its columns by name, so it needs a DataFrame, not {type(source).__name__}."
         )
-    grid = frame_grid(_ORIGIN, as_frame(source), options.decimal, like.names)
+    return features_in(frame_grid(_ORIGIN, as_frame(source), options.decimal, like.names), like, options)
+
+
+def features_in(grid: Grid, like: Features, options: ReadOptions) -> tuple[Features, list[Notice]]:
     notation, notices = Notation(grid, options), []
     values, all_levels = np.full((len(grid.rows), len(like.names)), np.nan), list(like.levels)
     for j, (name, levels) in enumerate(zip(like.names, like.levels, strict=True)):
         column = read_column(
             grid,
-            find_column(grid.names, name, _ORIGIN),
+            find_column(grid.names, name, grid.origin),
             notation,
             as_levels=levels is not None,
             needed=True,
@@ -36,10 +41,10 @@ def read_new_rows(source: object, like: Features, options: ReadOptions) -> tuple
         if isinstance(column, str):  # every cell is blank
             continue
         if levels is None:
-            values[:, j] = _numbers(name, column)
+            values[:, j] = _numbers(name, column, grid.origin)
             continue
         assert isinstance(column, pd.Categorical)
-        spelled = [_as_known(label, levels, name in options.keep_case) for label in column.categories]
+        spelled = [as_known(label, levels, name in options.keep_case) for label in column.categories]
         if new := [label for label in spelled if label not in levels]:
             notices.append(notice("new_levels_predicted", column=name, levels=new))
         all_levels[j] = every = (*levels, *new)
@@ -47,28 +52,13 @@ def read_new_rows(source: object, like: Features, options: ReadOptions) -> tuple
     return Features(values, like.names, tuple(all_levels)), notices
 
 
-def _numbers(name: str, column: Column) -> np.ndarray:
+def _numbers(name: str, column: Column, origin: str) -> np.ndarray:
     if isinstance(column, np.ndarray):
         return column
     numbers = np.asarray(pd.to_numeric(column.categories, errors="coerce"), float)
     if not np.isfinite(numbers).all():
         raise BenchtrialError(
-            f"In {_ORIGIN}, the column {name!r} holds {column.categories[np.isfinite(numbers).argmin()]!r}, but "
+            f"In {origin}, the column {name!r} holds {column.categories[np.isfinite(numbers).argmin()]!r}, but "
             "the model was fitted to numbers."
         )
     return np.r_[numbers, np.nan][column.codes]
-
-
-def _as_known(label: str, levels: tuple[str, ...], keep_case: bool) -> str:
-    """pandas reads TRUE as True and 01 as 1, so the only level that differs just in that way is the same."""
-    if label in levels:
-        return label
-    alike = [level for level in levels if _plain(level, keep_case) == _plain(label, keep_case)]
-    return alike[0] if len(alike) == 1 else label
-
-
-def _plain(label: str, keep_case: bool) -> str | float:
-    try:
-        return float(label)
-    except ValueError:
-        return label if keep_case else label.casefold()

@@ -13,6 +13,10 @@ class ColumnOptions:
     target: Annotated[Label | None, Option("The column to predict.", "COLUMN", required=True)] = None
     ignore: Annotated[Names, Option("Leave a column out.", "COLUMN")] = []
     categorical: Annotated[Names, Option("Read a column as categories.", "COLUMN")] = []
+    reference: Annotated[
+        dict[str, Label],
+        Option("Compare a feature's other levels with this one.", "COLUMN=LEVEL", usually="its first"),
+    ] = {}
     keep: Annotated[
         Names, Option("Keep a feature that looks like an id, a date, a follow-up or free text.", "COLUMN")
     ] = []

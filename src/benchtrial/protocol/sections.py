@@ -178,6 +178,7 @@ class LearnerKeys(CheckedKeys):
     search: SearchKeys = SearchKeys()
     trees: list[Count] = []
     features: Names = Field(default=[], min_length=1)  # those that it may see; by default all
+    impute: Literal["median", "chained"] | None = None
     input: Literal["auto", "numbers", "frame"] = "auto"
     label: str | None = None
     command: Annotated[list[str], Field(min_length=1)] | None = None  # in place of a method

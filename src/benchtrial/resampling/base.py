@@ -136,6 +136,10 @@ class Resampling(ABC):
         """Say whether its test sets are too small to be scored one by one. `unscored` is the share with no score."""
         return False
 
+    def weights(self, measure: Measure, fits: Sequence[Tested]) -> np.ndarray | None:
+        """Give each split's weight in a learner's score, from any learner's fits, unless all count equally."""
+        return None
+
     def tests_by_scores(self) -> bool:
         """Say whether its scores can be tested, where the predictions are not at hand."""
         return self.nominal_ratio() is not None

@@ -173,7 +173,7 @@ def _reader(store: Store, study: Study, series: Series) -> Callable[[SplitId, Jo
     dataset = study.datasets[series.dataset]
     # Another table, centre or period has its own censoring, of which the training rows say nothing.
     elsewhere = isinstance(dataset.task, Survival) and (
-        dataset.second_table or dataset.centres or dataset.timing
+        dataset.second_table or dataset.centres or dataset.timing or not dataset.fitted
     )
 
     def read(split: SplitId, job: Job) -> list[Tested]:

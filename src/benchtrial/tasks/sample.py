@@ -42,6 +42,13 @@ class Features:
         names, levels = tuple(self.names[j] for j in columns), tuple(self.levels[j] for j in columns)
         return Features(np.ascontiguousarray(self.values[:, columns]), names, levels)
 
+    def with_level_order(self, j: int, order: list[int]) -> "Features":
+        """`order` lists the present positions of one feature's levels."""
+        values, levels, known = self.values.copy(order="K"), list(self.levels), self.values[:, j] >= 0
+        values[known, j] = np.argsort(order)[values[known, j].astype(int)]
+        levels[j] = tuple((self.levels[j] or ())[k] for k in order)
+        return Features(values, self.names, tuple(levels))
+
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 

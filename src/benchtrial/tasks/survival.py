@@ -74,8 +74,9 @@ class Survival(Task):
         """`sides` are the targets of the training and the test rows, where the user set those apart."""
         causes = causes or [str(cause) for cause in range(1, max(int(target[:, 1].max()), 1) + 1)]
         at = min(map(usual_horizon, sides or [target])) if horizon is None else horizon
-        if len(times := np.unique(target[:, 0])) > _MOST_QUANTILES:
-            times = np.quantile(target[:, 0], np.linspace(0, 1, _MOST_QUANTILES + 1)[1:], method="lower")
+        tested = (sides[-1] if sides else target)[:, 0]  # so that a saved model is judged at the same times
+        if len(times := np.unique(tested)) > _MOST_QUANTILES:
+            times = np.quantile(tested, np.linspace(0, 1, _MOST_QUANTILES + 1)[1:], method="lower")
         return cls(
             causes=tuple(causes),
             censored=tuple(censored),

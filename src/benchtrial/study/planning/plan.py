@@ -18,6 +18,7 @@ from ...learners.identity.importing import expect_edits
 from ...learners.inspection.inspection import Inspection
 from ...learners.learner import Learner
 from ...learners.methods import ColumnMethod, Method
+from ...learners.saved.method import SavedMethod
 from ...measures import MEASURES, SECONDS, Measure
 from ...notices import option
 from ...protocol.protocol import Protocol, as_plain, folder_of, holds_objects, present_defaults, with_defaults
@@ -78,8 +79,11 @@ def screen_datasets(protocol: Protocol, progress: Progress, download: bool = Tru
     methods = find_methods(protocol)
     columns = {name: own.column for name, own in methods.items() if isinstance(own, ColumnMethod)}
     tuned = any(own.tune for keys in protocol.learners.values() for own in (keys, *keys.forms))
+    saved = {name: list(own.file.features) for name, own in methods.items() if isinstance(own, SavedMethod)}
     features = [
-        [] if keys.forms else keys.features for name, keys in protocol.learners.items() if name not in columns
+        [] if keys.forms else keys.features
+        for name, keys in protocol.learners.items()
+        if name not in columns | saved
     ]
     candidates, notices = list_candidates(
         protocol.datasets, folder_of(protocol), None if protocol.task == "mixed" else protocol.task
@@ -88,7 +92,7 @@ def screen_datasets(protocol: Protocol, progress: Progress, download: bool = Tru
         list(columns.values()),
         protocol.datasets.leave_out_ids,
         fitted=bool(features),
-        features=features or [[]],
+        features=[*features, *saved.values()] or [[]],
         split_copies=protocol.datasets.split_copies,
         tuned=tuned or any(own.usual_search() for own in methods.values()),
         splits_given=protocol.resampling.splits is not None,

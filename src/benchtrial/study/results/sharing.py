@@ -15,6 +15,7 @@ from ...notices import Notice, notice
 from ...notices.withheld import error_kind, withheld
 from ...tables import Source, Tables, notices_table, table
 from ..levels import CommonLevels, common_levels
+from ..participants import without_few_subjects
 from ..study import Study
 from .description import dataset_facts
 from .hidden_paths import HiddenPaths
@@ -24,13 +25,16 @@ _LISTED = re.compile(rf"\[(?:{_QUOTED.pattern}|[^\[\]'\"])*\]")
 # By table, the columns that hold a column's name and its level.
 _BY_LEVEL = {
     "coefficients": ("feature", "level"),
+    "equation": ("feature", "level"),
     "two_tables": ("column", "level"),
+    "participants": ("column", "level"),
     "by_subgroup": ("column", "level"),
     "partial_dependence": ("feature", "value"),
     "centres": (None, "centre"),
 }
 _BY_CLASS = {
     "coefficients": ("outcome",),
+    "equation": ("outcome",),
     "confusion": ("actual", "predicted"),
 }
 
@@ -92,9 +96,13 @@ class _View:
             return shown
         if name in _BY_LEVEL:
             shown = shown[[place is None for place in self._rare(name)]]
+        if name == "participants":
+            shown = without_few_subjects(shown, self._fewest)
         if name == "coefficients":
             pairs = zip(shown["feature"], shown["reference"], strict=True)
             shown = shown.assign(reference=[self._reference(*pair) for pair in pairs])
+        if name == "equation":  # the median of a few is one of their values
+            shown = shown.assign(fill=shown["fill"].mask(shown["rows"] < self._fewest))
         for column in _BY_CLASS.get(name, ()):
             cells = [
                 self._class(self._only or "", one) if isinstance(one, str) else one for one in shown[column]
