@@ -102,10 +102,11 @@ def test_without_censoring_the_estimates_are_those_of_two_classes():
     assert first == pytest.approx(second)
 
 
-def test_nothing_is_said_of_rows_that_nobody_followed_to_the_horizon():
+def test_rows_that_nobody_followed_to_the_horizon_have_no_predictive_value():
     observed = Censored(np.array([[1, 1], [2, 0], [6, 0], [3, 1.0]]), horizon=5)
     risks = np.array([0.9, 0.8, 0.1, 0.2])
-    assert np.isnan(Decision(observed, risks, 0.5).benefit().estimate)
+    shares = [share.estimate for share in Decision(observed, risks, 0.5).shares()]
+    assert shares == pytest.approx([0.5, 0.5, np.nan, 0.5], nan_ok=True)
     assert list(np.isnan(benefit_curve(observed, risks, np.array([0.05, 0.5, 0.85, 0.95])))) == [0, 1, 0, 0]
 
 

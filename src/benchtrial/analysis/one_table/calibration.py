@@ -65,7 +65,7 @@ def recalibration(evidence: Evidence) -> pd.DataFrame:
 
 
 def prediction_spread(evidence: Evidence) -> pd.DataFrame:
-    """It is a histogram of the first repeat's predictions, for each outcome."""
+    """It is a histogram of the first repeat's risks, for each outcome."""
     rows = [
         (learner, *bar)
         for learner, own in evidence.get(forecasts).items()
@@ -77,12 +77,11 @@ def prediction_spread(evidence: Evidence) -> pd.DataFrame:
 def _bars(forecast: Forecast, fewest: int) -> Iterator[tuple[str, float, float, float]]:
     observed, predicted = forecast
     low, high = inner_range(predicted, fewest)
-    if not high - low > 1e-9 * abs(high):
+    if not (observed.is_risk and high - low > 1e-9):
         return
     step, counted = round_step(high - low, _MOST_BARS), observed.counted
     bins = np.clip(np.floor(predicted / step), np.floor(low / step), np.ceil(high / step) - 1)
-    outcomes = {"event": observed.values > 0, "no event": observed.values == 0}
-    for outcome, marked in (outcomes if observed.is_risk else {"all": np.full(len(bins), True)}).items():
+    for outcome, marked in {"event": observed.values > 0, "no event": observed.values == 0}.items():
         chosen = marked & (counted > 0)
         for first, last in full_runs(bins[chosen], observed.take(chosen).groups, fewest):
             share = counted[chosen & (bins >= first) & (bins <= last)].sum() / counted[chosen].sum()

@@ -14,15 +14,22 @@ _UNSEEN_ROWS = 2
 
 
 class Decision:
-    """Censoring is allowed for among the flagged rows and among the others, apart."""
+    """Censoring is allowed for among the flagged rows and among the others, apart.
+
+    A side on which nobody was followed to the horizon takes the censoring weights of all rows. They count its events,
+    but give it no predictive value.
+    """
 
     def __init__(self, observed: Observed, risks: np.ndarray, threshold: float) -> None:
         self.observed, self.flagged, self._odds = observed, risks >= threshold, threshold / (1 - threshold)
-        self._events, self._counted = np.zeros(len(risks)), np.zeros(len(risks))
+        self._events, self._counted = np.zeros(len(risks)), observed.counted.copy()
+        self._followed = np.full(len(risks), True)
         for side in (self.flagged, ~self.flagged):
-            if len(own := observed.take(side)):
-                self._events[side] = own.completed(own.values)
-                self._counted[side] = own.counted
+            if len(own := observed.take(side)) and np.isfinite(own.mean()):
+                self._events[side], self._counted[side] = own.completed(own.values), own.counted
+            else:
+                self._events[side] = (observed.values * observed.counted)[side] / own.sizes
+                self._followed[side] = False
 
     @property
     def _cells(self) -> tuple[np.ndarray, ...]:
@@ -40,8 +47,8 @@ class Decision:
         for right, wrong, among in (
             (tp, fn, events),
             (tn, fp, ~events),
-            (tp, fp, self.flagged),
-            (tn, fn, ~self.flagged),
+            (tp, fp, self.flagged & self._followed),
+            (tn, fn, ~self.flagged & self._followed),
         ):
             yield _share(self.observed, events == self.flagged, self._counted * among, right, right + wrong)
 
@@ -76,11 +83,14 @@ def _share(
     known = counted > 0
     groups = None if observed.groups is None else observed.groups[known]
     share = share_of(hits[known], counted[known] if observed.is_weighted else None, groups)
-    if not isinstance(observed, Censored) or not 0 < share.estimate < 1:
+    if not (isinstance(observed, Censored) and share.rows and observed.sizes @ whole > 0):
         return share
+    share = share._replace(
+        estimate=float(np.clip(observed.sizes @ part / (observed.sizes @ whole), 0, 1).round(12))
+    )
     # Censoring weights are estimated from these rows, which makes the share more precise than fixed ones would.
     spread = observed.mean_of((part - share.estimate * whole) / np.average(whole, weights=observed.weights))
-    if not spread.variance > 0:
+    if not (spread.variance > 0 and 0 < share.estimate < 1):
         return share
     return share._replace(rows=share.estimate * (1 - share.estimate) / spread.variance)
 

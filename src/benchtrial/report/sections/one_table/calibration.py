@@ -47,8 +47,8 @@ def curves(report: Report, words: TargetWords) -> Figure:
     sides = "predicted too low", "predicted too high"
     panels = [Curves(series, *words.calibration_axes, 2.7, diagonal=sides, limits=limits)]
     if bars:
-        caption += " Below is where the predictions lie" + (", for each outcome." if words.event else ".")
-        levels = {"y": {-0.5: "no event", 0.5: "event"} if words.event else {0.5: "rows"}}
+        caption += " Below is where the predictions lie, for each outcome."
+        levels = {"y": {-0.5: "no event", 0.5: "event"}}
         across, xlim = words.calibration_axes[0], {"xlim": limits["xlim"]}
         panels = [
             replace(panels[0], across=""),
