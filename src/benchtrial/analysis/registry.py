@@ -31,6 +31,7 @@ from .verdicts.per_dataset import new_dataset, per_dataset, relative_gaps
 from .verdicts.power import power
 from .verdicts.robustness import robustness
 from .verdicts.sequential import boundaries, looks
+from .verdicts.variance_components import variance_components
 
 _PUBLIC = [
     *(flow, failures, undefined_folds, meta_features, performance, comparisons, per_dataset, new_dataset),
@@ -40,6 +41,7 @@ _PUBLIC = [
     *(inspection_failures, scores, related, remarks, tuning, subsamples, subsample_differences),
     *(centres, heterogeneity, periods, two_tables),
     leaderboard,
+    variance_components,
 ]
 _FOR_THE_REPORT = [
     *(steps, values, cliques, boundaries, subgroup_gaps),

@@ -7,10 +7,11 @@ import pandas as pd
 from ...errors import count_of, name_some
 from ...facts import DatasetFacts
 from ...verdict import Validation
-from ..answer import margin_text
+from ..answer import margin_text, over_items
 from ..report import Report
 from ..terms import POLICIES
 from .prose import Cite, Paragraph, Phrase, Sentence, listed
+from .scope import FIXED_TESTS, scope_sentences
 
 _MOST_NAMED = 25
 _HOLM: Phrase = ("Holm's correction", Cite("holm1979"))
@@ -23,6 +24,7 @@ _CORRECTED_T: Phrase = ("the corrected resampled t-test", Cite("nadeau2003"))
 _WIDENED = ", with the standard error widened by a factor of 1 + √((5.5/n)³) for n datasets"
 _OWN_MEAN: Phrase = ("Student's t and a studentised bootstrap", Cite("efron1993"), _WIDENED)
 TESTS: dict[str, Phrase] = {
+    **FIXED_TESTS,
     "guarded-t": (*_T_AND_BOOTSTRAP, _WIDENED),
     "t-and-bootstrap": _T_AND_BOOTSTRAP,
     "t": ("a paired t-test over datasets",),
@@ -83,9 +85,9 @@ def _scope(report: Report) -> Iterator[Sentence]:
         if len(flow) > 1:
             yield f"It was the only one included of {count_of(len(flow), 'candidate dataset')}."
     elif report.alone:
-        yield f"{opening} one dataset."
+        yield f"{opening} one {report.unit}."
     elif (analysed := flow["analysed"].sum()) == len(flow):
-        yield f"{opening} {count_of(analysed, 'dataset')}."
+        yield f"{opening} {count_of(analysed, report.unit)}."
     else:
         yield f"{opening} {analysed:,} of {count_of(len(flow), 'candidate dataset')}."
 
@@ -135,7 +137,7 @@ def _scoring(report: Report) -> Iterator[Sentence]:
                 *("We describe the models by permutation importance", Cite("breiman2001")),
                 *(" and partial dependence", Cite("friedman2001"), "."),
             )
-        if row.code == "scores_elsewhere" and report.alone:  # its folds are tested, and not only averaged
+        if row.code == "scores_elsewhere" and (report.alone or report.fixed):  # folds are then tested too
             yield "The scores were computed elsewhere."
         else:
             yield row.text
@@ -159,6 +161,7 @@ def _inference(report: Report) -> Iterator[Sentence]:
             "Datasets of one declared family, and near-duplicates, were averaged and counted as one dataset in "
             "every test, interval and rank."
         )
+    yield from scope_sentences(report)
     tests = [row.test for row in report.headline if row.test]
     if not tests:
         yield "No test could be made for a verdict." if report.headline else "No verdict was sought."
@@ -215,12 +218,18 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
     yield from ((sentence,) for name, sentence in _OF_TABLES.items() if report.rows(name))
     if len(report.tables["net_benefit"]):
         yield ("Predicted risks were also described by their net benefit", Cite("vickers2006"), ".")
+    if over_items(report):
+        yield (
+            "Possible ranks are those that paired t-tests of all pairs, with ",
+            *_HOLM,
+            ", did not exclude.",
+        )
     if report.alone:
         return
     if report.where("performance", measure=name)["low"].notna().any():
         yield ("Each learner's mean score has an interval from ", *_OWN_MEAN, ".")
     if within := list(report.where("per_dataset", measure=name)["test"].dropna()):
-        yield ("Within each dataset, differences were assessed by ", *_tests(within), ".")
+        yield (f"Within each {report.unit}, differences were assessed by ", *_tests(within), ".")
     if len(report.learners) > 2 and report.rows("omnibus", measure=name):
         sign = report.tables["pairwise"]["test"].iloc[0] == "sign"
         yield (
@@ -232,7 +241,7 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
             *_HOLM,
             ".",
         )
-    if board := report.rows("leaderboard"):
+    if (board := report.rows("leaderboard")) and not over_items(report):
         yield (
             "Elo ratings came from a Bradley-Terry model",
             Cite("bradley1952"),
