@@ -52,12 +52,21 @@ VARIANCES = np.array([4, 9, 6, 25, 12, 3, 16]) / 1e4
     ],
 )
 def test_random_effects_are_metafors(scale, pooled, spread, another):
-    """metafor 3.8: rma(test = "knha"), and predict(pi.type = "riley")."""
+    """metafor 3.8: rma(test = "knha"). Its predict(pi.type = "riley") takes tau as known, and is narrower."""
     found = random_effects(EFFECTS, VARIANCES * scale)
     test = found.test(0.05)
     assert [test.difference, test.low, test.high, test.p_value] == pytest.approx(pooled, rel=1e-5)
     assert [found.tau, found.i_squared, found.p_heterogeneity] == pytest.approx(spread, rel=1e-5)
-    assert found.range_for_another(0.05) == pytest.approx(another, rel=1e-5)
+    low, high = found.range_for_another(0.05)
+    assert low < another[0] < another[1] < high
+
+
+def test_with_precise_estimates_the_range_for_another_is_students():
+    """A flat prior on the sd costs one degree of freedom."""
+    count = len(EFFECTS)
+    scale = np.sqrt(EFFECTS.var() * count / (count - 2) * (1 + 1 / count))
+    found = random_effects(EFFECTS, np.full(count, 1e-10)).range_for_another(0.05)
+    assert found == pytest.approx(stats.t.interval(0.95, count - 2, EFFECTS.mean(), scale), rel=1e-4)
 
 
 def test_shared_training_rows_add_nadeau_and_bengios_term_and_the_chance_of_the_mean():
