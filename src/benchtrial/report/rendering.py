@@ -3,9 +3,11 @@
 import io
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from .drawing import STYLE, Figure
+from .small_fonts import small_font, small_fonts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -19,9 +21,10 @@ def prepare() -> None:
     import matplotlib.backends.backend_pdf
     import matplotlib.backends.backend_svg
     import matplotlib.figure  # noqa: F401
-    from fontTools import subset  # noqa: F401
 
     from .plots import curves, ranks, rows  # noqa: F401
+
+    small_font()
 
 
 def render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
@@ -33,9 +36,10 @@ def render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
         canvas, files = Canvas((figure.width, figure.height), _POINTS, layout="constrained"), {}
         figure.draw(canvas)
         _lay_out(canvas)
-        for kind in formats:
+        for kind in sorted(formats, key="pdf".__eq__):  # last, as its font does not outlast it
             undated = {"Date" if kind == "svg" else "CreationDate": None}
-            canvas.savefig(buffer := io.BytesIO(), format=kind, metadata=undated)
+            with small_fonts(canvas) if kind == "pdf" else nullcontext():
+                canvas.savefig(buffer := io.BytesIO(), format=kind, metadata=undated)
             files[kind] = buffer.getvalue()
     return files
 
