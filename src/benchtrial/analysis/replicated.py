@@ -40,12 +40,15 @@ class Replicated:
         return _too_few(found, names) or found.test(analysis.alpha)
 
     def interval(self, learner: Scored, analysis: Analysis) -> tuple[float, float] | None:
-        found = self.difference(learner.measure.name, learner.name)
-        if found is None or _too_few(found, (learner.name,)):
+        return self.own_interval(learner.measure.name, learner.name, analysis.alpha)
+
+    def own_interval(self, measure: str, learner: str, alpha: float) -> tuple[float, float] | None:
+        found = self.difference(measure, learner)
+        if found is None or _too_few(found, (learner,)):
             return None
         if found.design and found.won_and_lost:
-            return _wilson(found.value, found.design.count, analysis.alpha)
-        estimate = found.test(analysis.alpha)
+            return _wilson(found.value, found.design.count, alpha)
+        estimate = found.test(alpha)
         return None if isinstance(estimate, str) else (estimate.low, estimate.high)
 
     @property

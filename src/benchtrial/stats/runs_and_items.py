@@ -22,6 +22,11 @@ _SPREAD_BY_SIZE = 1.5
 _NONE = Noise()
 
 
+def over_its_runs(scores: np.ndarray) -> np.ndarray:
+    """Give each item's mean, without copying a single run."""
+    return scores[0] if len(scores) == 1 else scores.mean(axis=0)
+
+
 class ItemDesign:
     """The items are independent, or their clusters are."""
 
@@ -36,9 +41,8 @@ class ItemDesign:
 
     def influence(self, values: np.ndarray) -> np.ndarray:
         """Its squares sum to the variance of the values' mean. For clusters, that is the jackknife's."""
-        centred = values - values.mean()
-        if np.ptp(centred) <= TIE * np.abs(values).max():
-            centred = np.zeros(self.count)
+        least, most = values.min(), values.max()
+        centred = values - values.mean() if most - least > TIE * max(most, -least) else np.zeros(self.count)
         if self._groups is None:
             return centred / np.sqrt(self.count * max(self.count - 1, 1))
         return np.bincount(self._groups, centred) / self.count * np.sqrt(self._leverage)
@@ -90,7 +94,9 @@ class RunSpread(NamedTuple):
         """The spread over items holds the residual already, so only what exceeds it is added."""
         if not (excess := self.variance - self.residual) > 0:
             return Noise()
-        return Noise(excess / self.count, (self.count - 1) * excess / self.variance)
+        # A small excess is uncertain. Satterthwaite's square of its share is needed only with two runs.
+        share = (excess / self.variance) ** (2 if self.count == 2 else 1)
+        return Noise(excess / self.count, (self.count - 1) * share)
 
 
 def over_runs(spreads: Sequence[RunSpread]) -> Noise:
@@ -121,12 +127,14 @@ class Difference:
             return None
         if not shared.all():
             each, groups = [own[:, shared] for own in each], None if groups is None else groups[shared]
-        design, means = ItemDesign(int(shared.sum()), groups), [own.mean(axis=0) for own in each]
-        gaps = means[0] if len(each) == 1 else differences(*means)
-        noise, counts = Noise(design.variance(gaps), design.freedom), None
+        design, means = ItemDesign(int(shared.sum()), groups), [over_its_runs(own) for own in each]
         if groups is None and all(len(own) == 1 and ((own == 0) | (own == 1)).all() for own in each):
-            counts = int(np.sum(gaps > 0)), int(np.sum(gaps < 0))
-            noise = Noise(sum(counts) / design.count**2, NORMAL) if len(each) == 2 else noise  # McNemar's
+            other = means[1] if len(each) == 2 else 0
+            counts = int(np.count_nonzero(means[0] > other)), int(np.count_nonzero(means[0] < other))
+            noise = Noise(sum(counts) / design.count**2)  # McNemar's; a learner's own score gets Wilson's
+        else:
+            gaps = means[0] if len(each) == 1 else differences(*means)
+            noise, counts = Noise(design.variance(gaps), design.freedom), None
         runs = tuple(RunSpread.on_items(own, design) for own in each)
         return cls(tuple(float(own.mean()) for own in means), runs, design, noise, counts)
 

@@ -8,7 +8,7 @@ from ...measures.ranges import score_range
 from ...stats.noise import Noise, average, in_step, pooled, unit_weights
 from ...stats.over_datasets.ranks import average_ranks
 from ...stats.paired import TIE, holm
-from ...stats.runs_and_items import ItemDesign, RunSpread
+from ...stats.runs_and_items import ItemDesign, RunSpread, over_its_runs
 from ..evidence import Evidence
 from ..verdicts.fixed import has_mean
 
@@ -25,7 +25,9 @@ class _OnDataset:
         self.design = design = ItemDesign(int(shared.sum()), None if groups is None else groups[shared])
         each = each if shared.all() else [own[:, shared] for own in each]
         self.scores = np.array([own.mean() for own in each])
-        influence = np.array([design.influence(own.mean(axis=0)) for own in each])
+        influence = np.empty((len(each), design.clusters or design.count))
+        for row, own in zip(influence, each, strict=True):
+            row[:] = design.influence(over_its_runs(own))
         self._covariance = influence @ influence.T
         self.runs = Noise(*np.array([RunSpread.on_items(own, design).noise for own in each], float).T)
 
@@ -72,13 +74,17 @@ def item_leaderboard(evidence: Evidence, learners: list[str]) -> pd.DataFrame | 
     alone = pooled([average([part.own_noise for part in parts], units), runs])
     reach = -stdtrit(alone.freedom, alpha / 2) * np.sqrt(alone.variance)
     reach = np.where(enough & (reach > 0), reach, np.nan)
+    low, high = scores - reach, scores + reach
+    if evidence.alone and shared.all():  # they are then the intervals of the table performance
+        ends = (own.own_interval(measure.name, name, alpha) or (np.nan, np.nan) for name in learners)
+        low, high = np.transpose(list(ends))
     least, most = score_range(measure)
     return pd.DataFrame(
         {
             "learner": learners,
             "score": scores,
-            "score_low": np.maximum(scores - reach, least if scores.min() >= least else -np.inf),
-            "score_high": np.minimum(scores + reach, most if scores.max() <= most else np.inf),
+            "score_low": np.maximum(low, least if scores.min() >= least else -np.inf),
+            "score_high": np.minimum(high, most if scores.max() <= most else np.inf),
             "mean_rank": average_ranks(-measure.sign * scores),
             "rank_low": 1 + beats.sum(axis=0),
             "rank_high": count - beats.sum(axis=1),
