@@ -9,7 +9,7 @@ from ...stats.on_rows import calibration as fits
 from ...stats.on_rows.coarse import full_runs, inner_range, round_step, subjects_in
 from ...stats.on_rows.pooled import UNKNOWN, Bounded, RepeatEstimate, over_repeats
 from ...stats.on_rows.risk_curves import bins_of
-from ...stats.wald import critical_value, freedom
+from ...stats.wald import critical_value
 from ...tables import table
 from ..evidence import Evidence
 from .pooled import Forecast, Forecasts, forecasts, trusted, with_ends
@@ -108,7 +108,9 @@ class Smoothed:
         observed, predicted = self.own.every
         places = fits.scaled(observed, predicted, points)
         heights, variances = np.mean([curve.at(places) for _, curve in self.curves], axis=0)
-        reach = critical_value(freedom(observed.groups), alpha) * np.sqrt(self._inflation * np.abs(variances))
+        reach = critical_value(self.own.repeats[0].observed.freedom, alpha) * np.sqrt(
+            self._inflation * np.abs(variances)
+        )
         return [Bounded(*point) for point in fits.unscaled(observed, heights + np.outer([0, -1, 1], reach)).T]
 
     def _gap(self, alpha: float) -> Bounded:

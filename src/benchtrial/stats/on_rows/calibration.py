@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import wald
-from .observed import Observed
+from .observed import Censored, Observed
 from .pooled import UNDEFINED, RepeatEstimate
 from .risk_curves import clipping_bounds
 
@@ -54,7 +54,7 @@ def line_of(observed: Observed, predicted: np.ndarray) -> tuple[RepeatEstimate, 
 
     if not _varies(observed):
         return UNDEFINED, UNDEFINED
-    offset, counted, freedom = scaled(observed, predicted), observed.counted, wald.freedom(observed.groups)
+    offset, counted, freedom = scaled(observed, predicted), observed.counted, observed.freedom
     if observed.is_risk:
         shift = brentq(lambda by: counted @ (unscaled(observed, offset + by) - observed.values), -80, 80)
     else:
@@ -153,7 +153,7 @@ def _covariance(observed: Observed, design: np.ndarray, heights: np.ndarray) -> 
     if observed.is_risk and not observed.is_weighted and observed.groups is None:
         return inverse
     residuals = observed.values - fitted
-    if not observed.is_risk and observed.groups is None:
+    if observed.groups is None and (isinstance(observed, Censored) or not observed.is_risk):
         # A row that pulls the line to itself shows too small a residual.
         residuals = residuals / np.maximum(1 - (design @ inverse * weighted).sum(axis=1), 0.05)
     gradients = np.column_stack([observed.completed(column * residuals) for column in design.T])

@@ -92,7 +92,8 @@ def _share(
     spread = observed.mean_of((part - share.estimate * whole) / np.average(whole, weights=observed.weights))
     if not (spread.variance > 0 and 0 < share.estimate < 1):
         return share
-    return share._replace(rows=share.estimate * (1 - share.estimate) / spread.variance)
+    rows = share.estimate * (1 - share.estimate) / spread.variance
+    return Share(share.estimate, rows, min(share.freedom, spread.freedom))
 
 
 def benefit_curve(observed: Observed, risks: np.ndarray, thresholds: np.ndarray) -> np.ndarray:

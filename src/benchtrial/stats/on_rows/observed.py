@@ -45,6 +45,10 @@ class Observed:
     def is_weighted(self) -> bool:
         return self.weights is not None
 
+    @property
+    def freedom(self) -> float:
+        return wald.freedom(self.groups)
+
     def completed(self, terms: np.ndarray) -> np.ndarray:
         """Turn a function of `values` into one that every row has, with the mean and variance of its estimate."""
         return terms
@@ -59,7 +63,7 @@ class Observed:
             return RepeatEstimate(mean, np.nan, np.nan)
         deviations = (self.sizes * (terms - mean))[:, None]
         variance = wald.variances(np.full((1, 1), self.sizes.sum()), deviations, self.groups)[0, 0]
-        return RepeatEstimate(mean, float(variance), wald.freedom(self.groups))
+        return RepeatEstimate(mean, float(variance), self.freedom)
 
 
 class Events(Observed):
@@ -93,6 +97,10 @@ class Censored(Events):
         return True
 
     @property
+    def freedom(self) -> float:
+        return min(super().freedom, max(wald.kish_count(self.counted) - 1, 1)) if self.counted.any() else 1
+
+    @property
     def _is_followed(self) -> bool:
         """If the last row is censored before the horizon, nothing says what happens from then on."""
         time, status = self.truth.T
@@ -109,3 +117,11 @@ class Censored(Events):
     def mean(self) -> float:
         """It is Aalen and Johansen's risk, which is Kaplan and Meier's if no event competes."""
         return float(self.values @ self.counted / self.sizes.sum()) if self._is_followed else np.nan
+
+    def mean_of(self, terms: np.ndarray) -> RepeatEstimate:
+        """A few late rows can carry most of the variance, so its degrees of freedom are Satterthwaite's."""
+        found = super().mean_of(terms)
+        if not (squares := (self.sizes * (terms - found.estimate)) ** 2).var() > 0:
+            return found
+        degrees = 2 * len(self) * squares.mean() ** 2 / squares.var()
+        return found._replace(freedom=min(wald.freedom(self.groups), degrees))
