@@ -20,6 +20,7 @@ from common import markdown
 from scipy.optimize import brentq
 
 from benchtrial.measures import MEASURES
+from benchtrial.measures.influence import row_values
 from benchtrial.protocol.analysis import Analysis
 from benchtrial.resampling.base import Scored, Tested
 from benchtrial.resampling.one_test_set import OneTestSet
@@ -29,7 +30,7 @@ from benchtrial.stats.paired import corrected_t_test
 from benchtrial.tasks import Survival
 
 NAMES = ("c_index", "uno_c", "auc", "brier", "integrated_brier")
-CENSORED, SLOPE, POPULATION, STUDIES_PER_FIT = (0.2, 0.5, 0.8), 0.6, 200_000, 1000
+CENSORED, SLOPE, POPULATION, STUDIES_PER_FIT = (0.2, 0.8), 0.6, 200_000, 1000
 SLOW = ("uno_c", "integrated_brier")  # in folds they are tested in every fourth study
 ALPHA, FOLDS, REPEATS = 0.05, 5, 10
 
@@ -142,19 +143,17 @@ def on_second_table(random, source, rows, studies):
 
 
 def false_on_one_set(measure, fits, truth):
-    test, gap = (
-        OneTestSet(measure, fits),
-        np.subtract(*(measure.score(fit.truth, fit.prediction) for fit in fits)),
-    )
+    gaps = np.subtract(*(row_values(measure, fit.truth, fit.prediction) for fit in fits))
     # No interval is narrower than the normal one, and the others take longer.
-    return abs(gap - truth) > 1.95 * test.error() and excludes(test.test(ALPHA), truth)
+    far = abs(gaps.mean() - truth) > 1.95 * gaps.std() / np.sqrt(len(gaps))
+    return far and excludes(OneTestSet(measure, fits).test(ALPHA), truth)
 
 
 SETTINGS = {
-    "folds": (in_folds, [(200, share, {}) for share in CENSORED[::2]]),
+    "folds": (in_folds, [(200, share, {}) for share in CENSORED]),
     "second": (
         on_second_table,
-        [(rows, share, {}) for rows, share in product((150, 1000), CENSORED)]
+        [(rows, share, {}) for rows, share in product((200, 1000), CENSORED)]
         + [(600, 0.5, {"competing": True})],
     ),
     "dependent": (on_second_table, [(1000, 0.5, {"dependent": True})]),

@@ -36,7 +36,7 @@ def by_definition(name, truth, prediction, weights):
     time, status = truth.T
     if name == "integrated_brier":
         times = np.unique(time)
-        times = times[: np.argmax([weights[time <= t].sum() > 0.8 * weights.sum() for t in times]) + 1]
+        times = times[: np.argmax([weights[time < t].sum() > 0.8 * weights.sum() for t in times]) + 1]
         training, scores = prediction.training.truth, []
         ones = np.ones(len(training))
         at_end = np.array([staying(training, ones, t) for t in time])

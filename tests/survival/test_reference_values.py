@@ -1,9 +1,13 @@
-"""The values of R's `survival` 3.5 and `riskRegression` 2022.11, each from a whole comparison."""
+"""The values of R's `survival` 3.5 and `riskRegression` 2022.11, and those of the third study."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from helpers import row, shared
 
 import benchtrial
+from benchtrial.measures import MEASURES
+from benchtrial.tasks import Survival
 
 Z = 1.959964
 
@@ -67,4 +71,21 @@ def test_competing_events():
     assert (auc.mean, standard_error(auc)) == pytest.approx((0.714911, 0.027109), abs=1e-5)
     assert (brier.mean, row(result, "yardstick", measure="brier").score) == pytest.approx(
         (0.087295, 0.092555), abs=1e-6
+    )
+
+
+@pytest.mark.parametrize("name", ["veteran", "lung", "gbsg", "whas", "wa_churn"])
+def test_the_integrated_brier_score_of_the_third_study(name):
+    """Its weight for an event includes the censoring at that very time, which matters where many times are tied."""
+    target = pd.read_csv(shared(f"survival/{name}.csv.gz"))[["time", "status"]].to_numpy(float)
+    split = pd.read_csv(shared(f"survival-splits/{name}.csv.gz")).query("repeat == fold == 1")
+    training, test = (target[split.row[split.set == side] - 1] for side in ("train", "test"))
+    task = Survival(horizon=target[0, 0], times=tuple(np.unique(target[:, 0])))
+    guess = task.guess(training).take(np.zeros(len(test), int)).learnt_from(training)
+    scores = pd.read_csv(
+        shared("published/survival-scores.csv.gz"), usecols=["task_id", "learner_id", "iteration", "isbs"]
+    )
+    published = scores.query("task_id == @name and learner_id == 'KM' and iteration == 1")["isbs"].iloc[0]
+    assert MEASURES["integrated_brier"].score(test, guess) == pytest.approx(
+        published, abs=0.0025 if name == "wa_churn" else 0.0005
     )

@@ -220,3 +220,10 @@ def test_the_clinical_cases():
         "follow_up",
     ):
         assert part in told(lost)["blank_outcomes"]
+
+
+def test_folds_of_one_row_test_the_brier_score_and_no_ranking():
+    table = cohort(30)[["x", "z", "months", "status"]]
+    result = judge(table, learners="cox", added="x", folds=30, repeats=1)
+    assert "no pair of rows to order" in result.answer
+    assert row(result, "per_dataset", measure="brier").p_value > 0

@@ -11,7 +11,7 @@ import numpy as np
 from ..tasks import TASKS, Family, Output, Prediction
 from . import censored, formulas
 
-Formula = Callable[..., float]
+Formula = Callable[..., float | np.ndarray]
 """It takes the truth and the prediction, and the rows' weights if there are any. For survival, see `censored`."""
 
 

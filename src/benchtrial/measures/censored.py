@@ -13,7 +13,7 @@ from ..stats.on_rows.concordance import concordance, concordance_values
 from ..tasks import Prediction
 from .formulas import by_level
 
-_LEFT_BY_THE_END = 0.8  # the share of the rows whose follow-up is over where the integral stops
+_LEFT_BY_THE_END = 0.8  # the share of the rows that have left the risk set before the integral's last time
 _LEAST_CHANCE = 1e-3  # of staying uncensored, where a test row outlasts the training rows
 _ROWS_AT_ONCE = 20_000
 
@@ -63,7 +63,7 @@ def integrated_brier(truth: np.ndarray, prediction: Prediction, shares: np.ndarr
     assert prediction.training, "a prediction is scored after `learnt_from`"
     time, status = truth.T
     times, rank = np.unique(time, return_inverse=True)
-    times = times[: np.bincount(rank, shares).cumsum().searchsorted(_LEFT_BY_THE_END + 1e-9) + 1]
+    times = times[: np.bincount(rank, shares).cumsum().searchsorted(_LEFT_BY_THE_END + 1e-9) + 2]
     if len(times) < 2:
         return np.full(len(truth), np.nan)
     spans = np.convolve(np.diff(times), [0.5, 0.5]) / np.ptp(times)

@@ -20,7 +20,7 @@ def usual_horizon(target: np.ndarray) -> float:
 
 def checked_horizon(horizon: float, sides: Mapping[str, np.ndarray]) -> float:
     """`sides` are targets, by what their rows are called."""
-    given = option("horizon", f"{horizon:.10g}")
+    given = option("horizon", int(horizon) if horizon % 1 == 0 else horizon)
     for rows, target in sides.items():
         time, status = target.T
         if (left := int(at_risk(target, horizon))) < FEWEST_AT_RISK:

@@ -15,6 +15,7 @@ from ...notices import Notice, notice
 from ...protocol.sections import ResamplingKeys
 from ...stats.folds import deal_folds
 from ...stats.seeds import derive_seed
+from ...tasks import Survival
 from ...tasks.sample import Sample
 from ...verdict import Validation
 from ..splits import SplitId
@@ -23,6 +24,7 @@ from .repeats import repeats_for
 
 _FEWEST_ROWS_IN_A_FOLD = 10
 _BIASED_ON_FEW_ROWS = ("r2", "rmse", "average_precision", "f1", "mcc")
+_WEIGHTED_FOR_CENSORING = ("brier", "integrated_brier")  # a few rows show too little of it
 
 
 class RandomSplits(Repeated):
@@ -64,6 +66,8 @@ class Folds(RandomSplits):
             return False
         if dataset.n_rows >= _FEWEST_ROWS_IN_A_FOLD * self.folds:
             return unscored == 1
+        if isinstance(dataset.task, Survival) and measure.name in _WEIGHTED_FOR_CENSORING:
+            return True
         return measure.name in _BIASED_ON_FEW_ROWS or unscored > 0.5
 
     def why_not(self, dataset: Dataset) -> str | None:

@@ -43,10 +43,10 @@ class Repeated(Resampling):
 
     def why_no_test(self, learner: Scored) -> str | None:
         """A learner with little signal follows the classes' shares in its training rows, which no test can see."""
-        if learner.measure.needs not in ("label", "score") or any(
-            fit.prediction.timeline for fit in learner.fits
-        ):
+        if learner.measure.needs not in ("label", "score", "ranking"):
             return None
+        if any(fit.prediction.timeline for fit in learner.fits):
+            return _too_few_pairs(learner) if learner.pooled else None
         if 2 * sum(np.ptp(fit.truth) == 0 for fit in learner.fits) <= len(learner.fits):
             return None
         rarer, described = units_behind(learner.fits, by_class=True)
@@ -103,6 +103,14 @@ class Repeated(Resampling):
         if len(scores := scores[~np.isnan(scores)]) < 2 or not (spread := self.spread(learner, baseline)):
             return None
         return folds_and_rows.folds_and_rows_test(scores, learner.test_to_train, spread, analysis.alpha)
+
+
+def _too_few_pairs(learner: Scored) -> str:
+    """Likewise, a fit that lacks an early event predicts lower risks, and is then tested on that event."""
+    return (
+        "most test sets hold no pair of rows to order, and predictions of different fits cannot be ranked together "
+        f"without biasing {learner.measure.label}; give fewer {option('folds')}"
+    )
 
 
 def _mostly_alike(learner: Scored, baseline: Scored) -> str | None:
