@@ -12,7 +12,7 @@ from benchtrial.tasks import Prediction
 CASES = [
     (name, classes)
     for name, measure in MEASURES.items()
-    if measure.formula
+    if measure.formula and measure.family != "survival"  # tests/survival has those
     for classes in ((0,) if measure.needs == "value" else (2, 3))
 ]
 

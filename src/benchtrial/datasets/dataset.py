@@ -20,7 +20,9 @@ from .subgroups import Subgroups
 
 _CELLS_AT_ONCE = 250_000
 _QUESTIONS = {
-    code: f"{code}_unsettled" for code in ("follow_up_feature", "second_follow_up", "time_as_target")
+    "follow_up_feature": "follow_up_feature_unsettled",
+    "second_follow_up": "second_follow_up_unsettled",
+    "time_as_target": "time_as_target_unsettled",
 }
 RULES = 2
 """The version of the rules that make a dataset of a table. Raise it when they give the same table another checksum."""
