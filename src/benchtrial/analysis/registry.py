@@ -22,8 +22,9 @@ from .across_datasets.score_grid import score_grid
 from .across_datasets.subgroups import subgroup_gaps, subgroups, thresholds
 from .across_datasets.tree_counts import tree_counts
 from .evidence import Evidence
-from .one_table.designs import centres, heterogeneity, periods, two_tables
+from .one_table.designs import calibration_spread, centres, heterogeneity, periods, two_tables
 from .one_table.predictions import PREDICTION_TABLES
+from .one_table.rows_needed import rows_needed
 from .one_table.subsamples import subsample_differences, subsample_scores, subsamples
 from .verdicts.bayes import bayes
 from .verdicts.comparisons import comparisons
@@ -39,7 +40,7 @@ _PUBLIC = [
     *(correlations, meta_clusters, subgroups, thresholds, meta_learning, meta_dependence),
     *(dependence_distance, dependence_correlation, importance, partial_dependence, model_error),
     *(inspection_failures, scores, related, remarks, tuning, subsamples, subsample_differences),
-    *(centres, heterogeneity, periods, two_tables),
+    *(centres, heterogeneity, calibration_spread, periods, two_tables, rows_needed),
     leaderboard,
     variance_components,
 ]
@@ -55,5 +56,14 @@ ANALYSES: dict[str, Callable[[Evidence], pd.DataFrame]] = {
 }
 """Each table is named as its function is."""
 
-NEED_PREDICTIONS = ("per_dataset", "performance", "centres", "heterogeneity", *PREDICTION_TABLES)
+NEED_PREDICTIONS = (
+    "per_dataset",
+    "performance",
+    "centres",
+    "heterogeneity",
+    "calibration_spread",
+    "periods",
+    "rows_needed",
+    *PREDICTION_TABLES,
+)
 """These are made at once, since predictions can be read only while the store is open."""

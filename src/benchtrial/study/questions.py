@@ -32,6 +32,7 @@ _OF_VERDICTS = (
     "deviations",
     "registered",
     *("coefficients", "likelihood_ratio", "instability", "instability_bands"),
+    *("participants", "row_flow"),
 )
 _ALWAYS = ("flow", "failures")
 _DOUBTS = (

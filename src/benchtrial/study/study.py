@@ -29,6 +29,7 @@ from .coefficients import Equation
 from .instability import Instability
 from .levels import CommonLevels
 from .likelihood_ratio import LikelihoodRatio
+from .participants import Participants
 from .stored_protocol import StoredProtocol, StudyDefaults
 
 Question = Literal["study", "scores", "explanation", "subsamples"]
@@ -102,6 +103,7 @@ class Study(BaseModel):
     likelihood_ratios: list[LikelihoodRatio] = []
     instability: dict[str, Instability] = {}  # by learner
     common_levels: dict[str, CommonLevels] = {}  # by dataset, where they were counted
+    participants: Participants = Participants()  # of the only dataset
     call: Call | None = None  # how it was asked for, where it has a directory
 
     # Only a study that is about to run has these.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...datasets.dataset import Dataset
+from ...measures import Measure
 from ...resampling.base import Tested
 from ...tables import table
 from ...tasks import TASKS
@@ -44,16 +45,21 @@ def _yardstick(
     """Centres and periods differ in their outcomes, so there it is scored in each, as the learners are."""
     guess = dataset.task.guess(every.truth, every.weights).learnt_from(every.truth)
     parts = [replace(every, prediction=guess)]
-    if evidence.resamplings[dataset.name].sampled != "rows":
+    if (way := evidence.resamplings[dataset.name]).sampled != "rows":
         parts = [parts[0].take(np.flatnonzero(np.isin(every.rows, fold.rows))) for fold in folds]
-    return [
-        (
-            own.name,
-            pd.Series([own.score(p.truth, p.prediction, p.weights) for p in parts if len(p.rows)]).mean(),
+
+    def mean(own: Measure) -> float:
+        scores = np.array(
+            [own.score(p.truth, p.prediction, p.weights) if len(p.rows) else np.nan for p in parts]
         )
-        for own in evidence.measures
-        if own.formula and not own.version
-    ]
+        known, weights = ~np.isnan(scores), way.weights(own, folds)
+        return (
+            np.average(scores[known], weights=None if weights is None else weights[known])
+            if known.any()
+            else np.nan
+        )
+
+    return [(own.name, mean(own)) for own in evidence.measures if own.formula and not own.version]
 
 
 def _table_of(name: str) -> Callable[[Evidence], pd.DataFrame]:

@@ -40,8 +40,9 @@ TESTS: dict[str, Phrase] = {
     "bootstrap": ("paired resampling of the test rows, or of their whole groups", Cite("efron1993")),
     "serial-t": ("a t-test over the periods that allows for serial dependence and for shared training rows",),
     "hartung-knapp": (
-        "random effects over the centres, with Hartung and Knapp's interval",
+        "a weighted t-test over the centres, with the larger of Hartung and Knapp's variance",
         Cite("hartung2001"),
+        " and the jackknife's, and Bell and McCaffrey's degrees of freedom",
     ),
 }
 _BUILT_IN: dict[str, Phrase] = {
@@ -224,6 +225,9 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
             *_HOLM,
             ", did not exclude.",
         )
+    if report.rows("heterogeneity") or report.rows("calibration_spread"):
+        part = "centre" if report.rows("centres") else "period"
+        yield f"The spread between {part}s was estimated by random effects, with restricted maximum likelihood."
     if report.alone:
         return
     if report.where("performance", measure=name)["low"].notna().any():

@@ -27,7 +27,9 @@ from .one_table import (
     instability,
     kaplan_meier,
     likelihood_ratio,
+    participants,
     risks,
+    rows_needed,
     subsamples,
 )
 
@@ -100,6 +102,8 @@ SECTIONS = [
     ReportSection(
         "The data", "meta_features", data.section, "The rows and columns, and what was done with them"
     ),
+    ReportSection("Participants", "participants", participants.section, "Who was studied, by outcome"),
+    ReportSection("Rows needed", "rows_needed", rows_needed.section, "Whether the sample is large enough"),
     ReportSection("Training and test rows", "two_tables", designs.two_tables, "How alike they are"),
     ReportSection("Coefficients", "coefficients", coefficients.section, "The fitted equations"),
     ReportSection("Robustness", "robustness", robustness.section, "The verdict under other choices"),

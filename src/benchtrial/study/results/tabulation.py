@@ -25,6 +25,7 @@ from ..history.earlier_runs import all_corrections, stopping_look, versions_trie
 from ..history.registration import changed_files, deviations, registration_of
 from ..instability import bands_table, instability_table
 from ..likelihood_ratio import likelihood_ratio_table
+from ..participants import participants_table, row_flow_table
 from ..questions import QUESTIONS
 from ..study import Study
 from .description import facts_of, input_notices, method_notices, reading_table
@@ -72,6 +73,8 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Findings:
         sources["likelihood_ratio"] = partial(likelihood_ratio_table, study.likelihood_ratios)
         sources["instability"] = partial(instability_table, study.instability)
         sources["instability_bands"] = partial(bands_table, study.instability)
+        sources["participants"] = partial(participants_table, study.participants)
+        sources["row_flow"] = partial(row_flow_table, study.participants)
         notices = list(_of_history(store, study, registration, late, tried))
         if registration and departures:
             if not edited:  # or the registered fits are no longer among the store's

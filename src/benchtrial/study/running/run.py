@@ -33,6 +33,7 @@ from ..call import record_of_call
 from ..evidence import read_evidence
 from ..history.earlier_runs import explain_refits, read_looks
 from ..history.registration import digest_of, registration_of
+from ..participants import describe_participants
 from ..planning.job_list import shown_name
 from ..planning.plan import check_analysis
 from ..planning.table_questions import add_equations
@@ -101,6 +102,8 @@ def run_study(
         add_likelihood_ratios(study)
         add_instability(study, Study.of(earlier) if earlier and not refit else None, progress)
         count_levels(study)
+        if study.question == "study" and len(study.datasets) == 1:
+            study.participants = describe_participants(*study.datasets.values())
         study.call = record_of_call(directory) if directory else None
         run, replaced = record(store, "run", study), 0
         for series in study.series:

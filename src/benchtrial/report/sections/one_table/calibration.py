@@ -16,6 +16,7 @@ from ...drawing import Figure, figure
 from ...plots.curves import Curves, Trace
 from ...report import Columns, Report
 from ...text_table import TextTable
+from .part_calibration import uneven_calibration
 
 _MOST_BANDS = 3
 _HEADINGS = {
@@ -82,8 +83,13 @@ def _finding(report: Report, words: TargetWords) -> str:
         )
         if (names := [report.called(row.learner) for row in filter(shown, lines)])
     ]
+    uneven = uneven_calibration(report)
     if faults:
-        return f"The predicted {'risks' if words.event else 'values'} are {'; '.join(faults)}."
+        return (
+            f"The predicted {'risks' if words.event else 'values'} are {'; '.join(faults)}. {uneven}".strip()
+        )
+    if uneven:
+        return uneven
     if bent := [report.called(row.learner) for row in lines if row.mean_gap_low > 0]:
         return f"The curve departs from the diagonal for {name_some(bent, 3)}."
     return "No calibration slope or intercept is shown to be off." if lines else "Calibration."
