@@ -146,3 +146,8 @@ def test_the_terminal_shows_each_threshold_and_the_test(tmp_path):
 def test_a_threshold_that_is_no_risk_is_refused(threshold):
     with pytest.raises(BenchtrialError, match="less than 1"):
         compare(table(), threshold=threshold)
+
+
+def test_errors_of_rounding_are_not_called_miscalibration():
+    exact = table().assign(y=lambda own: 2 * own["x0"] + own["x1"])
+    assert compare(exact, learners="linear", repeats=1).tables["calibration_lines"].empty

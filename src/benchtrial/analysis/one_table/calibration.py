@@ -130,4 +130,12 @@ class Smoothed:
 
 
 def _smoothed(evidence: Evidence) -> dict[str, Smoothed]:
-    return {learner: Smoothed(own) for learner, own in evidence.get(forecasts).items()}
+    return {
+        learner: Smoothed(own) for learner, own in evidence.get(forecasts).items() if not _is_exact(own.every)
+    }
+
+
+def _is_exact(forecast: Forecast) -> bool:
+    """Its errors are those of rounding, in which a test would find patterns."""
+    observed, predicted = forecast
+    return not observed.is_risk and np.abs(observed.values - predicted).max() <= 1e-9 * np.ptp(predicted)
