@@ -10,7 +10,7 @@ _HOMES = {
     "BenchtrialError": "errors",
     "FittedModel": "study.fitted_model",
     "ForestSurvival": "learners.builtin.survival_estimator",
-    "load_model": "learners.loading",
+    "load_model": "study.model_loading",
     **dict.fromkeys(["run", "compare", "analyze", "explain", "fit", "subsample", "power", "load"], "api"),
     **dict.fromkeys(
         ["ForestClassifier", "ForestRegressor", "LogisticClassifier"], "learners.builtin.estimators"

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, TypeVar
 from .execution.progress import Progress
 from .execution.sharing import share
 from .head_start import expect_figures, head_start
-from .notices import spelled, spelling
+from .notices import notice, spelled, spelling
 from .options import options_of
 from .options.keywords import documented, parameters_of
 from .options.model_size import ModelSizeOptions
+from .options.models import PredictionOptions, SavingOptions
 from .options.one_table import ExplanationOptions, SubsampleOptions
 from .options.running import ExportOptions, RunOptions
 from .options.sample_size import PowerOptions
@@ -25,9 +26,11 @@ from .protocol.analysis import Analysis
 from .protocol.given_options import GivenOptions
 from .protocol.protocol import Protocol, protocol_of
 from .protocol.sections import Reading
+from .report.export import as_csv
 from .report.result import Result
 from .scores import Declared
 from .store.directory import claim, open_store, require_store
+from .store.own_files import write_new_file
 from .store.store import Run, Store
 from .study.call import UsualDirectory, calling
 from .study.evidence import prediction_frames
@@ -44,6 +47,7 @@ from .study.running.placing import place
 from .study.running.preview import preview
 from .study.running.run import own_files, run_study
 from .study.study import Question, Study
+from .tables import Tables, notices_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -123,7 +127,11 @@ def fit(data: "DataFrame | str | PathLike[str]", options: GivenOptions) -> "Fitt
     """
     from .study.fitted_model import FittedModel  # it loads scikit-learn
 
-    return FittedModel(OneTable(data, options, None, folds=2))
+    saving = options.read(SavingOptions)
+    model = FittedModel(OneTable(data, options, None, folds=2), saving.recalibrate)
+    if saving.to:
+        model.save(saving.to)
+    return model
 
 
 @_command("target")
@@ -253,6 +261,27 @@ def register(study: Protocol | str, options: GivenOptions) -> Result:
 def splits(directory: Path, options: GivenOptions) -> Result:
     asked = options.read(ExportOptions)
     return Result(write_splits(directory, asked.to.expanduser(), asked.predictions), title="Splits")
+
+
+def fit_and_tell(file: str, **keywords: object) -> Result:
+    from .study.model_commands import fit_tables
+
+    options = GivenOptions("fit", keywords | {"quiet": True})
+    return Result(
+        fit_tables(OneTable(file, options, None, folds=2), options.read(SavingOptions)), title="Model"
+    )
+
+
+@_command()
+def predict(model: Path, file: Path, options: GivenOptions) -> Result:
+    from .study.model_commands import predictions_for
+
+    asked = options.read(PredictionOptions)
+    rows, told = predictions_for(model.expanduser(), file.expanduser(), options.read(Reading), asked)
+    if asked.to:
+        write_new_file(asked.to.expanduser(), as_csv(rows))
+        told.append(notice("predictions_written", rows=len(rows), path=str(asked.to)))
+    return Result(Tables({"predictions": rows, "notices": notices_table(told)}), title="Predictions")
 
 
 def status(directory: Path) -> Result:

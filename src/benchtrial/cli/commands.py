@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from ..report.result import Result
 
 _STUDY = argument(
-    "study", str, "STUDY", "A protocol file, or starter, forest-vs-logistic or forest-vs-bagging."
+    "study",
+    str,
+    "STUDY",
+    "A protocol file, or starter, forest-vs-logistic, forest-vs-bagging or cox-vs-forest.",
 )
 _FILE = argument("file", str, "FILE", "A CSV, TSV, ARFF, Excel, Parquet, Stata, SPSS, SAS or .rds file.")
 _SCORES = argument(
@@ -60,8 +63,8 @@ class _OnceEach(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def _command(name: str, summary: str, *arguments: Parameter) -> None:
-    """It calls the function of the same name in `api`, with the flags that were given, and shows the result."""
+def _command(name: str, summary: str, *arguments: Parameter, function: str = "") -> None:
+    """It calls `function` in `api`, or that of its own name, with the flags that were given, and shows the result."""
     flags = {one.flag: one for one in options_of(name).values() if one.flag}
 
     def call(json: bool, **every: Any) -> None:
@@ -79,7 +82,7 @@ def _command(name: str, summary: str, *arguments: Parameter) -> None:
             # Whatever a user's own code prints is no result.
             with spelled(Spelling(command_line=True)), redirect_stdout(sys.stderr), called:
                 keywords = {flags[flag].name: value_of(flags[flag], text) for flag, text in given.items()}
-                result = _call_api(name, source, keywords, answer)
+                result = _call_api(function or name, source, keywords, answer)
             answer.conclude(result)
             if result._report and result._report.facts.unfinished:
                 raise IncompleteError("The study is unfinished. Run its command again to resume.")
@@ -128,6 +131,13 @@ _command("analyze", "Analyse scores that were computed elsewhere.", _SCORES)
 _command("explain", "Show importance and partial dependence on one table.", _FILE)
 _command("subsample", "Score learners on random subsets of one table's rows and features.", _FILE)
 _command("power", "Find how many datasets a study needs, or how many rows a prediction model does.")
+_command("fit", "Fit one learner to all rows of a table, and save the model.", _FILE, function="fit_and_tell")
+_command(
+    "predict",
+    "Apply a model file to a table.",
+    argument("model", Path, "MODEL", "A model file, as fit writes it."),
+    argument("file", Path, "FILE", "The rows to predict, in any format that compare reads."),
+)
 _command("plan", "Screen the datasets, and show the power and the expected time.", _STUDY)
 _command("register", "Freeze the protocol and the dataset list before the run.", _STUDY)
 _command("splits", "Write a study's splits, for other tools.", _DIRECTORY)

@@ -41,6 +41,9 @@ def _print(result: "Result", as_json: bool) -> None:
             print(printable(doubt), file=sys.stderr)
         _print_json(result)
         return
+    if result._report is None and "predictions" in result.tables:
+        _print_predictions(result)
+        return
     parts = [
         "\n".join(map(_wrapped, result.answer.split("\n"))),
         "\n".join(map(_wrapped, result._reading)),
@@ -49,6 +52,16 @@ def _print(result: "Result", as_json: bool) -> None:
     parts += [_grid(table)] if (table := result._main_table) else []
     parts += [f"{_wrapped(table.caption)}\n{_grid(table)}" for table in result._asked_tables]
     print(printable("\n\n".join(filter(None, parts))))
+
+
+def _print_predictions(result: "Result") -> None:
+    """Unless they went to a file, standard output holds them alone, as CSV."""
+    from ..report.export import as_csv
+
+    for line in [*result._doubts, *result._told("note")]:
+        print(printable(line), file=sys.stderr)
+    for line in (result.answer or as_csv(result.tables["predictions"])).removesuffix("\n").split("\n"):
+        print(printable(line))
 
 
 def _wrapped(line: str) -> str:

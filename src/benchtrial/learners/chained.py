@@ -14,7 +14,7 @@ from ..tasks.sample import Features, Sample
 from .encoding import Encoding
 from .model import Model
 from .model_file.columns import imputed
-from .model_file.parts import Equation, Guess, Imputation
+from .model_file.parts import Guess, Imputation, SavedEquation
 
 VERSION = 1  # raise it when the same rows are imputed otherwise
 _ROUNDS = 5
@@ -93,7 +93,7 @@ def _guesses(features: Features, encoding: Encoding) -> list[Guess]:
         slopes = slopes / scale[used[j], None]
         others = {name: levels[name] for name in feature_of[used[j]].tolist()}
         equations = [
-            Equation.of(intercept - centre[used[j]] @ own, own, others)
+            SavedEquation.of(intercept - centre[used[j]] @ own, own, others)
             for intercept, own in zip(intercepts, slopes.T, strict=True)
         ]
         name, bounds = features.names[j], within[j].tolist() if j in within else None

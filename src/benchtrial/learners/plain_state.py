@@ -5,11 +5,12 @@ libraries' estimators stay as they are. Saved models hold those names, so a chan
 """
 
 from pkgutil import resolve_name
+from typing import cast
 
 from ..errors import BenchtrialError
 from ..tasks import TASKS
 from ..user_objects import UserObject
-from .model_file.parts import Part
+from .model_file.parts import FilePart
 
 FORMAT = 1
 KIND, _FORMAT_KEY = "benchtrial kind", "benchtrial format"
@@ -21,7 +22,7 @@ _HOMES = {
     "penalised model": "learners.builtin.penalised_model:PenalisedModel",
     "boosted model": "learners.builtin.boosted_model:BoostedModel",
     "forest model": "learners.builtin.forest_model:ForestModel",
-    "forest": "forest.ensemble:Forest",
+    "forest": "forest.ensemble:SavedForest",
     "forest settings": "forest.layout:Settings",
     "trees": "forest.layout:Trees",
     "survival forest model": "learners.builtin.survival_forest_model:SurvivalForestModel",
@@ -70,7 +71,7 @@ def _plain(thing: UserObject) -> UserObject:
     if own in (list, tuple):
         return own(map(_plain, thing))
     if kind := thing.name if own in TASKS.values() else _KINDS.get(f"{own.__module__}:{own.__name__}"):
-        if isinstance(thing, Part):
+        if isinstance(thing, FilePart):
             return {KIND: kind, "json": thing.model_dump_json(exclude_defaults=True)}
         return {KIND: kind} | _plain(thing._asdict() if hasattr(thing, "_asdict") else vars(thing))
     ours = isinstance(thing, Exception) and own.__module__.startswith("benchtrial.")
@@ -86,8 +87,8 @@ def _rebuilt(state: UserObject) -> UserObject:
     if KIND not in state:
         return attributes
     own = TASKS.get(state[KIND]) or resolve_name(f"benchtrial.{_HOMES[state[KIND]]}")
-    if issubclass(own, Part):
-        return own.model_validate_json(state["json"])
+    if issubclass(own, FilePart):
+        return cast(type[FilePart], own).model_validate_json(state["json"])
     if issubclass(own, tuple):
         return own(**attributes)
     vars(thing := object.__new__(own)).update(attributes)

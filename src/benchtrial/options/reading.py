@@ -6,7 +6,7 @@ from .declaration import ONE_TABLE, Option, group
 from .kinds import Accepts, Count, Label, one_or_several
 
 
-@group(f"{ONE_TABLE} fit analyze", table="")
+@group(f"{ONE_TABLE} fit predict analyze", table="")
 class ReadingOptions:
     encoding: Annotated[str | None, Option("The text encoding.", "NAME", usually="UTF-8")] = None
     sheet: Annotated[Label | None, Option("The sheet of a workbook.", "NAME")] = None

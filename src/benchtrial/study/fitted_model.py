@@ -2,38 +2,48 @@
 
 import warnings
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
+from pydantic import ValidationError
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
 from sklearn.utils.metaestimators import available_if
 
 from ..datasets.new_rows import read_new_rows
 from ..errors import BenchtrialError
-from ..learners.methods import ColumnMethod, LinearMethod
+from ..learners.methods import ColumnMethod
+from ..learners.model_file.parts import ModelFile
+from ..learners.model_file.text import as_text
 from ..learners.plain_state import from_state, to_state
+from ..learners.saved.method import SavedMethod
+from ..learners.saved.model import SavedModel, task_in
+from ..learners.saved.writing import file_of
 from ..learners.selection import narrowed
-from ..notices import gravest_first, notice
+from ..notices import Notice, gravest_first, notice, option
 from ..readers import ReadOptions
-from ..stats.seeds import derive_seed
-from ..tasks import Prediction
+from ..store.own_files import write_new_file
+from ..tasks import Prediction, Quantity, Survival, Task, classes_task
+from ..tasks.sample import Features
 from ..user_objects import UserObject
-from .coefficients import Equation, coefficients_table, equation_of
+from .coefficients import Equation, coefficients_table, equation_of, has_equation, seed_of_single_fit
 from .planning.one_table import OneTable
+from .recalibrated_model import recalibrated
 
-_SHRUNK = "a penalty shrinks the coefficients, so they are not listed; logistic and linear list theirs"
+_SHRUNK = "a penalty shrinks the coefficients, so they are not listed; a model file has them"
 
 
 class FittedModel:
-    """`fit` returns this. It can be pickled, and scikit-learn's scorers accept it.
+    """`fit` and `load_model` return this. It can be saved or pickled, and scikit-learn's scorers accept it.
 
     It finds its columns by name in any DataFrame, imputes as in training, and warns of a new level.
 
     Attributes:
         classes_: The table's own labels, sorted. They order the columns of `predict_proba`, whichever is positive.
         feature_names_in_, n_features_in_: The columns that it needs, and their number.
-        coefficients_: The table `coefficients`, which has rows for "logistic" and "linear", and a note for
-            "ridge" and "lasso".
+        coefficients_: The table `coefficients`, which has rows for "logistic", "linear", "cox" and
+            "splines", and a note for "ridge" and "lasso".
         chosen_: What tuning chose.
         cautions_: The doubts about the table and the fit.
 
@@ -48,39 +58,86 @@ class FittedModel:
 
     __module__ = "benchtrial"  # pickles name it
 
-    def __init__(self, table: OneTable) -> None:
+    # An older pickle lacks these two.
+    _origin: dict[str, UserObject] | None = None  # what its file says besides the model
+    _task: Task | None = None
+
+    def __init__(self, table: OneTable, recalibrate: bool = False) -> None:
         study, dataset = table.study("study", "", alone=True), table.dataset
         ((name, learner),) = study.fitters.items()
         if isinstance(learner.method, ColumnMethod):
             raise BenchtrialError("A column of predictions has no model to fit.")
+        if recalibrate != isinstance(learner.method, SavedMethod):
+            raise BenchtrialError(
+                f"{option('recalibrate', True)} and {option('learner', 'model:FILE')} go together: they fit a new "
+                "intercept and slope to a saved model's predictions."
+            )
         sample, task = narrowed(dataset.rows(), learner.identity.features), dataset.task
-        learner = replace(learner, identity=replace(learner.identity, features=[]))
-        self._model = learner.fit(sample, derive_seed(study.seed, dataset.name, "all rows"))
-        self._columns = sample.features.take(np.arange(0))
-        self._reading = {key: getattr(table.file, key) for key in ("decimal", "missing", "keep_case")}
-        self._output = self._model.predict(sample.features.take(np.arange(1))).output
-        self._labels = np.array(task.labels or task.classes)
-        predicted = f"{dataset.target} = {task.positive}" if task.positive is not None else dataset.target
-        self._title = f"{learner.identity.label} of {predicted}, fitted to {dataset.n_rows:,} rows"
-
-        if task.classes:
-            self.classes_ = np.sort(self._labels)
-        self.feature_names_in_ = np.array(sample.features.names, object)
-        self.n_features_in_ = len(self.feature_names_in_)
-        self.chosen_ = self._model.chosen
-        linear = {name: learner} if isinstance(learner.method, LinearMethod) else {}
-        equations = {name: equation_of(own, sample, study.analysis.alpha) for name, own in linear.items()}
+        cautions = (told for told in gravest_first(dataset.notices) if told.level == "caution")
+        doubts, equations = [told for told in cautions if told.code != "dated_rows"], {}  # there are no folds
+        if isinstance(learner.method, SavedMethod):
+            self._take(recalibrated(learner.method.file, dataset))
+            doubts += [told for told in study.notices if told.code == "model_new_levels"]
+        else:
+            learner = replace(learner, identity=replace(learner.identity, features=[]))
+            self._model = learner.fit(sample, seed_of_single_fit(study.seed, dataset.name, learner))
+            self._reading = {key: getattr(table.file, key) for key in ("decimal", "missing", "keep_case")}
+            self._output = self._model.predict(sample.features.take(np.arange(1))).output
+            event = task.event if isinstance(task, Survival) else task.positive
+            predicted = dataset.target if event is None else f"{dataset.target} = {event}"
+            self._title = f"{learner.identity.label} of {predicted}, fitted to {dataset.n_rows:,} rows"
+            self._origin = {"target": dataset.target, "fitted_to": [dataset.checksum]}
+            if isinstance(task, Survival):
+                self._origin["longest_follow_up"] = float(sample.target[:, 0].max())
+            self._describe(sample.features.take(np.arange(0)), task)
+        if has_equation(learner):
+            alpha = study.analysis.alpha
+            equations[name] = equation_of(learner, sample, sample.features, alpha, study.seed, dataset.name)
         if learner.identity.method in ("ridge", "lasso"):
             equations[name] = Equation(dataset.n_rows, [], _SHRUNK)
         self.coefficients_ = coefficients_table(equations, dataset)
-        doubts = [told for told in gravest_first(dataset.notices) if told.level == "caution"]
         doubts += [notice("fitted_with_remark", remark=remark) for remark in self._model.remarks]
         for told in doubts:
             table.progress.say(told)
         self.cautions_ = [told.text for told in doubts]
 
+    @classmethod
+    def _of_file(cls, file: ModelFile) -> "FittedModel":
+        model = object.__new__(cls)
+        model._take(file)
+        model.coefficients_, model.cautions_ = coefficients_table({}, None), []
+        return model
+
+    def _take(self, file: ModelFile) -> None:
+        self._model = SavedModel(file, task := task_in(file))
+        self._reading = {"missing": file.missing, "keep_case": file.keep_case}
+        self._output, self._title = "probability" if file.classes else "value", file.title or "a saved model"
+        self._describe(columns_in(file), task)
+
+    def _describe(self, columns: Features, task: Task) -> None:
+        self._columns, self._task, self._labels = columns, task, np.array(task.labels or task.classes)
+        if task.classes:
+            self.classes_ = np.sort(self._labels)
+        self.feature_names_in_ = np.array(columns.names, object)
+        self.n_features_in_ = len(self.feature_names_in_)
+        self.chosen_ = self._model.chosen
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a model file for `load_model`. It replaces no file, and warns if it reveals training values."""
+        for told in write_model(self._file(), Path(path)):
+            warnings.warn(told.text, stacklevel=2)
+
+    def _file(self) -> ModelFile:
+        task = self._task or (classes_task(list(self._labels)) if len(self._labels) else Quantity())
+        try:
+            file = file_of(self._model, self._columns, task)
+        except ValidationError:
+            raise BenchtrialError("This fit has no finite coefficients, and so cannot be saved.") from None
+        reading = {key: list(map(str, self._reading[key])) for key in ("missing", "keep_case")}
+        return file.model_copy(update={"title": self._title} | reading | (self._origin or {}))
+
     def predict(self, rows: UserObject) -> np.ndarray:
-        """The predicted label or value for each of `rows`."""
+        """The predicted label or value for each of `rows`; for a censored outcome, the risk by the horizon."""
         point = self._predict(rows).point
         return self._labels[point] if len(self._labels) else point
 
@@ -112,3 +169,15 @@ class FittedModel:
 
     def __repr__(self) -> str:
         return f"<{self._title}>"
+
+
+def columns_in(file: ModelFile) -> Features:
+    return Features(np.empty((0, len(file.features))), tuple(file.features), tuple(file.features.values()))
+
+
+def write_model(file: ModelFile, path: Path) -> list[Notice]:
+    """It returns what the file reveals."""
+    write_new_file(path.expanduser(), as_text(file))
+    if file.forest:
+        return [notice("forest_reveals", path=str(path))]
+    return [notice("baseline_reveals", path=str(path))] * any(own.baseline for own in file.equations)

@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import BenchtrialError, count_of, name_some
 from ...tasks.sample import Features
 from ..selection import positions_of
-from .parts import Equation, Imputation, Levels, ModelFile
+from .parts import Imputation, Levels, ModelFile, SavedEquation
 
 Columns = dict[str, np.ndarray]
 """By feature. A category holds its level's position in the model file, and one more for any other level."""
@@ -88,11 +88,13 @@ def imputed(
             others = {name: columns[name][rows] for one in guess.equations for name in one.terms}
             scores = np.array([score(one, others, len(rows)) for one in guess.equations])
             found = scores.argmax(axis=0) if guess.levels else scores[0]
-            columns[guess.feature][rows] = np.clip(found, *guess.within) if guess.within else found
+            columns[guess.feature][rows] = (
+                np.clip(found, guess.within[0], guess.within[1]) if guess.within else found
+            )
     return columns
 
 
-def score(equation: Equation, columns: Columns, rows: int) -> np.ndarray:
+def score(equation: SavedEquation, columns: Columns, rows: int) -> np.ndarray:
     """A level that the equation does not list adds nothing."""
     total = np.full(rows, equation.intercept)
     for name, term in equation.terms.items():

@@ -16,7 +16,7 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 Time = Annotated[float, Field(ge=0)]
 
 
-class Part(BaseModel):
+class FilePart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
@@ -29,7 +29,7 @@ def _equally_long(**lists: list) -> None:
     _require(len({len(own) for own in lists.values()}) == 1, f"{' and '.join(lists)} must be equally long")
 
 
-class Spline(Part):
+class Spline(FilePart):
     """It adds each coefficient times the cube of what the value exceeds its knot by."""
 
     knots: list[float]
@@ -41,7 +41,7 @@ class Spline(Part):
         return self
 
 
-class Baseline(Part):
+class Baseline(FilePart):
     times: list[Time]
     hazard: list[Time]  # cumulative, at a score of 0
 
@@ -53,7 +53,7 @@ class Baseline(Part):
         return self
 
 
-class Equation(Part):
+class SavedEquation(FilePart):
     intercept: float
     terms: dict[str, float | Annotated[dict[str, float], Field(min_length=1)]]  # per unit, or by level
     splines: dict[str, Spline] = {}
@@ -80,7 +80,7 @@ class Equation(Part):
         return cls(intercept=float(intercept), terms=terms)
 
 
-class Steps(Part):
+class LeafSteps(FilePart):
     """Each is a rise of one leaf's risk, at one time."""
 
     node: list[Position]
@@ -88,14 +88,14 @@ class Steps(Part):
     rise: list[Time]
 
 
-class Tree(Part):
+class SavedTree(FilePart):
     """Its nodes are numbered from 0, which is the root."""
 
     feature: Annotated[list[Position], Field(min_length=1)]
     value: list[float]  # a leaf's prediction, a number's threshold, or a category's place in `subsets`
     left: list[Position]  # the right child follows it
     subsets: list[list[Position]] = []  # of the levels that go right
-    steps: Steps | None = None
+    steps: LeafSteps | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -118,10 +118,10 @@ def _are_positions(values: list[int] | np.ndarray, count: int) -> bool:
     return bool(((array >= 0) & (array < count) & (array % 1 == 0)).all())
 
 
-class Forest(Part):
+class SavedForest(FilePart):
     features: Annotated[list[str], Field(min_length=1)]
     levels: dict[str, Annotated[list[str], Field(min_length=1)]] = {}
-    trees: Annotated[list[Tree], Field(min_length=1)]
+    trees: Annotated[list[SavedTree], Field(min_length=1)]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -135,11 +135,11 @@ class Forest(Part):
         return self
 
 
-class Guess(Part):
+class Guess(FilePart):
     """It imputes one feature from the others: a number by one equation, or a level by the highest of several."""
 
     feature: str
-    equations: Annotated[list[Equation], Field(min_length=1)]
+    equations: Annotated[list[SavedEquation], Field(min_length=1)]
     levels: list[str] = []
     within: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
 
@@ -149,18 +149,18 @@ class Guess(Part):
         return self
 
 
-class Imputation(Part):
+class Imputation(FilePart):
     rounds: Annotated[int, Field(ge=1, le=100)]
     guesses: list[Guess]
 
 
-class Recalibration(Part):
+class Recalibration(FilePart):
     intercept: float
     slope: float
     within: Annotated[list[Share], Field(min_length=2, max_length=2)] | None = None  # a risk is held to these
 
 
-class ModelFile(Part):
+class ModelFile(FilePart):
     benchtrial_model: int
     title: str = ""
     target: str = ""
@@ -174,9 +174,9 @@ class ModelFile(Part):
     keep_case: list[str] = []
     fill: dict[str, float | str] = {}
     recalibration: Recalibration | None = None
-    equations: list[Equation] = []
+    equations: list[SavedEquation] = []
     imputation: Imputation | None = None
-    forest: Forest | None = None
+    forest: SavedForest | None = None
 
     @property
     def family(self) -> str:
@@ -240,7 +240,7 @@ class ModelFile(Part):
             _require(not count or _are_positions(leaves, count), f"a leaf of tree {number} names no class")
 
 
-def _features_of(equations: list[Equation]) -> Levels:
+def _features_of(equations: list[SavedEquation]) -> Levels:
     features: Levels = {}
     for equation in equations:
         for name, term in equation.terms.items():

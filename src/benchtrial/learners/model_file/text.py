@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ...errors import BenchtrialError, suggest
 from ...user_objects import UserObject
-from .parts import VERSION, Equation, ModelFile
+from .parts import VERSION, ModelFile, SavedEquation
 
 _KEY = "benchtrial_model"
 _PICKLE = re.compile(rb"\x80|c[\w.]+\n[\w.]+\n")
@@ -58,7 +58,9 @@ def _fault(error: ValidationError) -> str:
     *place, last = [str(part) for part in first["loc"] if part not in ("float", "str")] or [""]
     where = ".".join([*place, last])
     if first["type"] == "extra_forbidden":
-        known = Equation.model_fields if "equations" in place else () if place else ModelFile.model_fields
+        known = (
+            SavedEquation.model_fields if "equations" in place else () if place else ModelFile.model_fields
+        )
         return f"{where} is no key of it. {suggest(last, known) if known else ''}".strip()
     if first["type"] == "missing":
         return f"it lacks {where}."

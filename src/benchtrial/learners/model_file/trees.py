@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from .columns import Columns
-from .parts import LEAF, Forest, Tree
+from .parts import LEAF, SavedForest, SavedTree
 
 
-def leaves_reached(forest: Forest, columns: Columns) -> Iterator[tuple[Tree, np.ndarray]]:
+def leaves_reached(forest: SavedForest, columns: Columns) -> Iterator[tuple[SavedTree, np.ndarray]]:
     matrix = np.array([columns[name] for name in forest.features])
     categorical = np.array([name in forest.levels for name in forest.features])
     for tree in forest.trees:
@@ -28,7 +28,7 @@ def leaves_reached(forest: Forest, columns: Columns) -> Iterator[tuple[Tree, np.
         yield tree, node
 
 
-def votes(forest: Forest, columns: Columns, rows: int, n_classes: int) -> np.ndarray:
+def votes(forest: SavedForest, columns: Columns, rows: int, n_classes: int) -> np.ndarray:
     """It gives rows by classes: each one's share of the trees."""
     counts = np.zeros((rows, n_classes))
     for tree, leaves in leaves_reached(forest, columns):
@@ -36,12 +36,12 @@ def votes(forest: Forest, columns: Columns, rows: int, n_classes: int) -> np.nda
     return counts / len(forest.trees)
 
 
-def mean_values(forest: Forest, columns: Columns, rows: int) -> np.ndarray:
+def mean_values(forest: SavedForest, columns: Columns, rows: int) -> np.ndarray:
     values = (np.array(tree.value)[leaves] for tree, leaves in leaves_reached(forest, columns))
     return sum(values, np.zeros(rows)) / len(forest.trees)
 
 
-def mean_risks(forest: Forest, columns: Columns, rows: int, times: np.ndarray) -> np.ndarray:
+def mean_risks(forest: SavedForest, columns: Columns, rows: int, times: np.ndarray) -> np.ndarray:
     """It gives rows by times."""
     risks = np.zeros((rows, len(times)))
     for tree, leaves in leaves_reached(forest, columns):

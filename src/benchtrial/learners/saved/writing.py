@@ -18,7 +18,17 @@ from ..builtin.survival_forest_model import SurvivalForestModel
 from ..chained import ChainedModel
 from ..encoding import Encoding
 from ..model import Model
-from ..model_file.parts import LEAF, VERSION, Baseline, Equation, Forest, ModelFile, Spline, Steps, Tree
+from ..model_file.parts import (
+    LEAF,
+    VERSION,
+    Baseline,
+    LeafSteps,
+    ModelFile,
+    SavedEquation,
+    SavedForest,
+    SavedTree,
+    Spline,
+)
 from .model import SavedModel
 
 if TYPE_CHECKING:
@@ -55,7 +65,7 @@ def _encoding_of(model: Model) -> Encoding:
     return getattr(model, "encoding", None) or vars(model)["_encoding"]
 
 
-def _equations(model: Model, features: Features) -> list[Equation]:
+def _equations(model: Model, features: Features) -> list[SavedEquation]:
     if isinstance(model, SplineModel):
         expanded = model.terms.of(features.take(np.arange(0)))
         return [_with_cubes(own, model, features, expanded) for own in _equations(model.regression, expanded)]
@@ -75,10 +85,10 @@ def _equations(model: Model, features: Features) -> list[Equation]:
         estimates = model.estimates
         slopes = estimates[1:]
     levels = model.encoding.levels(features)
-    return [Equation.of(first, own, levels) for first, own in zip(estimates[0], slopes.T, strict=True)]
+    return [SavedEquation.of(first, own, levels) for first, own in zip(estimates[0], slopes.T, strict=True)]
 
 
-def _cox_equations(model: CoxModel, features: Features) -> Iterator[Equation]:
+def _cox_equations(model: CoxModel, features: Features) -> Iterator[SavedEquation]:
     for slopes, logs in zip(model.slopes.T, model.log_baselines, strict=True):
         rises = logs > -np.inf
         # Separation can take a baseline beyond any float, so the intercept takes what is too much.
@@ -87,11 +97,15 @@ def _cox_equations(model: CoxModel, features: Features) -> Iterator[Equation]:
             times=model.times[rises].tolist(), hazard=np.exp(logs[rises] - shift).cumsum().tolist()
         )
         levels = model.encoding.levels(features)
-        equation = Equation.of(shift - model.centre @ slopes, model.encoding.with_references(slopes), levels)
+        equation = SavedEquation.of(
+            shift - model.centre @ slopes, model.encoding.with_references(slopes), levels
+        )
         yield equation.model_copy(update={"baseline": baseline})
 
 
-def _with_cubes(equation: Equation, model: SplineModel, features: Features, expanded: Features) -> Equation:
+def _with_cubes(
+    equation: SavedEquation, model: SplineModel, features: Features, expanded: Features
+) -> SavedEquation:
     terms, splines = dict(equation.terms), {}
     for j, knots in model.terms.knots.items():
         first = expanded.names.index(features.names[j]) + 1
@@ -101,7 +115,7 @@ def _with_cubes(equation: Equation, model: SplineModel, features: Features, expa
     return equation.model_copy(update={"terms": terms, "splines": splines})
 
 
-def _without_idle_features(equations: list[Equation]) -> list[Equation]:
+def _without_idle_features(equations: list[SavedEquation]) -> list[SavedEquation]:
     used = {
         name
         for own in equations
@@ -114,7 +128,7 @@ def _without_idle_features(equations: list[Equation]) -> list[Equation]:
     ]
 
 
-def _forest(model: Model, features: Features) -> Forest | None:
+def _forest(model: Model, features: Features) -> SavedForest | None:
     if not isinstance(model, ForestModel | SurvivalForestModel):
         return None
     encoding = _encoding_of(model)
@@ -122,23 +136,23 @@ def _forest(model: Model, features: Features) -> Forest | None:
         _survival_trees(model) if isinstance(model, SurvivalForestModel) else _voting_trees(model, encoding)
     )
     levels = {name: list(own) for name, own in encoding.levels(features).items() if own}
-    return Forest(features=list(features.names), levels=levels, trees=list(trees))
+    return SavedForest(features=list(features.names), levels=levels, trees=list(trees))
 
 
-def _survival_trees(model: SurvivalForestModel) -> Iterator[Tree]:
+def _survival_trees(model: SurvivalForestModel) -> Iterator[SavedTree]:
     times = model.trees.times
     for batch in model.trees.forest.batches:
         nodes, at, rises = model.trees.leaf_rises(batch, model.readout(times.tolist()))
         trees = _trees(batch, np.where(batch.feature == LEAF, 0, batch.value), model.encoding)
         for tree, ends in zip(trees, pairwise(batch.root), strict=True):
             own = slice(*nodes.searchsorted(ends))
-            steps = Steps(
+            steps = LeafSteps(
                 node=(nodes[own] - ends[0]).tolist(), time=times[at[own]].tolist(), rise=rises[own].tolist()
             )
             yield tree.model_copy(update={"steps": steps})
 
 
-def _voting_trees(model: ForestModel, encoding: Encoding) -> Iterator[Tree]:
+def _voting_trees(model: ForestModel, encoding: Encoding) -> Iterator[SavedTree]:
     for batch in model.forest.batches:
         values = batch.value.copy()
         if model.classifies:
@@ -147,7 +161,7 @@ def _voting_trees(model: ForestModel, encoding: Encoding) -> Iterator[Tree]:
         yield from _trees(batch, values, encoding)
 
 
-def _trees(batch: "Trees", values: np.ndarray, encoding: Encoding) -> Iterator[Tree]:
+def _trees(batch: "Trees", values: np.ndarray, encoding: Encoding) -> Iterator[SavedTree]:
     bits = np.unpackbits(batch.subsets.astype("<i8").view(np.uint8), bitorder="little")
     for start, stop in pairwise(batch.root):
         feature, value, subsets = batch.feature[start:stop], values[start:stop].copy(), list[list[int]]()
@@ -160,4 +174,4 @@ def _trees(batch: "Trees", values: np.ndarray, encoding: Encoding) -> Iterator[T
             value[node] = len(subsets)
             subsets.append(np.flatnonzero(right).tolist())
         left = np.where(feature == LEAF, 0, batch.left[start:stop] - start)
-        yield Tree(feature=feature.tolist(), value=value.tolist(), left=left.tolist(), subsets=subsets)
+        yield SavedTree(feature=feature.tolist(), value=value.tolist(), left=left.tolist(), subsets=subsets)

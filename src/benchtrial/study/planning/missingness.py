@@ -11,25 +11,30 @@ from ...notices.numbers import percent
 from ..study import Study
 
 _HEAVY = 0.25  # of the rows, or of either table's
+_MEDIAN, _CHAINED, _KEPT = "heavy_missingness", "heavy_missingness_chained", "heavy_missingness_kept"
 
 
 def tell_missingness(study: Study, dataset: Dataset, imputed: Mapping[str, bool]) -> None:
     """`imputed` says for each fitted learner whether we fill its gaps. Among several datasets it is a summary."""
     heavy = dict(_heavy(dataset))
     sees = {one.name: set(map(str.casefold, one.features)) for one in study.learners}
-    for code, filled in (("heavy_missingness", True), ("heavy_missingness_kept", False)):
+    codes = {
+        name: _CHAINED if study.fitters[name].chained else _MEDIAN if own else _KEPT
+        for name, own in imputed.items()
+    }
+    for code in (_MEDIAN, _CHAINED, _KEPT):
         pairs = [
             (column, name)
             for column in heavy
             for name in sees
-            if imputed.get(name) is filled and (not sees[name] or column.casefold() in sees[name])
+            if codes.get(name) == code and (not sees[name] or column.casefold() in sees[name])
         ]
         columns = list(dict.fromkeys(f"{column!r} ({heavy[column]})" for column, _ in pairs))
         learners = list(dict.fromkeys(name for _, name in pairs))
         if pairs and len(study.datasets) == 1:
             study.notices.append(notice(code, dataset=dataset.name, columns=columns, learners=learners))
         elif pairs:
-            kind = f"largely missing, and {'imputed' if filled else 'left so'}"
+            kind = f"largely missing, and {'left so' if code == _KEPT else 'imputed'}"
             choice = Choice(kind, name_some(columns, 2), "assumed", "ignore")
             dataset.reading = [*dataset.reading, choice]
 

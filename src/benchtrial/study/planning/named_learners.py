@@ -8,12 +8,14 @@ from types import ModuleType
 import cloudpickle
 
 from ...errors import BenchtrialError
+from ...learners import chained
 from ...learners.command import CommandMethod
 from ...learners.identity.fingerprint import Fingerprint
 from ...learners.identity.identity import Identity
 from ...learners.identity.importing import import_object
 from ...learners.learner import Learner
 from ...learners.methods import BUILT_IN, COLUMN_PREFIX, ColumnMethod, Method
+from ...learners.saved.method import MODEL_PREFIX, SavedMethod
 from ...learners.tuning import Search
 from ...masking import MASK, masked_text, secrets_in
 from ...measures import MEASURES, Measure
@@ -39,6 +41,10 @@ def find_method(name: str, keys: LearnerKeys, folder: Path) -> Method:
             method = ColumnMethod(source.removeprefix(COLUMN_PREFIX))
             if keys.features:
                 raise BenchtrialError("a column of predictions takes no features.")
+        elif source.startswith(MODEL_PREFIX):
+            method = SavedMethod(folder / Path(source.removeprefix(MODEL_PREFIX)).expanduser())
+            if keys.features or keys.impute:
+                raise BenchtrialError("a model file names its own features, and fills its own blanks.")
         else:
             method = BUILT_IN.get(source) or _estimator_method(
                 import_object(source, folder, list(BUILT_IN)), keys
@@ -89,6 +95,11 @@ def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure
     keys, tuned_on = _with_usual_search(keys, method, tuned_on)
     fingerprint, behaviour = Fingerprint(), method.behaviour()
     settings = method.describe(_untuned(keys), fingerprint)
+    if chains := keys.impute == "chained":
+        settings = (settings if isinstance(settings, dict) else {"settings": settings}) | {
+            "impute": keys.impute
+        }
+        behaviour["chained imputation"] = chained.VERSION
     search = tuning = None
     if keys.tune and tuned_on:
         search = Search(keys.tune, keys.search.budget, keys.search.folds, tuned_on)
@@ -133,7 +144,9 @@ def make_learner(name: str, keys: LearnerKeys, method: Method, tuned_on: Measure
         features=sorted(set(keys.features)),
         outdated=fingerprint.outdated,
     )
-    learner = Learner(identity, method, keys.params, search, behaviour, frozenset(fingerprint.secrets))
+    learner = Learner(
+        identity, method, keys.params, search, behaviour, frozenset(fingerprint.secrets), chained=chains
+    )
     return replace(learner, pickled=_pickled(learner, fingerprint.own_modules))
 
 

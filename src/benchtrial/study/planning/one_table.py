@@ -11,9 +11,13 @@ from ...errors import BenchtrialError
 from ...execution.progress import Progress
 from ...learners.inspection.inspection import Inspection
 from ...learners.methods import COLUMN_PREFIX
+from ...learners.model_file.text import read_model_file
+from ...learners.saved.method import MODEL_PREFIX
+from ...learners.saved.model import own_classes
 from ...measures import usual_name
 from ...notices import notice, option
 from ...options.analysis import PrimaryMeasureOptions
+from ...options.models import ImputationOptions
 from ...options.one_table import ExplanationOptions, FitOptions, LearnerOptions
 from ...options.running import RunOptions
 from ...options.study import StudyOptions
@@ -22,6 +26,7 @@ from ...protocol.given_options import GivenOptions
 from ...protocol.protocol import Protocol, of_options
 from ...protocol.sections import DatasetFile, ResamplingKeys
 from ...readers import find_column
+from ...tasks import Survival
 from ...user_objects import UserObject
 from ..study import Question, Study
 from .plan import defaults_in, plan_study, screen_datasets
@@ -38,6 +43,10 @@ class OneTable:
         self, data: UserObject, options: GivenOptions, directory: Path | None, **resampling: int
     ) -> None:
         self.file, self.directory = options.read(DatasetFile, file=data), directory
+        if (event := options.read(ExplanationOptions).positive) is not None and (
+            self.file.follow_up or self.file.censored
+        ):
+            self.file = self.file.model_copy(update={"positive": event})
         self.resampling = options.read(ResamplingKeys, **resampling)
         self.progress = Progress(options.read(RunOptions).quiet)
         self._common, asked = options.read(StudyOptions), options.read(LearnerOptions)
@@ -45,6 +54,7 @@ class OneTable:
         self.learners: Learners = asked.learners
         if (alone := options.read(FitOptions).learner) is not None:
             self.learners = {alone if isinstance(alone, str) else "model": alone}
+        self._impute = options.read(ImputationOptions).impute
         primary = options.read(PrimaryMeasureOptions)
         takes = primary.takes and {str(primary.measure): primary.takes}
         self.analysis = options.read(Analysis, measures=primary.measure, takes=takes)
@@ -57,9 +67,36 @@ class OneTable:
                 raise
             self.learners = []  # the given model is validated alone
             self.screened = screen_datasets(self._protocol([], []), self.progress)
+        if assumed := self._as_in_model_file():
+            self.file = self.file.model_copy(update=assumed)
+            self.screened = screen_datasets(self._protocol([], []), Progress(quiet=True))
         (self.dataset,) = self.screened.datasets.values()
         if left_out := [f"{column} ({why})" for column, why in self.dataset.left_out.items()]:
             self.progress.say(notice("left_out", columns=left_out))
+
+    def _as_in_model_file(self) -> dict[str, object]:
+        """A saved model knows its task, its positive class and its horizon, which this table might not suggest."""
+        named = (_method_of(one) for one in _by_name(self.learners or []).values())
+        if not (
+            path := next(
+                (one.removeprefix(MODEL_PREFIX) for one in named if one.startswith(MODEL_PREFIX)), ""
+            )
+        ):
+            return {}
+        file, (dataset,) = read_model_file(Path(path).expanduser()), self.screened.datasets.values()
+        task, classes = dataset.task, own_classes(file, dataset.task)
+        if file.horizon and not isinstance(task, Survival):
+            raise BenchtrialError(
+                f"{path} predicts a censored outcome. Name the time with {option('follow_up')}."
+            )
+        wanted: dict[str, object] = {}
+        if isinstance(task, Survival):
+            wanted = {"horizon": file.horizon} if file.horizon not in (None, task.horizon) else {}
+        elif len(classes) == 2 and tuple(classes[::-1]) == task.classes:
+            wanted = {"positive": classes[1]}
+        elif file.family == "regression" and len(task.classes) > 2:
+            wanted = {"task": file.family}
+        return {key: value for key, value in wanted.items() if getattr(self.file, key) is None}
 
     def _protocol(
         self,
@@ -69,6 +106,8 @@ class OneTable:
         added: Sequence[str] = (),
     ) -> Protocol:
         learners = _by_name(usual_learners if self.learners is None else self.learners)
+        if self._impute == "chained":
+            learners = {name: _chained(own) for name, own in learners.items()}
         if self.baseline_column is not None:
             name = self.baseline_column.replace("@", " at ")
             learners = {
@@ -122,7 +161,7 @@ def comparison(table: OneTable) -> Study:
 def explanation(table: OneTable, asked: ExplanationOptions) -> Study:
     dataset = table.dataset
     label = dataset.task.shown_class(dataset.class_counts)
-    if asked.positive is not None:
+    if asked.positive is not None and table.file.positive is None:
         label = find_class(dataset.target, dataset.task.classes, asked.positive)
     inspection = Inspection(_GRID_POINTS, [_feature(dataset, name) for name in asked.features] or None, label)
     return table.study(
@@ -138,6 +177,19 @@ def _feature(dataset: Dataset, name: str) -> str:
     return find_column(
         [column.name for column in dataset.columns], name, f"Among its features, {dataset.name}"
     )
+
+
+def _keys_of(learner: UserObject) -> dict[str, UserObject]:
+    return dict(learner) if isinstance(learner, Mapping) else {"method": learner}
+
+
+def _method_of(learner: UserObject) -> str:
+    return method if isinstance(method := _keys_of(learner).get("method"), str) else ""
+
+
+def _chained(learner: UserObject) -> UserObject:
+    fitted = not _method_of(learner).startswith((COLUMN_PREFIX, MODEL_PREFIX))
+    return {"impute": "chained"} | _keys_of(learner) if fitted else learner
 
 
 def _by_name(learners: str | Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
