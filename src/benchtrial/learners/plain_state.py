@@ -22,7 +22,7 @@ _HOMES = {
     "penalised model": "learners.builtin.penalised_model:PenalisedModel",
     "boosted model": "learners.builtin.boosted_model:BoostedModel",
     "forest model": "learners.builtin.forest_model:ForestModel",
-    "forest": "forest.ensemble:SavedForest",
+    "forest": "forest.ensemble:Forest",
     "forest settings": "forest.layout:Settings",
     "trees": "forest.layout:Trees",
     "survival forest model": "learners.builtin.survival_forest_model:SurvivalForestModel",
