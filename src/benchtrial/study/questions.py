@@ -31,7 +31,7 @@ _OF_VERDICTS = (
     *(name for name in ANALYSES if name not in _OF_SUBSAMPLES),
     "deviations",
     "registered",
-    *("coefficients", "likelihood_ratio", "instability", "instability_bands"),
+    *("coefficients", "equation", "likelihood_ratio", "instability", "instability_bands"),
     *("participants", "row_flow"),
 )
 _ALWAYS = ("flow", "failures")

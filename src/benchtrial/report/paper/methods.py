@@ -50,6 +50,7 @@ _BUILT_IN: dict[str, Phrase] = {
     "bagging": ("bagging", Cite("breiman1996")),
     "ridge": ("ridge regression", Cite("hoerl1970")),
     "lasso": ("the lasso", Cite("tibshirani1996")),
+    "splines": ("regression with restricted cubic splines",),
     "boosting": ("gradient boosting", Cite("friedman2001")),
 }
 _OF_TABLES = {
@@ -217,6 +218,11 @@ def _beside_the_verdict(report: Report) -> Iterator[Sentence]:
         if bayes[0].test != "folds-and-rows":
             yield (f"A Bayesian {test}", Cite("benavoli2017"), " was a second reading, and decided nothing.")
     yield from ((sentence,) for name, sentence in _OF_TABLES.items() if report.rows(name))
+    if counts := sorted({str(row.imputations) for row in report.rows("coefficients") if row.imputations}):
+        yield (
+            f"For the coefficients, missing values were imputed {' or '.join(counts)} times by chained equations with "
+            "predictive mean matching, and the fits were pooled by Rubin's rules."
+        )
     if len(report.tables["net_benefit"]):
         yield ("Predicted risks were also described by their net benefit", Cite("vickers2006"), ".")
     if over_items(report):

@@ -19,7 +19,7 @@ from ...store.frames import read_frames
 from ...store.store import Run, Store
 from ...tables import Source, Tables, notices_table, table
 from ...verdict import Verdict
-from ..coefficients import coefficients_table
+from ..coefficients import coefficients_table, equation_table
 from ..evidence import given_evidence, read_evidence
 from ..history.earlier_runs import all_corrections, stopping_look, versions_tried
 from ..history.registration import changed_files, deviations, registration_of
@@ -69,6 +69,7 @@ def tables_of(store: Store, run: Run, live: Study | None = None) -> Findings:
         }
         sources["deviations"] = table("key registered actual", (departure.row() for departure in departures))
         sources["registered"] = table(_REGISTERED, [])
+        sources["equation"] = partial(equation_table, study.equations)
         sources["coefficients"] = partial(coefficients_table, study.equations, only_dataset(evidence))
         sources["likelihood_ratio"] = partial(likelihood_ratio_table, study.likelihood_ratios)
         sources["instability"] = partial(instability_table, study.instability)
