@@ -19,7 +19,7 @@ from benchtrial.resampling.ways.centres import EachCentre
 from benchtrial.stats.on_rows.calibration import line_of
 from benchtrial.stats.on_rows.observed import Events
 from benchtrial.stats.on_rows.pooled import over_repeats
-from benchtrial.stats.on_rows.random_effects import FEWEST_FOR_A_SPREAD, random_effects
+from benchtrial.stats.on_rows.random_effects import FEWEST_FOR_A_SPREAD, range_by_sizes
 from benchtrial.tasks import classes_task
 
 TASK, AUC, ALPHA = classes_task(["no", "yes"]), MEASURES["auc"], 0.05
@@ -59,12 +59,12 @@ def study(random, centres, level, spread, average):
         fits.append(Tested((0, centre), np.arange(rows), events, TASK.given(risks, False, events)))
         for term, found in zip(("slope", "intercept"), line_of(Events(events), risks), strict=True):
             if 0 < found.variance < np.inf:
-                lines[term].append(found[:2])
+                lines[term].append((*found[:2], rows))
                 _, low, high = over_repeats([found], ALPHA)
                 yield f"Own {term}", low <= own[term] <= high
     for term, known in lines.items():
         if len(known) >= FEWEST_FOR_A_SPREAD:
-            low, high = random_effects(*np.array(known).T).range_for_another(ALPHA)
+            low, high = range_by_sizes(*np.array(known).T, ALPHA)
             yield f"New {term}", low <= another[term] <= high
     scores = np.array([AUC.score(fit.truth, fit.prediction) for fit in fits])
     found = EachCentre(centres, fitted=False).by_centre([Scored(AUC, scores, None, lambda: fits)], ALPHA)

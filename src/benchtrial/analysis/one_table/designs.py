@@ -15,7 +15,7 @@ from ...resampling.own_interval import own_interval
 from ...resampling.ways.centres import ByCentre, EachCentre
 from ...stats.on_rows.calibration import line_of
 from ...stats.on_rows.pooled import RepeatEstimate, over_repeats
-from ...stats.on_rows.random_effects import FEWEST_FOR_A_SPREAD, random_effects
+from ...stats.on_rows.random_effects import FEWEST_FOR_A_SPREAD, random_effects, range_by_sizes
 from ...stats.paired import t_estimate
 from ...tables import table
 from ..evidence import Evidence
@@ -154,12 +154,19 @@ def calibration_spread(evidence: Evidence) -> pd.DataFrame:
     """Errors of opposite sign cancel in the pooled line, so this gives how far the centres' or periods' lie apart."""
     rows = []
     for (dataset, learner), lines in evidence.get(_lines).items():
+        own = evidence.described[dataset]
+        parts = own.centres.parts if own.centres else own.timing.periods if own.timing else []
         for term in () if withheld(evidence, dataset) else _TERMS:
-            known = [line[term][:2] for line in lines.values() if 0 < line[term].variance < np.inf]
+            known = [
+                (*line[term][:2], parts[k].rows)
+                for k, line in lines.items()
+                if 0 < line[term].variance < np.inf
+            ]
             if len(known) >= FEWEST_FOR_A_SPREAD:
-                found = random_effects(*np.array(known).T)
+                values, variances, sizes = np.array(known).T
+                found = random_effects(values, variances)
                 spread = found.tau, found.i_squared, found.p_heterogeneity
-                ends = found.range_for_another(evidence.analysis.alpha)
+                ends = range_by_sizes(values, variances, sizes, evidence.analysis.alpha)
                 rows.append((dataset, learner, term, len(known), found.mean, *spread, *ends))
     return table("dataset learner term parts mean tau i_squared p_value new_low new_high", rows)
 

@@ -72,6 +72,13 @@ def random_effects(values: np.ndarray, variances: np.ndarray) -> RandomEffects:
     )
 
 
+def range_by_sizes(
+    values: np.ndarray, variances: np.ndarray, sizes: np.ndarray, alpha: float
+) -> tuple[float, float]:
+    """Give the range for another from one variance per row. A centre's own moves with its value, which shifts it."""
+    return random_effects(values, sizes.sum() / (1 / variances).sum() / sizes).range_for_another(alpha)
+
+
 def _deviance(tau: np.ndarray | float, values: np.ndarray, variances: np.ndarray) -> np.ndarray:
     """It is that of the restricted likelihood, for each tau."""
     weights = 1 / (variances + np.square(tau)[..., None])
