@@ -10,7 +10,7 @@ import pandas as pd
 from ..learners.builtin.coefficients import MOST_COEFFICIENTS, SEPARATED, count_coefficients
 from ..learners.encoding import MOST_DESIGN_CELLS
 from ..learners.learner import Learner
-from ..learners.methods import CoxMethod, LinearMethod
+from ..learners.methods import CoxMethod, LinearMethod, SplineMethod
 from ..learners.one_class import has_one_class
 from ..learners.selection import narrowed
 from ..tables import table
@@ -44,7 +44,7 @@ def likelihood_ratios(
 
 
 def _extends(large: Learner, small: Learner, sample: Sample) -> bool:
-    if not isinstance(large.method, LinearMethod | CoxMethod) or large.method != small.method:
+    if not isinstance(large.method, LinearMethod | CoxMethod | SplineMethod) or large.method != small.method:
         return False
     more, fewer = (set(narrowed(sample, one.identity.features).features.names) for one in (large, small))
     return more > fewer and large.parameters == small.parameters and not (large.search or small.search)
@@ -74,6 +74,7 @@ def _likelihood(learner: Learner, sample: Sample) -> tuple[float, int] | None:
     """Give its logarithm, and the number of coefficients that were estimated."""
     from ..learners.builtin.cox_model import CoxModel
     from ..learners.builtin.linear_model import LinearModel
+    from ..learners.builtin.spline_model import SplineModel
 
     sample = narrowed(sample, learner.identity.features)
     rows, count = len(sample.target), count_coefficients(sample)
@@ -85,15 +86,18 @@ def _likelihood(learner: Learner, sample: Sample) -> tuple[float, int] | None:
         return None
     if model.remarks not in ([], [SEPARATED]):
         return None
+    features = sample.features
+    if isinstance(model, SplineModel):
+        model, features = model.regression, model.terms.of(features)
     if isinstance(model, CoxModel):
         return model.log_likelihood, model.free_coefficients
     assert isinstance(model, LinearModel)
-    prediction, terms = model.predict(sample.features), int(model.kept.sum())
+    prediction, terms = model.predict(features), int(model.kept.sum())
     if prediction.by_class is not None:
         found = np.log(prediction.by_class[np.arange(rows), sample.target]).sum()
         return float(found), terms * (len(model.commonest_first) - 1)
     squares = ((sample.target - prediction.point) ** 2).sum()
-    return (float(-rows / 2 * np.log(squares)), terms) if squares > 0 else None
+    return (float(-rows / 2 * np.log(squares)), terms) if squares > 0 and terms < rows else None
 
 
 def likelihood_ratio_table(tests: list[LikelihoodRatio]) -> pd.DataFrame:

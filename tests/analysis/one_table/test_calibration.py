@@ -151,3 +151,11 @@ def test_a_threshold_that_is_no_risk_is_refused(threshold):
 def test_errors_of_rounding_are_not_called_miscalibration():
     exact = table().assign(y=lambda own: 2 * own["x0"] + own["x1"])
     assert compare(exact, learners="linear", repeats=1).tables["calibration_lines"].empty
+
+
+def test_a_spline_is_tested_with_all_its_terms():
+    frame = table(200).drop(columns="y")
+    frame["x2"] += frame["x0"] ** 2
+    found = row(compare(frame, target="x2", learners="splines", added="x0", repeats=1), "likelihood_ratio")
+    assert found.degrees == 3
+    assert found.p_value < 1e-20

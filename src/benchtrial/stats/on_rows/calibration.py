@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import wald
+from ..splines import curved_terms
 from .observed import Censored, Observed
 from .pooled import UNDEFINED, RepeatEstimate
 from .risk_curves import clipping_bounds
@@ -118,12 +119,9 @@ def _steepness(observed: Observed, fitted: np.ndarray) -> np.ndarray:
 
 
 def _spline(places: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    columns = [np.ones(len(places)), places]
-    if len(knots):
-        cubes = np.maximum(places[:, None] - knots, 0).T ** 3 / np.ptp(knots) ** 2
-        lean = (knots[-1] - knots[:-2, None]) / (knots[-1] - knots[-2])
-        columns += list(cubes[:-2] - lean * cubes[-2] + (lean - 1) * cubes[-1])
-    return np.column_stack(columns)
+    return np.column_stack(
+        [np.ones(len(places)), places, *(curved_terms(places, knots).T if len(knots) else [])]
+    )
 
 
 def _fit(observed: Observed, places: np.ndarray, knots: np.ndarray) -> Curve | None:
