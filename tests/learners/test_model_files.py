@@ -223,6 +223,7 @@ def forest_with(**keys):
         (json.dumps(TYPED).replace('"sex"', '"age"'), "'age' is given twice"),
         (json.dumps(TYPED | {"classes": ["a", "b", "c"]}), "needs 2 equations"),
         (json.dumps(TYPED | {"fill": {"sex": "m"}}), "one of its levels"),
+        (json.dumps(TYPED | {"classes": ["no", "\ud800"]}), "valid string"),
         (forest_with(left=[0, 0, 0]), "must follow its parent"),
         (forest_with(left=[2, 0, 0]), "must follow its parent"),
         (forest_with(feature=[1, -1, -1]), "splits on no feature"),
@@ -267,7 +268,7 @@ def test_the_commands_fit_and_predict_and_replace_nothing(tmp_path):
     np.testing.assert_allclose(
         found.probability, predicted(benchtrial.load_model(tmp_path / "m.json"), new)[:, 1]
     )
-    assert "'V'" in done.stderr
+    assert "Caution: 'stage' has levels that the model was not fitted on: 'V'" in done.stderr
     assert "Blanks were filled" in done.stderr
     run("predict m.json b.csv --id patient --to p.csv")
     assert (tmp_path / "p.csv").read_text() == done.stdout

@@ -1,5 +1,6 @@
 """The commands `fit` and `predict` give these tables."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +65,7 @@ def predictions_for(
     grid = without_footer(read_grid(source, options, index_if=[*file.features, *asked.id]), totals=True)
     grid.refuse_short_rows(grid.rows)
     features, told = features_in(grid, columns_in(file), options)
+    told = [replace(one, level="caution") for one in told]  # of levels that the model does not know
     try:
         rows_with_new_levels(file, features)
         model = SavedModel(file, task_in(file, asked.horizon))
