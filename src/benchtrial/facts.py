@@ -23,6 +23,7 @@ class TargetWords:
     event: str | None = None  # the outcome whose risk is predicted
     listed_classes: tuple[str, ...] = ()  # those that tables show one by one
     mean_heading: str = ""  # of the target's mean in a centre or a period
+    curve_axis: str = ""  # what partial dependence shows, where that is neither the target nor a class
     calibration_axes: tuple[str, str] = ("", "")  # across, and up
     ratio: str = ""  # what a coefficient's exponential is called
     coefficient_scale: str = ""  # a sentence

@@ -124,7 +124,9 @@ def curves(report: Report) -> Iterator[Block]:
 
 def predicted(report: Report, dataset: str) -> str:
     (own,) = (one for one in report.facts.datasets if one.name == dataset)
-    return own.target if own.shown_class is None else f"Probability of '{label(own.shown_class)}'"
+    if own.shown_class is None:
+        return own.words.curve_axis or own.target
+    return f"Probability of '{label(own.shown_class)}'"
 
 
 def feature_panel(report: Report, table: pd.DataFrame, half: bool, up: str, height: float = 1.6) -> Curves:
