@@ -223,6 +223,7 @@ class Survival(Task):
             ),
             event=self.event,
             mean_heading=f"Risk {by}",
+            curve_axis=f"Risk {by}",
             calibration_axes=(f"Predicted risk {by}", f"Observed risk {by}"),
             ratio="Hazard ratio",
             coefficient_scale=f"They are of the log hazard of {'each cause' if others else 'the event'}.",
