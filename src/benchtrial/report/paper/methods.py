@@ -46,6 +46,7 @@ TESTS: dict[str, Phrase] = {
     ),
 }
 _BUILT_IN: dict[str, Phrase] = {
+    "cox": ("Cox regression", Cite("cox1972"), " with Efron's rule for ties", Cite("efron1977")),
     "forest": ("random forests", Cite("breiman2001")),
     "bagging": ("bagging", Cite("breiman1996")),
     "ridge": ("ridge regression", Cite("hoerl1970")),
