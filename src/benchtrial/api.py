@@ -280,7 +280,7 @@ def predict(model: Path, file: Path, options: GivenOptions) -> Result:
     rows, told = predictions_for(model.expanduser(), file.expanduser(), options.read(Reading), asked)
     if asked.to:
         write_new_file(asked.to.expanduser(), as_csv(rows))
-        told.append(notice("predictions_written", rows=len(rows), path=str(asked.to)))
+        told.append(notice("rows_predicted", rows=len(rows), path=str(asked.to)))
     return Result(Tables({"predictions": rows, "notices": notices_table(told)}), title="Predictions")
 
 
