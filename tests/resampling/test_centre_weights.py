@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ import benchtrial
 from benchtrial.report.drawing import Figure
 from benchtrial.report.sections import sections_of
 from benchtrial.stats.on_rows.weighted_mean import weighted_mean_test
+from benchtrial.study.history.corrected_defaults import CORRECTIONS
 
 GIVEN = {"baseline_column": "old", "learners": "column:new"}
 
@@ -72,6 +75,22 @@ def test_scores_and_differences_share_weights_that_follow_the_information(sizes)
     assert list(result.tables["centres"]["events"]) == list(by_site.sum())
 
 
+def test_knowing_no_feature_has_the_centres_weights_too():
+    frame = sites([300, 30, 40], [0, 2, -2])
+    result = compare(frame, centre="site", **GIVEN)
+    assert row(result, "yardstick", measure="brier").score == pytest.approx(frame["y"].var(ddof=0))
+
+
+def test_a_study_from_before_the_weights_lists_them_as_our_correction(tmp_path):
+    with patch.dict(CORRECTIONS):
+        del CORRECTIONS["centre-weights"]
+        before = compare(sites([60] * 3), centre="site", out=tmp_path, **GIVEN)
+        assert "corrected_default" not in set(before.tables["notices"]["code"])
+    after = benchtrial.load(tmp_path)
+    assert "its weights of centres" in row(after, "notices", code="corrected_default").text
+    assert after.tables["deviations"].empty
+
+
 def test_one_odd_patient_moves_neither_the_result_nor_the_spread():
     frame = sites([80] * 5)
     risks = np.linspace(0.1, 0.9, 15)
@@ -96,6 +115,7 @@ def test_one_learner_has_each_centre_and_errors_that_cancel_are_shown():
     sections = sections_of(result._shared)
     assert [block.name for block in sections["Overview"] if isinstance(block, Figure)] == ["centres_1"]
     assert "the calibration intercepts of 6 centres run from" in str(sections["Each centre"])
+    assert "Calibration differs between centres" in str(sections["Quality of the predictions"])
 
 
 def test_one_learner_of_a_number_has_each_period():

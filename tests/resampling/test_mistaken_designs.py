@@ -40,4 +40,4 @@ def test_knowing_no_feature_is_scored_in_each_centre_as_the_learners_are():
     result = benchtrial.compare(frame, "y", centre="site", learners=["linear", "ridge"], jobs=1)
     each = [r2_score(own, np.full(30, frame["y"].mean())) for _, own in frame.groupby("site")["y"]]
     assert row(result, "yardstick", measure="r2").score == pytest.approx(np.mean(each))
-    assert "with each centre counted equally" in result.answer
+    assert list(result.tables["centres"]["weight"]) == pytest.approx([0.25] * 4)

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from ..datasets.dataset import Dataset
 from ..datasets.roles.design_plan import NEITHER
+from ..stats.on_rows.censoring import at_risk, uncensored
 from ..tables import table
 from ..tasks.sample import Sample
 
@@ -51,6 +52,8 @@ class Cohort(BaseModel):
     set_aside: int  # training rows that are copies of test rows, or of their groups
     analysed: int
     events: int | None
+    total_follow_up: float | None = None
+    median_follow_up: float | None = None
 
 
 class Participants(BaseModel):
@@ -154,7 +157,16 @@ def _flow(dataset: Dataset, sample: Sample, cohorts: dict[str, np.ndarray]) -> I
             set_aside=set_aside * (name != "test"),
             analysed=own.sum(),
             events=np.sum(codes[own] == 1) if has_events else None,
+            total_follow_up=follow_up[0].values[own].sum() if follow_up else None,
+            median_follow_up=_median_follow_up(sample.target[own]) if follow_up else None,
         )
+
+
+def _median_follow_up(truth: np.ndarray) -> float | None:
+    """It is by the reverse Kaplan-Meier method. Where few rows last that long, it would be one's own extreme."""
+    curve = uncensored(truth)
+    reached = curve.times[curve.values <= 0.5 + 1e-12]
+    return float(reached[0]) if len(reached) and at_risk(truth, reached[0]) >= _FEWEST_FOR_QUARTILES else None
 
 
 def participants_table(participants: Participants) -> pd.DataFrame:

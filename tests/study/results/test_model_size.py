@@ -7,8 +7,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 import benchtrial
+from benchtrial.checks.few_rows import few_rows
 from benchtrial.errors import BenchtrialError
 from benchtrial.stats import model_size as riley
+from benchtrial.tasks import Quantity, Survival, classes_task
+from benchtrial.tasks.sample import Features, Sample
 
 CENSORED = {"rate": 0.065, "mean_follow_up": 2.07, "horizon": 2}
 
@@ -77,6 +80,27 @@ def test_a_censored_outcome_takes_a_c_index_and_can_be_validated():
     known = benchtrial.power(auc=0.8, prevalence=1 - np.exp(-0.13))
     assert validation.tables["power"]["rows"].item() == known.tables["power"]["rows"].item()
     assert "Recruit more" in validation.answer
+
+
+@pytest.mark.parametrize("outcome", ["classes", "number", "censored"])
+def test_the_guard_asks_for_the_rows_that_a_strong_model_would_need(outcome):
+    status, times = np.arange(60) % 4 == 0, np.linspace(1, 9, 60)
+    censored = np.column_stack([times, status])
+    target, task, asked = {
+        "classes": (status * 1, classes_task([0, 1]), {"prevalence": 0.25, "r2": riley.highest_r2(0.25) / 2}),
+        "number": (times, Quantity(), {"mean": 5, "sd": 2, "r2": 0.5}),
+        "censored": (
+            censored,
+            Survival.of(censored),
+            {"rate": 0.05, "mean_follow_up": 5, "horizon": 5, "r2": riley.highest_censored_r2(0.25) / 2},
+        ),
+    }[outcome]
+    sample = Sample(Features(np.zeros((60, 0)), (), ()), target, task)
+    (told,) = few_rows(sample, 10)
+    assert (
+        told.values["needed"] == benchtrial.power(parameters=10, **asked).tables["criteria"]["rows"][:2].max()
+    )
+    assert not list(few_rows(sample, 2))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import compare, row, table
+from statsmodels.duration.survfunc import SurvfuncRight
 
 import benchtrial
 from benchtrial.report.sections import sections_of, tables_in
@@ -75,7 +76,9 @@ def test_censored_rows_are_described_by_status_with_their_follow_up():
     )
     result = compare(frame, follow_up="years", learners="column:risk", repeats=None)
     assert row(result, "participants", role="follow_up", outcome="1").median == frame["years"][1::2].median()
-    assert row(result, "row_flow").events == 60
+    flow, still_followed = row(result, "row_flow"), SurvfuncRight(frame["years"], 1 - frame["y"])
+    assert (flow.events, flow.total_follow_up) == (60, pytest.approx(frame["years"].sum()))
+    assert flow.median_follow_up == still_followed.quantile(0.5)
 
 
 def test_the_rows_are_set_against_rileys_criteria_at_the_score_reached(validated):

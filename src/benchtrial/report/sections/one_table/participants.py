@@ -40,13 +40,15 @@ def _flow(report: Report, rows: list[TableRow]) -> TextTable:
         "set_aside": "Left out, as a copy of a test row or one of its group",
         "analysed": "Analysed",
         "events": "With the event",
+        "total_follow_up": "Total time followed",
+        "median_follow_up": "Median follow-up, by reverse Kaplan–Meier",
     }
     lines = []
     for step, words in steps.items():
         counts = [getattr(row, step) for row in rows]
         if any(pd.notna(count) and count for count in counts):
-            lines.append([words, *(f"{count:,.0f}" if pd.notna(count) else BLANK for count in counts)])
-    columns: Columns = ["Rows", *(capital(row.cohort) for row in rows)]
+            lines.append([words, *map(rounded, counts)])
+    columns: Columns = ["Step", *(capital(row.cohort) for row in rows)]
     return report.table("row_flow", "What became of the rows.", lines, columns)
 
 
