@@ -6,7 +6,7 @@ benchmarks/error_rates_runs_and_items.py measures what these tests give.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -74,7 +74,8 @@ class ItemDesign:
         return (1 - 1 / len(self._shares)) / np.maximum(1 - self._shares, TIE) ** 2
 
 
-class RunSpread(NamedTuple):
+@dataclass(frozen=True)
+class RunSpread:
     """It says how one learner's runs vary."""
 
     count: int

@@ -16,7 +16,7 @@ from ..plots.marks import spans_decades
 from ..plots.rows import Estimates, RowChart
 from ..report import Block, Columns, Digits, Report, capital
 from ..text_table import TextTable
-from .across_datasets import disagreement
+from . import disagreement
 
 _MOST_DRAWN, _MOST_OPEN = 14, 16
 _BAYESIAN_TESTS = {"correlated-t": "correlated t-test", "folds-and-rows": "tests over folds and rows"}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....notices.numbers import number
-from ....verdict import BETTER, EQUIVALENT, WORSE, Verdict
-from ...report import Block, Report
+from ...notices.numbers import number
+from ...verdict import BETTER, EQUIVALENT, WORSE, Verdict
+from ..report import Block, Report
 
 _MOST_EXPLAINED = 3
 
