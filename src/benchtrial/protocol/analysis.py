@@ -17,8 +17,8 @@ class Analysis(DirectionOptions, AnalysisOptions, CheckedKeys):
         if given is None:
             return None
         listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-        parts = [part for one in listed for part in (one.split(",") if isinstance(one, str) else [one])]
-        with suppress(TypeError, ValueError):
+        parts = [part for one in listed for part in str(one).split(",")]
+        with suppress(ValueError):
             if (risks := sorted(set(map(float, parts)))) and all(0 < risk < 1 for risk in risks):
                 return risks if len(risks) > 1 else risks[0]
         raise ValueError("it takes risks greater than 0 and less than 1, such as 0.2.")
