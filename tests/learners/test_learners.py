@@ -142,6 +142,7 @@ def test_the_task_can_be_overridden_in_a_study(tmp_path):
             "resampling": {"repeats": 1},
         },
         out=tmp_path,
+        scope="population",
     )
     assert set(result.tables["comparisons"]["test"]) == {"sign"}
     assert (row(result, "comparisons", measure="r2").wins, result.verdict) == (6, "better")

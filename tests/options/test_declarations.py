@@ -71,7 +71,8 @@ def test_one_new_line_is_a_flag_a_keyword_a_key_a_remedy_and_a_row_of_the_refere
         else:
             (package / part.name).symlink_to(part)
     subject, opening = package / "options" / "analysis.py", "class AnalysisOptions:\n"
-    subject.write_text(subject.read_text("utf-8").replace(opening, opening + NEW), "utf-8")
+    source = "from .kinds import Share\n" + subject.read_text("utf-8")
+    subject.write_text(source.replace(opening, opening + NEW), "utf-8")
     score_table(a=[0.5, 0.6, 0.7], b=[0.6, 0.8, 0.75]).to_csv(tmp_path / "s.csv", index=False)
     script, environment = (
         ROOT / "scripts" / "api_reference.py",

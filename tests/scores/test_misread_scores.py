@@ -85,7 +85,7 @@ def test_folds_are_not_datasets(first):
     gaps = PAPER.eval("Ours - SVM")
     t = gaps.mean() / np.sqrt(2.5 / 9 * gaps.var())  # the widened t-test
     assert row(result, "per_dataset").p_value == pytest.approx(2 * stats.t.sf(t, 9))
-    assert row(result, "comparisons").verdict == "not assessable"
+    assert (row(result, "comparisons").datasets, row(result, "comparisons").scope) == (1, "fixed")
 
 
 def test_rows_that_are_only_numbered_are_asked_about(tmp_path):

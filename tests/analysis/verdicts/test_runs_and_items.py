@@ -188,3 +188,12 @@ def test_berts_runs_differ_from_one_another_by_no_more_than_chance():
     assert (round(scores.min(), 3), round(scores.max(), 3)) == (0.527, 0.627)
     found = row(of_runs(a=scores[:50], b=scores[50:]), "comparisons")
     assert found.p_value == pytest.approx(stats.ttest_ind(scores[50:], scores[:50], equal_var=False).pvalue)
+
+
+def test_equal_means_are_not_called_identical_scores():
+    rows = [(d, name, i, (i + (name == "b")) % 2) for d in "xy" for name in "ab" for i in range(20)]
+    result = benchtrial.analyze(
+        pd.DataFrame(rows, columns=["dataset", "learner", "item", "accuracy"]), item_column="item"
+    )
+    assert (result.verdict, "identical" in result.answer) == ("inconclusive", False)
+    assert "over 2 benchmarks, with 40 items" in result.answer

@@ -35,6 +35,10 @@ def _correct(tables):
             own["low"] = own["high"] = None
     if (own := tables.get("robustness")) and "families" in own["kind"]:  # a family is now averaged
         own["difference"] = own["low"] = own["high"] = own["verdict"] = None
+    if (own := tables.get("comparisons")) and len(
+        tables["flow"]["dataset"]
+    ) == 1:  # it now has that one's verdict
+        own |= dict.fromkeys(list(own)[list(own).index("difference") :])
     for own in filter(None, map(tables.get, ("subgroups", "thresholds"))):
         for end in ("low", "high"):
             own[end] = [value and min(max(value, -1.0), 1.0) for value in own[end]]

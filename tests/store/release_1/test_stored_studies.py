@@ -53,9 +53,11 @@ def test_load_gives_every_table_value_for_value(opened):
 
 
 def test_load_gives_the_same_sentences(opened):
-    """The answer may go on to non-inferiority and the learners' scores, and a quoted rate is the latest measured."""
+    """The answer may go on to the scores, its scope and further findings. A quoted rate is the latest measured."""
     _, _, record, tables = opened
-    answers = tables["summary"]["answer"].str.replace(r" Allowing a loss of .*", "", regex=True)
+    answers = tables["summary"]["answer"].str.replace(
+        r" (The verdict is about|As a separate finding|Allowing a loss of).*", "", regex=True
+    )
     answers = answers.str.replace(r"; the (\w+ )?scores are [^;]*$", ".", regex=True)
     tables = tables | {"summary": tables["summary"].assign(answer=answers)}
     expected = dict(record["tables"])

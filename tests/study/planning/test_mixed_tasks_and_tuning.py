@@ -37,7 +37,7 @@ def of(*names, **keys):
 
 def test_a_mixed_study_scores_each_task_as_its_own_study_would(tmp_path):
     keys = of(*FRAMES, task="mixed", learners={"glm": GLM, "rf": TUNED}, tuning={"budget": 2})
-    result = run(keys, out=tmp_path / "out")
+    result = run(keys, out=tmp_path / "out", scope="population")
     for name, measure, method in (
         ("two", "auc", "logistic"),
         ("three", "log_loss", "logistic"),
@@ -62,10 +62,8 @@ def test_a_mixed_study_scores_each_task_as_its_own_study_would(tmp_path):
     assert row(result, "comparisons", measure="task_error").test == "sign"
     assert result.tables["failures"].empty
     assert benchtrial.load(tmp_path / "out").answer == result.answer
-    assert (
-        row(benchtrial.analyze(tmp_path / "out" / "scores.csv"), "comparisons", measure="task_error").test
-        == "sign"
-    )
+    given = benchtrial.analyze(tmp_path / "out" / "scores.csv", scope="population")
+    assert row(given, "comparisons", measure="task_error").test == "sign"
 
 
 @pytest.mark.parametrize(

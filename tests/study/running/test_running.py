@@ -97,9 +97,10 @@ def test_one_worker_and_the_stored_protocol_give_the_same_scores(finished):
 def test_scores_csv_gives_the_same_analysis(finished):
     out = finished[0] / "study-results"
     given, own = benchtrial.analyze(out / "scores.csv").tables, benchtrial.load(out).tables
-    for name in ("comparisons", "performance"):
-        assert_frame_equal(given[name], own[name])
-    # Scores have no rows, so within a dataset they get a test of their own.
+    assert_frame_equal(given["performance"], own["performance"])
+    same = ["learner", "measure", "datasets", "difference", "sd", "wins", "losses", "scope", "p_wins"]
+    assert_frame_equal(given["comparisons"][same], own["comparisons"][same])
+    # Scores have no rows, so within a dataset they get a test of their own, which the fixed scope adds up.
     given, own = given["per_dataset"], own["per_dataset"]
     assert_frame_equal(given.loc[:, :"difference"], own.loc[:, :"difference"])
     assert set(given["test"]) == {"widened-t"}

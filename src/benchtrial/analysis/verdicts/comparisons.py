@@ -196,7 +196,9 @@ def _observed(evidence: Evidence, pair: Pair, measure: Measure, level: float) ->
         families=len(gaps),
         statistic="median" if by_median else "mean",
         difference=(paired.median(gaps) if by_median else gaps.mean()) if len(gaps) else np.nan,
-        identical=ties > 0 and wins == losses == 0,
+        identical=ties > 0
+        and wins == losses == 0
+        and not evidence.replicated,  # equal means hide unequal items
         wins=wins,
         ties=ties,
         losses=losses,
