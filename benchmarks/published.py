@@ -128,6 +128,8 @@ def survival(results, scores):
         largest = own.groupby(["merged", "dataset"])["gap"].max()
         show(f"Cox's largest gap on a fold, {title}", largest[largest > 5e-4].to_frame())
         print(f"{len(own.query('not merged'))} folds of {len(largest[False])} datasets are not merged.")
+    brier = gaps.query("not merged").groupby("dataset")[["integrated_brier", "isbs"]].mean().T.diff().iloc[1]
+    print(f"On those, Cox's mean integrated Brier score differs by at most {brier.abs().max():.5f}.")
     theirs = published.query("learner in ['CPH', 'RAN']")
     failed = theirs.query("learner == 'RAN'").groupby("dataset")["errors_cnt"].sum() > 0
     table = pd.concat([means(own, "c_index") for own in (theirs, ours)], axis=1)
@@ -140,12 +142,23 @@ def survival(results, scores):
                 .groupby(["dataset", "learner"], as_index=False)["c_index"]
                 .mean()
             )
-            found = benchtrial.analyze(each, baseline=baseline, independent_datasets=True).tables[
+            found = benchtrial.analyze(each, baseline=baseline, independent_datasets=True, keep="std").tables[
                 "comparisons"
             ]
             compared[side, which] = found.iloc[0].copy()
             compared[side, which]["cox"], compared[side, which]["forest"] = means(each, "c_index").mean()
-    columns = ["datasets", "cox", "forest", "difference", "low", "high", "p_value", "wins", "losses", "verdict"]
+    columns = [
+        "datasets",
+        "cox",
+        "forest",
+        "difference",
+        "low",
+        "high",
+        "p_value",
+        "wins",
+        "losses",
+        "verdict",
+    ]
     show("Forest minus Cox", pd.DataFrame(compared).T[columns])
     show(
         "The rerun's own comparisons", tables["comparisons"].set_index("measure")[[columns[0], *columns[3:]]]
