@@ -9,15 +9,15 @@ from ..evidence import Evidence
 
 _COLUMNS = (
     "dataset learner baseline measure difference runs baseline_runs items groups item_variance run_variance "
-    "baseline_run_variance residual_variance baseline_residual_variance freedom"
+    "baseline_run_variance residual_variance baseline_residual_variance freedom unit"
 )
 
 
 def variance_components(evidence: Evidence) -> pd.DataFrame:
     """With n items and r runs, a difference has the variance item/n, plus (run + residual/n)/r for each learner."""
-    measure = evidence.primary.name
+    measure, units = evidence.primary.name, dict(zip(evidence.datasets, evidence.units, strict=True))
     rows = [
-        {"dataset": dataset, "measure": measure} | pair._asdict() | _components(found)
+        {"dataset": dataset, "measure": measure, "unit": units[dataset]} | pair._asdict() | _components(found)
         for dataset, own in evidence.replicated.items()
         for pair in evidence.headline
         if (found := own.difference(measure, *pair))
