@@ -72,6 +72,8 @@ def reversed_baselines(sample: Sample) -> Iterator[Notice]:
     if "reversed_baselines" not in sample.task.guards or not classes:
         return
     for name, risks in sample.given.items():
+        if name in sample.labels:
+            continue
         if isinstance(sample.task, Survival):
             values = concordance_values(sample.target, risks, np.full(len(risks), 1 / len(risks)))
             if values.mean() + 1.96 * values.std() / np.sqrt(len(values)) < 0.5:

@@ -139,7 +139,7 @@ def load_dataset(
         timing=design.timing,
         centres=design.centres,
         rules=RULES,
-        read_anew=table.corrected,
+        read_anew=table.corrected + ["predicted labels"] * bool(sample.labels),
         former_checksums=former_checksums(design.sample, summed.result(), whole, ids.sure, entry),
         subject_of=ids.subject_of if ids.subjects else None,
         rows=lambda: by_row,

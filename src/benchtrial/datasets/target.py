@@ -22,6 +22,7 @@ from .status import status_coding
 
 _MOST_INFERRED_CLASSES = 10
 _MOST_CLASSES = 1000
+_HITS_OF_LABELS = 0.5
 
 
 class Unsuitable(BenchtrialError):
@@ -32,7 +33,7 @@ def read_target(
     rows: UsedRows, roles: ColumnRoles, entry: DatasetFile, trains: np.ndarray
 ) -> tuple[Task, np.ndarray, list[Notice]]:
     """The training rows alone decide the task and the positive class."""
-    cells = _Cells(rows, {"target": roles.target, **roles.further}, entry, trains)
+    cells = _Cells(rows, {"target": roles.target, **roles.further}, entry, trains, [*roles.given.values()])
     if "follow_up" not in roles.further:
         for key in (key for key in ("horizon", "censored") if getattr(entry, key)):
             raise BenchtrialError(
@@ -65,6 +66,7 @@ class _Cells:
     names: dict[str, str]  # by option
     entry: DatasetFile
     trains: np.ndarray
+    given: Sequence[str]  # the columns of other models' predictions
     notices: list[Notice] = field(default_factory=list)
 
     @property
@@ -78,7 +80,9 @@ class _Cells:
             return "classification"
         if (distinct != np.round(distinct)).any():
             return "regression"
-        few = len(distinct) <= _MOST_INFERRED_CLASSES
+        # A model of a quantity seldom hits it exactly; one that names classes mostly does.
+        hit = any(np.mean(np.asarray(self.rows[given]) == column) > _HITS_OF_LABELS for given in self.given)
+        few = len(distinct) <= _MOST_INFERRED_CLASSES or hit
         taken, other = ("classes", "regression") if few else ("a quantity", "classification")
         self.notices.append(
             notice("whole_numbers", column=name, values=len(distinct), taken=taken, other=other)

@@ -72,6 +72,7 @@ class Sample:
     groups: np.ndarray | None = None
     given: dict[str, np.ndarray] = field(default_factory=dict)  # columns of other models' predictions
     points: frozenset[str] = frozenset()  # those of them that only rank the rows
+    labels: frozenset[str] = frozenset()  # those of them that hold the numbers of predicted classes
     weights: np.ndarray | None = None  # of the rows in a score; no fit sees them
     parts: np.ndarray | None = None  # each row's centre or period; or 1 where it is marked for testing
     times: np.ndarray | None = None

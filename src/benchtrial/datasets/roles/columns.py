@@ -13,9 +13,11 @@ from ...learners.methods import COLUMN_PREFIX
 from ...notices import Choice, Notice, notice, option
 from ...protocol.sections import DatasetFile
 from ...readers import TypedTable, find_column
+from ...readers.grid import cell_text
 from ...stats.on_rows.risk_curves import clipping_bounds
 from ...tasks import TASKS, Task
 from ...tasks.sample import Sample
+from .predicted_labels import class_numbers, holds_labels
 
 _MOST_CENTRES = 1000
 _COUNTS = {"freq", "frequency", "count", "counts", "n", "cases", "fweight"}
@@ -127,9 +129,20 @@ def with_roles(
     sample: Sample, rows: UsedRows, roles: ColumnRoles, scored: np.ndarray
 ) -> tuple[Sample, list[Notice]]:
     """Adds the groups, weights and given predictions. Only the `scored` rows need the last two."""
-    given = {name: _given(rows, column, scored, sample.task) for name, column in roles.given.items()}
+    labels = frozenset(
+        name
+        for name, column in roles.given.items()
+        if not (column in roles.points and sample.task.predicts_risks)
+        and holds_labels(rows[column], sample, scored)
+    )
+    given = {
+        name: (_labels if name in labels else _given)(rows, column, scored, sample.task)
+        for name, column in roles.given.items()
+    }
     points, notices = set(), []
     for name, values in given.items() if sample.task.predicts_risks else ():
+        if name in labels:
+            continue
         low, high = float(values[scored].min()), float(values[scored].max())
         if roles.given[name] in roles.points:
             points.add(name)
@@ -146,7 +159,8 @@ def with_roles(
     weights = _weights(rows, roles.weights, scored) if roles.weights else None
     if weights is not None and _COUNTS & set(words_of(roles.weights or "")) and not (weights % 1).any():
         notices.append(notice("weights_are_counts", column=roles.weights))
-    return replace(sample, groups=groups, given=given, points=frozenset(points), weights=weights), notices
+    sample = replace(sample, given=given, points=frozenset(points), labels=labels)
+    return replace(sample, groups=groups, weights=weights), notices
 
 
 def lacking_predictions(rows: UsedRows, roles: ColumnRoles, scored: np.ndarray) -> np.ndarray:
@@ -167,7 +181,11 @@ def _clipped(column: str, risks: np.ndarray, rate: float) -> list[Notice]:
 
 
 def role_choices(sample: Sample, roles: ColumnRoles) -> Iterator[Choice]:
-    risks = [repr(column) for name, column in roles.given.items() if name not in sample.points]
+    risks = [
+        repr(column) for name, column in roles.given.items() if name not in sample.points | sample.labels
+    ]
+    if labels := [repr(column) for name, column in roles.given.items() if name in sample.labels]:
+        yield Choice("predicted labels", name_some(labels), "declared")
     if risks and sample.task.predicts_risks:
         yield Choice("risks", f"{name_some(risks)}, with values within 0 to 1", "assumed", "points")
     points = [column for name, column in roles.given.items() if name in sample.points]
@@ -217,6 +235,17 @@ def _given(rows: UsedRows, name: str, scored: np.ndarray, task: Task) -> np.ndar
     if problem := task.why_not_given():
         raise rows.fault("baseline", name, problem)
     return _numbers(rows, "baseline", name, scored, "It needs predicted risks or points, as numbers.")
+
+
+def _labels(rows: UsedRows, name: str, scored: np.ndarray, task: Task) -> np.ndarray:
+    numbers = class_numbers(rows[name], task.classes)
+    if (unknown := scored & (numbers < 0)).any():
+        first, classes = cell_text(rows[name][unknown.argmax()]), name_some(map(repr, task.classes))
+        remedy = f"There it holds {first!r}, and the classes are {classes}. Spell them alike."
+        if not task.predicts_risks:
+            remedy += " With more than two classes, a column must hold the predicted class, not a risk."
+        raise rows.refusal("baseline", name, "no class of the target", unknown, remedy)
+    return np.where(scored, numbers, 0.0)
 
 
 def _numbers(rows: UsedRows, role: str, name: str, scored: np.ndarray, need: str) -> np.ndarray:
