@@ -77,8 +77,8 @@ class ManyClasses(Task):
     def _probabilities(self, shares: np.ndarray) -> dict[str, np.ndarray]:
         return {f"probability_{label}": shares[:, k] for k, label in enumerate(self.classes)}
 
-    def why_not_given(self) -> str | None:
-        return f"holds one risk per row, which cannot describe {len(self.classes)} classes."
+    def why_not_given(self) -> None:
+        return None
 
     def pack(self, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
         arrays = super().pack(predictions)
@@ -139,9 +139,6 @@ class TwoClasses(ManyClasses):
 
     def expected(self, prediction: Prediction) -> np.ndarray | None:
         return prediction.as_output("probability")[:, 1] if prediction.offers("probability") else None
-
-    def why_not_given(self) -> None:
-        return None
 
     def given(self, column: np.ndarray, points: bool, known: np.ndarray) -> Prediction:
         if points:

@@ -227,7 +227,7 @@ def test_the_answer_gives_each_learners_score(asked):
     own, other = (
         number(row(asked, "performance", learner=name, measure="auc").mean) for name in ("logistic", "old")
     )
-    assert asked.answer.endswith(f"; the scores are {own} for logistic and {other} for old.")
+    assert f"; the scores are {own} for logistic and {other} for old." in asked.answer
     scores = {"a": [0.7, 0.8, 0.9], "b": [0.6, 0.7, 0.5]}
     assert "mean scores are 0.6000 for b and 0.8000 for a" in benchtrial.analyze(score_table(**scores)).answer
     uneven = score_table(**scores, c=[0.1, 0.2, np.nan])
