@@ -6,6 +6,7 @@ from typing import Any
 
 from ...datasets.dataset import Dataset
 from ...datasets.loading import NoFeature
+from ...datasets.roles.predicted_labels import features_are_predictions, only_labels_compare
 from ...datasets.target import find_class
 from ...errors import BenchtrialError
 from ...execution.progress import Progress
@@ -15,7 +16,7 @@ from ...learners.model_file.text import read_model_file
 from ...learners.saved.method import MODEL_PREFIX
 from ...learners.saved.model import own_classes
 from ...measures import usual_name
-from ...notices import notice, option
+from ...notices import Choice, notice, option
 from ...options.analysis import PrimaryMeasureOptions
 from ...options.models import ImputationOptions
 from ...options.one_table import ExplanationOptions, FitOptions, LearnerOptions
@@ -98,6 +99,14 @@ class OneTable:
             wanted = {"task": file.family}
         return {key: value for key, value in wanted.items() if getattr(self.file, key) is None}
 
+    def take_features_as_learners(self) -> None:
+        columns = [column.name for column in self.dataset.columns]
+        self.learners = {name.replace("@", " at "): COLUMN_PREFIX + name for name in columns}
+        self.screened = screen_datasets(self._protocol([], []), self.progress)
+        (self.dataset,) = self.screened.datasets.values()
+        told = "the other columns, which hold predicted labels"
+        self.dataset.reading.append(Choice("learners", told, "assumed", "learners"))
+
     def _protocol(
         self,
         usual_learners: Sequence[str],
@@ -144,10 +153,14 @@ class OneTable:
 
 
 def comparison(table: OneTable) -> Study:
+    if table.learners is None and not table.added and features_are_predictions(table.dataset.rows()):
+        table.take_features_as_learners()
     dataset, task = table.dataset, table.dataset.task
-    study = table.study(
-        "study", f"Predicting {dataset.target} in {dataset.name}", [task.lead_measure, *task.measures]
-    )
+    named = table.dataset.task.learners if table.learners is None else _by_name(table.learners).values()
+    all_given = all(_method_of(one).startswith(COLUMN_PREFIX) for one in named)
+    by_labels = only_labels_compare(dataset.rows(), all_given)
+    measures = ["accuracy"] if by_labels else [task.lead_measure, *task.measures]
+    study = table.study("study", f"Predicting {dataset.target} in {dataset.name}", measures)
     unused = [
         option(key) for key in ("folds", "holdout", "repeats") if key in table.resampling.model_fields_set
     ]
