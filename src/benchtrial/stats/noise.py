@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -15,8 +15,8 @@ NORMAL = 1e12  # degrees of freedom
 class Noise(NamedTuple):
     """It is the estimated variance of a mean or a difference."""
 
-    variance: Any = 0.0
-    freedom: Any = NORMAL
+    variance: float | np.ndarray = 0.0
+    freedom: float | np.ndarray = NORMAL
 
     def times(self, weight: float) -> "Noise":
         return Noise(self.variance * weight**2, self.freedom)

@@ -62,7 +62,7 @@ def item_leaderboard(evidence: Evidence, learners: list[str]) -> pd.DataFrame | 
     scores = weights @ np.array([part.scores for part in parts])
     # One trained model may have been scored on every dataset.
     runs = in_step([part.runs.times(weight) for part, weight in zip(parts, weights, strict=True)])
-    of_runs = [Noise(runs.variance[side], runs.freedom[side]) for side in (first, second)]
+    of_runs = [Noise(*np.array(runs)[:, side]) for side in (first, second)]
     noise = pooled([average([part.pair_noise(first, second) for part in parts], units), *of_runs])
     enough = not any(part.design.too_few for part in parts)
     errors = np.where(enough & (noise.variance > 0), np.sqrt(noise.variance), np.inf)
