@@ -11,6 +11,7 @@ from ...tasks.sample import Sample
 
 _PREDICTED = {"pred", "preds", "predicted", "prediction", "predictions"}
 _LEAST_KAPPA = 0.5
+_MOST_STRAYS = 0.05  # of the cells; reading them as labels then names the first
 
 
 def class_numbers(column: np.ndarray | pd.Categorical, classes: Sequence[str]) -> np.ndarray:
@@ -50,7 +51,7 @@ def only_labels_compare(sample: Sample, all_given: bool) -> bool:
 
 
 def features_are_predictions(sample: Sample) -> bool:
-    """Each must name a class in every row, and mostly the right one. A yes-or-no feature can do that too, so with
+    """Each must name a class in nearly every row, and mostly the right one. So can a yes-or-no feature, so with
     two classes its name must say so."""
     task, features = sample.task, sample.features
     if task.family != "classification" or not features.names:
@@ -58,10 +59,10 @@ def features_are_predictions(sample: Sample) -> bool:
     shares = np.bincount(sample.target, minlength=len(task.classes)) / len(sample.target)
     for name, levels, values in features.columns():
         known = ~np.isnan(values)
-        if not known.any() or len(pd.unique(values[known])) > len(task.classes):
+        if not known.any() or len(pd.unique(values[known])) > 2 * len(task.classes):
             return False
         column = pd.Categorical.from_codes(values[known].astype(int), levels) if levels else values[known]
-        if (numbers := class_numbers(column, task.classes)).min() < 0:
+        if np.mean((numbers := class_numbers(column, task.classes)) < 0) > _MOST_STRAYS:
             return False
         by_chance, right = shares[numbers].mean(), np.mean(numbers == sample.target[known])
         agrees = len(task.classes) > 2 and right - by_chance > _LEAST_KAPPA * (1 - by_chance)
