@@ -14,7 +14,7 @@ _SPAN = 200.0  # of the log hazards that share one scale; a float holds twice as
 _CELLS_AT_ONCE = 2**16
 
 
-class RiskSets:
+class EfronSets:
     """It orders the rows from the last to leave to the first, so that a sum over those at risk is a running sum."""
 
     def __init__(self, times: np.ndarray, events: np.ndarray) -> None:
@@ -36,7 +36,7 @@ class RiskSets:
 class PartialLikelihood:
     """It is taken at one set of coefficients. The rows of `design` are in the order of `sets`."""
 
-    def __init__(self, sets: RiskSets, design: np.ndarray, coefficients: np.ndarray) -> None:
+    def __init__(self, sets: EfronSets, design: np.ndarray, coefficients: np.ndarray) -> None:
         self._sets, self._design, scores = sets, design, design @ coefficients
         # Each risk set is scaled to its own highest hazard, or one row with a huge value would drown the later ones.
         highest = np.maximum.accumulate(np.maximum.reduceat(scores, sets.starts))
@@ -111,7 +111,7 @@ class CoxFit:
     endless: np.ndarray  # the coefficients with which the likelihood rises for ever
 
 
-def fit_cox(sets: RiskSets, design: np.ndarray, max_iterations: int) -> CoxFit:
+def fit_cox(sets: EfronSets, design: np.ndarray, max_iterations: int) -> CoxFit:
     """Newton's method with step halving fits it. `design` has independent columns, each of range 1."""
     coefficients = np.zeros(design.shape[1])
     at = PartialLikelihood(sets, design, coefficients)

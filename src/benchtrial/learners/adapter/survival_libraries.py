@@ -39,7 +39,7 @@ def fitter_table(fitter: Any, features: Features, encoding: Encoding) -> pd.Data
     """It is in treatment coding, except that a category by which the fitter stratifies stays one column."""
     strata = np.atleast_1d(getattr(fitter, "strata", None) or []).tolist()
     columns = iter(encoding.indicators(features.values, drop_first=True).T)
-    table = {}
+    table: dict[str, np.ndarray] = {}
     for j, (name, levels, values) in enumerate(features.columns()):
         names = [name] if levels is None else [f"{name}={levels[code]}" for code in encoding.seen[j][1:]]
         coded = {own: next(columns) for own in names}

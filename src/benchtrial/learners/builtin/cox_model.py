@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...stats.cox import CoxFit, RiskSets, fit_cox, risks_of_first_cause, risks_without_competition
+from ...stats.cox import CoxFit, EfronSets, fit_cox, risks_of_first_cause, risks_without_competition
 from ...stats.newton import independent_columns
 from ...tasks import Prediction, Survival
 from ...tasks.sample import Features, Sample
@@ -45,7 +45,7 @@ class CoxModel(Model):
             endings.add(fit.ending)
         self.remarks = sorted(endings - {"converged"})
 
-    def _keep(self, cause: int, kept: np.ndarray, sets: RiskSets, fit: CoxFit) -> None:
+    def _keep(self, cause: int, kept: np.ndarray, sets: EfronSets, fit: CoxFit) -> None:
         self.endless[kept, cause] = fit.endless
         self.log_likelihood += fit.likelihood.value
         times = sets.times[::-1]
@@ -61,11 +61,11 @@ class CoxModel(Model):
     def columns(self, features: Features) -> np.ndarray:
         return self.encoding.indicators(features.values, drop_first=True)
 
-    def designs(self, sample: Sample) -> Iterator[tuple[int, RiskSets, np.ndarray, np.ndarray, np.ndarray]]:
+    def designs(self, sample: Sample) -> Iterator[tuple[int, EfronSets, np.ndarray, np.ndarray, np.ndarray]]:
         """For each cause that occurs, it gives the risk sets, the columns that count, their design and their scale."""
         columns, (times, status) = self.columns(sample.features) - self.centre, sample.target.T
         for cause in np.unique(status[status > 0]).astype(int):
-            sets = RiskSets(times, status == cause)
+            sets = EfronSets(times, status == cause)
             design = columns[sets.order]
             scale = np.ptp(design, axis=0)
             design /= np.where(scale > 0, scale, np.inf)

@@ -33,7 +33,7 @@ def describe_inputs(study: Study) -> dict[tuple[str, str], dict[str, int]]:
             if isinstance(learner.method, ColumnMethod):
                 continue
             if isinstance(learner.method, SavedMethod):
-                tested = sample.among(sample.parts == 1) if dataset.second_table else sample
+                tested = sample.among(np.asarray(sample.parts) == 1) if dataset.second_table else sample
                 study.notices += learner.method.doubts(tested, dataset.checksum, name, dataset.name)
                 continue
             summary = learner.input_on(sample)
