@@ -219,8 +219,10 @@ def settings():
 
 def measure_rates(design, label, size, measures, simulate, studies):
     """A study without a test has no verdict, and is not counted."""
-    studies = studies // 4 if label == BETTER else studies
+    asked = studies
     for learner in ["given"] if label.endswith(UNFITTED) else LEARNERS:
+        slow = design == "centres" and size > 5 and learner == "unstable"
+        studies = asked // 4 if label == BETTER or slow else asked
         outcomes = defaultdict(list)
         wanted = [MEASURES[name] for name in measures.split()]
         for measure, estimate, truth in simulate(
