@@ -20,7 +20,9 @@ class PowerOptions:
         ),
     ] = None
     pilot: Annotated[
-        UserObject, Accepts(f"Result | {PATH}"), Option("In place of {sd}: take it from this study.", "DIR")
+        UserObject,
+        Accepts(f"Result | {PATH}"),
+        Option("In place of {sd}: take the noise from this study.", "DIR"),
     ] = None
     power: Annotated[float, Option("The chance of detecting the difference.", "P")] = 0.8
     alpha: Annotated[float, Option("The two-sided error rate.", "A")] = 0.05

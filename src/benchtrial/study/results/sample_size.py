@@ -9,6 +9,7 @@ from ...errors import BenchtrialError
 from ...notices import notice, option
 from ...stats.over_datasets.power import COLUMNS, detectable_row, needed_row
 from ...tables import Tables, notices_table, rows_of, table
+from .runs_and_items_needed import has_runs_or_items, runs_and_items_needed
 
 _MOST_DATASETS, _ROUGH_BELOW = 10**9, 30
 
@@ -23,7 +24,7 @@ def sample_size(
 ) -> Tables:
     if (difference is None) == (datasets is None):
         raise BenchtrialError(
-            f"Give either {option('difference')}, to get the number of datasets, or {option('datasets')}, "
+            f"Give either {option('difference')}, to get the size of a study, or {option('datasets')}, "
             "to get the difference."
         )
     if (sd is None) == (pilot is None):
@@ -37,6 +38,8 @@ def sample_size(
             "such as 0.05 "
             f"and 0.8; they are {alpha:g} and {power:g}."
         )
+    if pilot and difference and has_runs_or_items(pilot):
+        return _of_runs_and_items(pilot, difference, power, alpha)
     told = []
     if sd is None:
         if not (pilot and "power" in pilot and "comparisons" in pilot and (own := rows_of(pilot["power"]))):
@@ -60,6 +63,15 @@ def sample_size(
     found = table(COLUMNS, [row])
     told.append(notice(code, **found.to_dict("records")[0]))
     return Tables({"power": found, "notices": notices_table(told), "_shown": found})
+
+
+def _of_runs_and_items(
+    pilot: Mapping[str, pd.DataFrame], difference: float, power: float, alpha: float
+) -> Tables:
+    """The table `power` is still about new datasets, where the pilot has enough to give their sd."""
+    sds = [row.sd for row in rows_of(pilot["power"])[:1]] if "power" in pilot else []
+    over_datasets = table(COLUMNS, [needed_row(difference, sd, alpha, power) for sd in sds])
+    return Tables({**runs_and_items_needed(pilot, difference, power, alpha), "power": over_datasets})
 
 
 def check_positive(**values: float | None) -> None:
