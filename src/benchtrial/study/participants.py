@@ -64,9 +64,9 @@ class Participants(BaseModel):
 def describe_participants(dataset: Dataset) -> Participants:
     sample = dataset.rows()
     subjects = sample.groups if dataset.subject_of is None else dataset.subject_of
-    cohorts = {ALL: np.ones(len(sample.target), bool)}
+    cohorts: dict[str, np.ndarray] = {ALL: np.ones(len(sample.target), bool)}
     if dataset.second_table:
-        cohorts = {"training": sample.parts == 0, "test": sample.parts == 1}
+        cohorts = {"training": np.asarray(sample.parts) == 0, "test": np.asarray(sample.parts) == 1}
     codes, classes = sample.target_columns[0]
     cells: dict[tuple[str, str | None], np.ndarray] = {}
     for cohort, own in cohorts.items():

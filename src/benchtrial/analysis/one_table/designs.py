@@ -79,10 +79,11 @@ def events_among(dataset: Dataset, truth: np.ndarray) -> float:
 
 def _comparisons(evidence: Evidence) -> list[_Comparison]:
     found, tested = [], cache(evidence.tested)
+    compared: list[tuple[str, ...]] = [*evidence.headline] or [(one,) for one in evidence.at_full_size]
     for position, name in enumerate(evidence.datasets):
         if (dataset := evidence.described.get(name)) and (dataset.centres or dataset.timing):
             splits = evidence.board.splits(evidence.primary, position)
-            for learners in evidence.headline or [(one,) for one in evidence.at_full_size]:
+            for learners in compared:
                 each = [scored(evidence, name, one, evidence.primary, splits, tested) for one in learners]
                 found.append(_Comparison(dataset, each))
     return found
