@@ -264,7 +264,7 @@ class BoostingMethod(BuiltInMethod):
 
 @dataclass
 class ColumnMethod(Method):
-    """It stands for an existing model, known only by a column of its predicted risks or values."""
+    """It stands for an existing model, known only by a column of its predicted risks, classes or values."""
 
     column: str
 
@@ -281,6 +281,8 @@ class ColumnMethod(Method):
         return True
 
     def read(self, train: Sample, test: Sample) -> Prediction:
+        if self.column in test.labels:
+            return Prediction("label", test.given[self.column].astype(int))
         known = (train if len(train.target) else test).target
         return test.task.given(test.given[self.column], self.column in test.points, known)
 

@@ -22,7 +22,8 @@ class LearnerOptions:
         ),
     ] = None
     baseline_column: Annotated[
-        str | None, Option("An existing model's predicted risks or points, to be the baseline.", "COLUMN")
+        str | None,
+        Option("An existing model's predicted risks, points or labels, to be the baseline.", "COLUMN"),
     ] = None
     added: Annotated[Names, Option("Compare one learner without and with this column.", "COLUMN")] = []
 
