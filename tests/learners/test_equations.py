@@ -173,3 +173,13 @@ def test_a_chain_learns_from_the_training_rows_and_completes_each_row_alone():
     found = chain.completed(rows.take(tested)).values
     assert (np.abs(found - whole[tested]).sum(axis=0) / np.isnan(values[tested]).sum(axis=0) < 0.3).all()
     np.testing.assert_array_equal(chain.completed(rows.take(tested[:1])).values, found[:1])
+
+
+def test_imputation_keeps_the_size_of_a_hazard_ratio():
+    random = np.random.default_rng(4)
+    z, x = random.normal(size=(2, 1500))
+    time, end = random.exponential(np.exp(-z - x)), random.exponential(2, 1500)
+    frame = pd.DataFrame({"x": x, "z": np.where(random.random(1500) < 0.3, np.nan, z)})
+    frame = frame.assign(days=np.minimum(time, end), event=(time < end).astype(int))
+    terms = benchtrial.fit(frame, "event", follow_up="days").coefficients_
+    assert terms.estimate.tolist() == pytest.approx([1, 1], abs=0.1)

@@ -7,9 +7,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from .cox import RiskSets, fit_cox
+from .newton import independent_columns
+
 MOST_PREDICTORS = 50  # columns; the time of a regression grows with their square
 _RIDGE = 1e-5  # of each column's variance
 _DONORS = 5
+_CANDIDATES = 30
+_NEWTON_STEPS = 4  # enough for a draw, and a separated term cannot run far
+_FARTHEST = 30  # log hazard ratio
 _BURN_IN = 6
 _MATCHED_DIRECTIONS = 3
 
@@ -57,13 +63,74 @@ def draw_donors(
             drawn, others = random.choice(observed, len(observed)), design[:, used[j]]
             slopes = ridge_slopes(others[drawn], design[drawn, blocks[j]], _RIDGE * len(drawn))
             expected = others @ slopes
-            donors[j] = drawn[_matches(expected[drawn], expected[lacking], random)]
+            near = _nearest(expected[drawn], expected[lacking], _DONORS, random)
+            donors[j] = drawn[near[np.arange(len(near)), random.integers(near.shape[1], size=len(near))]]
             design[lacking, blocks[j]] = design[donors[j], blocks[j]]
         yield donors
 
 
-def _matches(offered: np.ndarray, wanted: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Each wanted row gets one of the nearest on offer. A little noise breaks their ties at random."""
+def draw_censored_donors(
+    design: np.ndarray, blocks: Sequence[slice], blank: np.ndarray, outcome: np.ndarray, count: int, seed: int
+) -> Iterator[dict[int, np.ndarray]]:
+    """It does the same for a time and a status, on which no straight regression keeps a hazard ratio's size.
+
+    Candidates are matched on the other features alone, and one is drawn by the likelihood of each cause's Cox model.
+    """
+    random, (design, *_), rows = np.random.default_rng(seed), standardised(design), len(design)
+    gappy = np.flatnonzero(blank.any(axis=0) & ~blank.all(axis=0)).tolist()
+    used, source = {j: closest_columns(design, blocks, blocks[j]) for j in gappy}, {}
+    for j in gappy:  # the observed row whose value each row holds
+        source[j] = np.where(blank[:, j], random.choice(np.flatnonzero(~blank[:, j]), rows), np.arange(rows))
+        design[:, blocks[j]] = design[source[j], blocks[j]]
+    for imputation in range(count):
+        for _ in range(2 if imputation else _BURN_IN):
+            drawn = random.integers(rows, size=rows)
+            events, slopes, hazards = _cox_models(design, outcome, drawn)
+            for j in gappy:
+                lacking, own, others = np.flatnonzero(blank[:, j]), design[:, blocks[j]], design[:, used[j]]
+                expected = others @ ridge_slopes(others[drawn], own[drawn], _RIDGE * rows)
+                near = drawn[_nearest(expected[drawn], expected[lacking], _CANDIDATES, random)]
+                terms = own @ slopes[blocks[j]]
+                shifts = np.clip(
+                    terms[near] - terms[lacking, None], -_FARTHEST, _FARTHEST
+                )  # rows, candidates, causes
+                likelihood = (events[lacking, None] * shifts - hazards[lacking, None] * np.exp(shifts)).sum(
+                    axis=2
+                )
+                chosen = np.arange(len(lacking)), (likelihood + random.gumbel(size=near.shape)).argmax(axis=1)
+                hazards[lacking] *= np.exp(shifts[chosen])
+                source[j][lacking], own[lacking] = source[j][near[chosen]], own[near[chosen]]
+        yield {j: source[j][blank[:, j]] for j in gappy}
+
+
+def _cox_models(
+    design: np.ndarray, target: np.ndarray, drawn: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By cause, it gives each row's event, the slopes on the drawn rows, and each row's cumulative hazard."""
+    times, status = target.T
+    events = status[:, None] == np.unique(status[status > 0])
+    slopes = np.zeros((design.shape[1], events.shape[1]))
+    for cause in np.flatnonzero(events[drawn].any(axis=0)):
+        sets = RiskSets(times[drawn], events[drawn, cause])
+        columns = design[drawn[sets.order]]
+        if (
+            kept := independent_columns(columns - columns.mean(axis=0)) & (np.ptp(columns, axis=0) > 0)
+        ).any():
+            slopes[kept, cause] = fit_cox(
+                sets, np.asfortranarray(columns[:, kept]), _NEWTON_STEPS
+            ).coefficients
+    ratios, rank = (
+        np.exp(np.clip(design @ slopes, -_FARTHEST, _FARTHEST)),
+        np.unique(times, return_inverse=True)[1],
+    )
+    for own, ratio in zip(events.T, ratios.T, strict=True):
+        ratio *= (np.bincount(rank, own) / np.bincount(rank, ratio)[::-1].cumsum()[::-1]).cumsum()[rank]
+    return events, slopes, ratios
+
+
+def _nearest(offered: np.ndarray, wanted: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """It lists for each wanted row the nearest on offer. A little noise breaks their ties at random."""
+    count = min(count, len(offered))
     if offered.shape[1] > 1:
         centred = offered - offered.mean(axis=0)
         main = np.linalg.eigh(centred.T @ centred)[1][:, -min(offered.shape[1] - 1, _MATCHED_DIRECTIONS) :]
@@ -72,15 +139,12 @@ def _matches(offered: np.ndarray, wanted: np.ndarray, random: np.random.Generato
     if offered.shape[1] == 1:
         order = offered[:, 0].argsort()
         first = (
-            offered[order, 0].searchsorted(wanted[:, 0])
-            - (_DONORS + random.integers(2, size=len(wanted))) // 2
+            offered[order, 0].searchsorted(wanted[:, 0]) - (count + random.integers(2, size=len(wanted))) // 2
         )
-        first = np.clip(first, 0, max(len(order) - _DONORS, 0))
-        return order[first + random.integers(min(_DONORS, len(order)), size=len(wanted))]
+        return order[np.clip(first, 0, len(order) - count)[:, None] + np.arange(count)]
     from scipy.spatial import KDTree
 
-    nearest = KDTree(offered).query(wanted, list(range(1, min(_DONORS, len(offered)) + 1)))[1]
-    return nearest[np.arange(len(wanted)), random.integers(nearest.shape[1], size=len(wanted))]
+    return KDTree(offered).query(wanted, list(range(1, count + 1)))[1]
 
 
 def rubin(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...stats.imputation import draw_donors, rubin
+from ...stats.imputation import draw_censored_donors, draw_donors, rubin
 from ...tasks import Survival
 from ...tasks.sample import Features, Sample
 from ..encoding import Encoding
@@ -30,23 +30,17 @@ def imputations_for(features: Features, coefficients: int) -> int | None:
 def completed_features(sample: Sample, count: int, seed: int) -> Iterator[Features]:
     features, encoding = sample.features, Encoding(sample.features)
     blank, design = np.isnan(features.values), encoding.indicators(features.values, drop_first=False)
-    for donors in draw_donors(design, encoding.blocks(), blank, _outcome(sample), count, seed):
+    # Imputing without the target would shrink every coefficient.
+    if isinstance(sample.task, Survival):
+        draw, outcome = draw_censored_donors, sample.target
+    else:
+        draw, (target, levels) = draw_donors, sample.target_columns[0]
+        outcome = target[:, None] == np.arange(1, len(levels)) if levels else target[:, None]
+    for donors in draw(design, encoding.blocks(), blank, outcome, count, seed):
         values = features.values.copy()
         for j, rows in donors.items():
             values[blank[:, j], j] = values[rows, j]
         yield features.with_values(values)
-
-
-def _outcome(sample: Sample) -> np.ndarray:
-    """Imputing without the target would shrink every coefficient. A time enters as its cumulative hazard."""
-    values, levels = sample.target_columns[0]
-    columns = values[:, None] == np.arange(1, len(levels)) if levels else values[:, None]
-    if not isinstance(sample.task, Survival):
-        return columns
-    _, rank, ending = np.unique(sample.target[:, 0], return_inverse=True, return_counts=True)
-    at_risk = ending[::-1].cumsum()[::-1]
-    hazards = [(np.bincount(rank, events) / at_risk).cumsum()[rank] for events in columns.T]
-    return np.column_stack([columns, *hazards])
 
 
 def pooled(fits: Sequence[list[Coefficient]], degrees: float, alpha: float) -> list[Coefficient]:
