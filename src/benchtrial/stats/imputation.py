@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from .cox import RiskSets, fit_cox
+from .cox import EfronSets, fit_cox
 from .newton import independent_columns
 
 MOST_PREDICTORS = 50  # columns; the time of a regression grows with their square
@@ -111,7 +111,7 @@ def _cox_models(
     events = status[:, None] == np.unique(status[status > 0])
     slopes = np.zeros((design.shape[1], events.shape[1]))
     for cause in np.flatnonzero(events[drawn].any(axis=0)):
-        sets = RiskSets(times[drawn], events[drawn, cause])
+        sets = EfronSets(times[drawn], events[drawn, cause])
         columns = design[drawn[sets.order]]
         if (
             kept := independent_columns(columns - columns.mean(axis=0)) & (np.ptp(columns, axis=0) > 0)
