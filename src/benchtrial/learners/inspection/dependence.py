@@ -12,7 +12,7 @@ MOST_LEVELS = 60
 
 
 @dataclass(frozen=True)
-class Curve:
+class DependenceCurve:
     grid: np.ndarray  # values, or a category's level numbers
     shares: np.ndarray  # of the rows, nearest to each point
     mean: np.ndarray
@@ -36,12 +36,12 @@ def grid_for(features: Features, feature: int, points: int) -> tuple[np.ndarray,
 
 def partial_dependence(
     model: Model, table: Features, rows: Features, features: Iterable[int], points: int, label: int
-) -> Iterator[Curve]:
+) -> Iterator[DependenceCurve]:
     """Each feature's grid comes from the whole table, and its curve is averaged over `rows`."""
     grids = {feature: grid_for(table, feature, points) for feature in features}
     every = model.individual_curves(rows, {feature: grid for feature, (grid, _) in grids.items()}, label)
     for (grid, shares), curves in zip(grids.values(), every, strict=True):
-        yield Curve(grid, shares, curves.mean(axis=1), _quartiles(curves))
+        yield DependenceCurve(grid, shares, curves.mean(axis=1), _quartiles(curves))
 
 
 def _quartiles(curves: np.ndarray) -> np.ndarray:
