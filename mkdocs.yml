@@ -21,12 +21,17 @@ nav:
       - A method on many datasets: docs/tutorial-benchmark.md
       - A model on one table: docs/tutorial-table.md
       - Scores from elsewhere: docs/tutorial-scores.md
+      - A time to an event: docs/tutorial-survival.md
+      - Seeds and test items: docs/tutorial-runs-and-items.md
       - Coming from other tools: docs/habits.md
   - Guides:
       - Learners: docs/learners.md
       - One table: docs/one-table.md
       - Validation: docs/validation.md
       - Clinical questions: docs/clinical-questions.md
+      - Censored outcomes: docs/survival.md
+      - Reporting a prediction model: docs/prediction-papers.md
+      - Models that travel: docs/models.md
       - Scores: docs/scores.md
       - Leaderboards: docs/leaderboards.md
       - Trials: docs/trials.md
@@ -49,4 +54,5 @@ nav:
       - Error rates: docs/error-rates.md
       - Forest versus logistic: docs/forest-vs-logistic.md
       - Forest versus bagging: docs/forest-vs-bagging.md
+      - Cox versus forest: docs/cox-vs-forest.md
       - Speed: docs/speed.md
