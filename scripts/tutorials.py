@@ -1,12 +1,14 @@
 """Follow the README and the tutorials, and renew what they quote and show: python scripts/tutorials.py [PAGE...]
 
 A quote stands between `<!-- quote: WHAT -->` and `<!-- end -->`. WHAT is a file, or part of the last output.
+The tutorial on survival needs Rscript on the PATH.
 """
 
 import contextlib
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 import textwrap
@@ -26,6 +28,7 @@ PICTURES = {
     "benchmark-datasets.png": "splines-results/figures/scatter.svg",
     "table-report.png": "budapest/report.html",
     "table-calibration.png": "budapest/figures/calibration.svg",
+    "survival-curves.png": "germany/figures/kaplan_meier_2.svg",
     "scores-report.png": "claim/report.html",
     "scores-ranks.png": "ranking/figures/critical_difference.svg",
 }
@@ -33,7 +36,7 @@ _PARAGRAPHS = {"answer": 1, "answer and reading": 2, "output": -1}  # the last s
 _STEP = re.compile(r"^```(sh|python)\n(.*?)^```|^<!-- quote: (.*?) -->\n.*?^<!-- end -->", re.S | re.M)
 
 
-def follow(page: str) -> str:
+def follow(page: str, with_r: bool = True) -> str:
     """Run the page's blocks in the working directory, and return it with fresh quotes."""
     output = ""
 
@@ -51,6 +54,9 @@ def follow(page: str) -> str:
                     output = _run(arguments)
                 case ["make", "starter"]:
                     output = _run(["run", "starter"])
+                case ["Rscript", script]:
+                    if with_r:
+                        subprocess.run(["Rscript", script], check=True)
                 case words if words != ["make", "test"]:
                     raise ValueError(f"This command cannot be followed: {line}")
         return found[0]

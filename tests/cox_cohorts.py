@@ -106,3 +106,10 @@ def write_survival_study(folder):
     for seed in range(2):
         cohort(100, seed).rename(columns={"months": "time"}).to_csv(folder / f"d{seed}.csv", index=False)
         pd.concat(lines).sort_values("set").to_csv(splits / f"d{seed}.csv", index=False)
+
+
+def write_breast_cohorts(folder):
+    """Stand-ins for the two files of examples/cohorts.R."""
+    for seed, name in enumerate(("rotterdam", "gbsg")):
+        rows = cohort(120, seed).rename(columns={"marker": "pgr", "status": "event"})
+        rows.assign(days=rows.pop("months") * 250).to_csv(folder / f"{name}.csv", index=False)

@@ -5,13 +5,14 @@ import inspect
 import re
 import runpy
 import shutil
+import subprocess
 import tomllib
 from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from cox_cohorts import write_survival_study
-from helpers import ROOT, write_datasets, write_protocol
+from cox_cohorts import write_breast_cohorts, write_survival_study
+from helpers import ROOT, shared, write_datasets, write_protocol
 
 import benchtrial
 from benchtrial.options import DECLARATIONS
@@ -27,7 +28,8 @@ LONG_STUDIES = {name: BUILT_IN_FOLDER / f"{name}.toml" for name in BUILT_IN} | {
     name: ROOT / name
     for name in (f"examples/{own}.toml" for own in ("six_learners", "splines", "tuned_forest"))
 }
-QUOTE_LONG_STUDIES = ("README.md", "tutorial-benchmark.md")  # only scripts/tutorials.py runs those in full
+# Only scripts/tutorials.py runs these in full, on the real data.
+QUOTE_LONG_STUDIES = ("README.md", "tutorial-benchmark.md", "tutorial-survival.md")
 
 
 @pytest.fixture
@@ -37,6 +39,7 @@ def clone(tmp_path, monkeypatch):
     for folder in ("data", "study-1-data", "study-2-data"):
         write_datasets(tmp_path / folder, count=2, rows=40)
     write_survival_study(tmp_path / "survival")
+    write_breast_cohorts(tmp_path)
     for name, written in (("mlr3", "mlr3-cv"), ("tidymodels", "tidymodels-repeated")):
         shutil.copy(ROOT / "tests/scores/written_by" / f"{written}.csv", tmp_path / f"{name}.csv")
     short = {"datasets": {"folder": str(tmp_path / "data")}, "resampling": {"folds": 2, "repeats": 1}}
@@ -49,7 +52,7 @@ def clone(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("clone")
 @pytest.mark.parametrize("page", STEPS, ids=lambda page: page.name)
 def test_commands_examples_and_quotes(page):
-    followed = tutorials.follow(PAGES[page])
+    followed = tutorials.follow(PAGES[page], with_r=False)
     assert page.name in QUOTE_LONG_STUDIES or followed == PAGES[page], (
         f"Run: python scripts/tutorials.py {page.relative_to(ROOT)}"
     )
@@ -74,6 +77,14 @@ def test_the_sentence_for_a_paper_rounds_the_figures_above_it(page):
     known = [float(figure) for figure in re.findall(r"0\.\d+", before)]
     for figure in re.findall(r"0\.\d+", sentence):
         assert min(abs(float(figure) - own) for own in known) < 0.51 * 10 ** (2 - len(figure)), figure
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_the_r_script_writes_the_cohorts_of_the_reference_values(tmp_path):
+    expected = [shared(f"cohorts/{name}.csv") for name in ("rotterdam", "gbsg")]
+    subprocess.run(["Rscript", ROOT / "examples" / "cohorts.R"], cwd=tmp_path, check=True)
+    for path in expected:
+        assert pd.read_csv(tmp_path / path.name).equals(pd.read_csv(path))
 
 
 def test_the_protocols_are_valid():
