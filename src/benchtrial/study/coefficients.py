@@ -34,8 +34,8 @@ from .printed_equation import EquationTerm, printed_terms
 
 _COLUMNS = (
     "learner outcome feature level reference estimate se low high p_value "
-    "odds_ratio odds_ratio_low odds_ratio_high hazard_ratio hazard_ratio_low hazard_ratio_high "
-    "rows note separated imputations"
+    "odds_ratio odds_ratio_low odds_ratio_high "
+    "rows note separated imputations hazard_ratio hazard_ratio_low hazard_ratio_high"
 )
 
 
