@@ -185,9 +185,12 @@ def two_tables(evidence: Evidence) -> pd.DataFrame:
     """The target and each feature have a mean, or a level's share, in the training rows and in the test rows."""
     rows = []
     for name, dataset in evidence.described.items():
-        for contrast in dataset.second_table.contrasts if dataset.second_table else ():
+        contrasts = dataset.second_table.contrasts if dataset.second_table else []
+        in_order = dict.fromkeys(one.column for one in contrasts)  # the outcome's columns come first
+        roles = dict(zip(in_order, ["target", *dataset.task.further_columns], strict=False))
+        for contrast in contrasts:
             first, second = contrast.training, contrast.test
-            role = "target" if contrast.column == dataset.target else "feature"
+            role = roles.get(contrast.column, "feature")
             values = first.mean, second.mean, first.sd, second.sd, first.missing, second.missing
             rows.append((name, contrast.column, role, contrast.level, *np.array(values, float)))
     columns = "training test training_sd test_sd training_missing test_missing"

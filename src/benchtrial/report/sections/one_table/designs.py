@@ -31,14 +31,18 @@ def two_tables(report: Report) -> Iterator[Block]:
         return
     columns: Columns = [
         ("Column", lambda row: row.column + (f" = {row.level}" if pd.notna(row.level) else "")),
-        "Role",
+        ("Role", lambda row: row.role.replace("_", "-")),
         ("Training rows", partial(_summary, "training")),
         ("Test rows", partial(_summary, "test")),
         ("Standardised difference", _standardised),
     ]
     caption = (
         "The training rows beside the test rows: a level's share, or a number's mean (sd). The last column is "
-        "the difference in sds. Where the event rate differs, expect the risks to be miscalibrated."
+        "the difference in sds. "
+    ) + (
+        "The share with the event grows with the follow-up, so it does not compare the cohorts' risks."
+        if any(row.role == "follow_up" for row in rows)
+        else "Where the event rate differs, expect the risks to be miscalibrated."
     )
     yield report.table("two_tables", caption, rows, columns, 2 * _MOST_OPEN)
 
