@@ -170,7 +170,12 @@ if __name__ == "__main__":
             verdicts = simulate(np.random.default_rng(number), source_with(share, **how), rows, asked.studies)
             rates = 100 * pd.DataFrame(verdicts, dtype=float).mean()
             lines.append(
-                [", ".join([design, *how]), rows, f"{share:.0%}", *(f"{rate:.1f}" for rate in rates)]
+                [
+                    ", ".join(dict.fromkeys([design, *how])),
+                    rows,
+                    f"{share:.0%}",
+                    *(f"{rate:.1f}" for rate in rates),
+                ]
             )
             print(*lines[-1], flush=True)
     print(markdown(pd.DataFrame(lines, columns=["Design", "Rows", "Censored", *NAMES])))
