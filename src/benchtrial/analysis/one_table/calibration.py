@@ -92,7 +92,7 @@ class Smoothed:
     """It holds a learner's calibration curve in each repeat."""
 
     def __init__(self, own: Forecasts) -> None:
-        self.own, self._inflation = own, _SLOPE_INFLATION if own.cross_validated else 1
+        self.own, self._inflation = own, own.inflation * (_SLOPE_INFLATION if own.cross_validated else 1)
         repeats = own.repeats[: max(_MOST_ROWS_SMOOTHED // len(own.repeats[0].predicted), 1)]
         self.curves = [(repeat, curve) for repeat in repeats if (curve := fits.smooth_curve(*repeat))]
 

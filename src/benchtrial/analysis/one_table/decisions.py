@@ -46,7 +46,7 @@ def estimates_at(own: Forecasts, threshold: float, alpha: float) -> Iterator[Bou
     """They come in the order of _ESTIMATES."""
     decided = _decided(own, threshold)
     for shares in zip(*(one.shares() for one in decided), strict=True):
-        yield wilson_interval(shares, alpha)
+        yield wilson_interval([one._replace(rows=one.rows / own.inflation) for one in shares], alpha)
     yield over_repeats([one.benefit() for one in decided], alpha)
     on_all = (Decision(one.observed, np.ones(len(one.observed)), threshold) for one in decided)
     yield over_repeats([one.benefit(other) for one, other in zip(decided, on_all, strict=True)], alpha)

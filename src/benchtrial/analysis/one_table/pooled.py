@@ -9,7 +9,7 @@ import numpy as np
 from ...datasets.dataset import Dataset
 from ...measures import SECONDS
 from ...resampling.fits import Tested, by_repeat, joined
-from ...stats.on_rows.observed import Observed
+from ...stats.on_rows.observed import Censored, Observed
 from ...stats.on_rows.pooled import Bounded
 from ...tables import where
 from ...tasks import Prediction
@@ -55,6 +55,11 @@ class Forecasts:
     repeats: list[Forecast]
     every: Forecast  # the repeats, end to end
     cross_validated: bool  # whether several fits made each repeat
+
+    @property
+    def inflation(self) -> float:
+        """It is of the variances of the slope and the shares, which simulation shows too small in censored folds."""
+        return 1.2 if self.cross_validated and isinstance(self.every.observed, Censored) else 1
 
 
 def only_dataset(evidence: Evidence) -> Dataset | None:
