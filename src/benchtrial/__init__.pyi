@@ -11,17 +11,19 @@ from .errors import BenchtrialError as BenchtrialError
 from .study.fitted_model import FittedModel as FittedModel
 from .learners.builtin.estimators import ForestClassifier as ForestClassifier
 from .learners.builtin.estimators import ForestRegressor as ForestRegressor
+from .learners.builtin.survival_estimator import ForestSurvival as ForestSurvival
 from .learners.builtin.estimators import LogisticClassifier as LogisticClassifier
 from .protocol.protocol import Protocol as Protocol
 from .report.result import Result as Result
 from .api import load as load
-from .learners.loading import load_model as load_model
+from .study.model_loading import load_model as load_model
 
 __version__: str
 
 def run(
     study: Protocol | str | PathLike[str],
     *,
+    scope: Literal['auto', 'population', 'fixed'] | None = None,
     data: str | PathLike[str] | None = None,
     out: str | PathLike[str] | None = None,
     jobs: int | None = None,
@@ -35,6 +37,9 @@ def run(
 
     Args:
         study: A `Protocol`, a protocol file, or the name of a built-in study, such as "starter".
+        scope: Whether the verdict is about new datasets like these, or about the average over exactly
+            these. One of "auto", "population", "fixed". By default population from eight independent
+            datasets, and fixed below that.
         data: A folder that replaces the protocol's datasets.
         out: The study directory. By default NAME-results for a command; a function leaves no file
             behind.
@@ -53,6 +58,7 @@ def compare(
     name: str | None = None,
     ignore: str | Sequence[str] | None = None,
     categorical: str | Sequence[str] | None = None,
+    reference: Mapping[str, str | float] | None = None,
     keep: str | Sequence[str] | None = None,
     keep_case: str | Sequence[str] | None = None,
     merge_case: str | Sequence[str] | None = None,
@@ -61,6 +67,9 @@ def compare(
     by: str | Sequence[str] | None = None,
     group: str | None = None,
     positive: str | float | None = None,
+    follow_up: str | None = None,
+    horizon: float | None = None,
+    censored: str | float | Sequence[str | float] | None = None,
     task: str | None = None,
     family: str | None = None,
     openml_id: int | None = None,
@@ -76,13 +85,15 @@ def compare(
     learners: str | Sequence[Any] | Mapping[str, Any] | None = None,
     baseline_column: str | None = None,
     added: str | Sequence[str] | None = None,
+    impute: Literal['median', 'chained'] | None = None,
     measure: str | None = None,
     takes: Literal['classes', 'probabilities', 'scores', 'values'] | None = None,
     higher_is_better: str | Sequence[str] | None = None,
     lower_is_better: str | Sequence[str] | None = None,
     margin: float | None = None,
     dataset_test: Literal['corrected-t', 'folds-and-rows'] | None = None,
-    threshold: float | None = None,
+    threshold: Sequence[float] | float | None = None,
+    instability: int | None = None,
     folds: int | None = None,
     repeats: int | Literal['auto'] | None = None,
     holdout: float | None = None,
@@ -109,16 +120,21 @@ def compare(
         target: The column to predict.
         ignore: Leave a column out.
         categorical: Read a column as categories.
-        keep: Keep a feature that looks like an id, a date or free text.
+        reference: Compare a feature's other levels with this one. By default its first.
+        keep: Keep a feature that looks like an id, a date, a follow-up or free text.
         keep_case: Keep levels apart that differ only in letter case.
         merge_case: Merge levels that differ only in letter case.
         merge_punctuation: Merge levels that differ only in punctuation.
         keep_na: Read NA as a level, not as a missing value.
         by: Give the scores within this column's subgroups.
         group: Keep the rows of one patient, or other subject, in one fold.
-        positive: The positive class. By default the larger number, a word such as yes, or else the
-            rarer.
-        task: What is predicted. One of "classification", "regression". By default the target decides.
+        positive: The positive class, or the event. By default the larger number, a word such as yes, or
+            else the rarer.
+        follow_up: The time to the event or to censoring; the target then says which.
+        horizon: The time by which risks are judged, with `follow_up`. By default the median time.
+        censored: The target's value for a censored row, with `follow_up`.
+        task: What is predicted. One of "classification", "regression", "survival". By default the
+            target decides.
         family: The datasets of one family count as one.
         openml_id: The dataset's id on OpenML.
         test_data: Fit once, and test on this second table.
@@ -130,11 +146,13 @@ def compare(
         weights: Weight the rows in the scores, and not in the fits.
         points: This given column is a marker or a score, and no risk.
         split_copies: Let duplicated rows fall into different folds.
-        learners: logistic, linear, ridge, lasso, forest, bagging, boosting or import paths; in Python,
-            estimators too, in a list or by name in a dict. The first is the baseline. By default
-            logistic, or linear for a number, and forest.
-        baseline_column: An existing model's predicted risks or points, to be the baseline.
+        learners: logistic, linear, cox, splines, ridge, lasso, forest, bagging, boosting, model:FILE or
+            import paths; in Python, estimators too, in a list or by name in a dict. The first is the
+            baseline. By default logistic, or linear for a number, and forest.
+        baseline_column: An existing model's predicted risks, points or labels, to be the baseline.
         added: Compare one learner without and with this column.
+        impute: How blanks are filled for predictions, from the training rows. One of "median",
+            "chained". By default median.
         measure: The primary measure. By default AUC for two classes, accuracy for more, and R² for a
             number.
         takes: What a measure of your own is given. One of "classes", "probabilities", "scores",
@@ -145,8 +163,10 @@ def compare(
             more is refused.
         dataset_test: The test within a dataset, on random splits. One of "corrected-t",
             "folds-and-rows". By default "folds-and-rows".
-        threshold: On one table, the risk at which one would act: give sensitivity, specificity and the
-            predictive values.
+        threshold: On one table, a risk at which one would act, or several: give sensitivity,
+            specificity, the predictive values and net benefit.
+        instability: On one table, show how far predictions move over this many refits to bootstrap
+            samples, such as 200.
         folds: Folds of the cross-validation: stratified by class, each group in one, and the same for
             every learner. By default 5.
         repeats: A count, or "auto", which gives a large table fewer. Changing it keeps the repeats that
@@ -178,6 +198,7 @@ def fit(
     name: str | None = None,
     ignore: str | Sequence[str] | None = None,
     categorical: str | Sequence[str] | None = None,
+    reference: Mapping[str, str | float] | None = None,
     keep: str | Sequence[str] | None = None,
     keep_case: str | Sequence[str] | None = None,
     merge_case: str | Sequence[str] | None = None,
@@ -185,7 +206,13 @@ def fit(
     keep_na: str | Sequence[str] | None = None,
     group: str | None = None,
     positive: str | float | None = None,
+    follow_up: str | None = None,
+    horizon: float | None = None,
+    censored: str | float | Sequence[str | float] | None = None,
     task: str | None = None,
+    impute: Literal['median', 'chained'] | None = None,
+    to: str | PathLike[str] | None = None,
+    recalibrate: bool = False,
     encoding: str | None = None,
     sheet: str | float | None = None,
     separator: str | None = None,
@@ -204,17 +231,26 @@ def fit(
         target: The column to predict.
         ignore: Leave a column out.
         categorical: Read a column as categories.
-        keep: Keep a feature that looks like an id, a date or free text.
+        reference: Compare a feature's other levels with this one. By default its first.
+        keep: Keep a feature that looks like an id, a date, a follow-up or free text.
         keep_case: Keep levels apart that differ only in letter case.
         merge_case: Merge levels that differ only in letter case.
         merge_punctuation: Merge levels that differ only in punctuation.
         keep_na: Read NA as a level, not as a missing value.
         group: Keep the rows of one patient, or other subject, in one fold.
-        positive: The positive class. By default the larger number, a word such as yes, or else the
-            rarer.
-        task: What is predicted. One of "classification", "regression". By default the target decides.
-        learner: A built-in name, an import path, an estimator or a dict of a learner's keys. By default
-            logistic, or linear for a number.
+        positive: The positive class, or the event. By default the larger number, a word such as yes, or
+            else the rarer.
+        follow_up: The time to the event or to censoring; the target then says which.
+        horizon: The time by which risks are judged, with `follow_up`. By default the median time.
+        censored: The target's value for a censored row, with `follow_up`.
+        task: What is predicted. One of "classification", "regression", "survival". By default the
+            target decides.
+        learner: A built-in name or an import path; in Python, an estimator or a dict of a learner's
+            keys too. By default logistic, or linear for a number.
+        impute: How blanks are filled for predictions, from the training rows. One of "median",
+            "chained". By default median.
+        to: Write the model to this new file, as JSON.
+        recalibrate: Fit a new intercept and slope to the predictions of the learner model:FILE.
         encoding: The text encoding. By default UTF-8.
         sheet: The sheet of a workbook.
         separator: What separates the columns, where that is unclear.
@@ -234,12 +270,16 @@ def explain(
     name: str | None = None,
     ignore: str | Sequence[str] | None = None,
     categorical: str | Sequence[str] | None = None,
+    reference: Mapping[str, str | float] | None = None,
     keep: str | Sequence[str] | None = None,
     keep_case: str | Sequence[str] | None = None,
     merge_case: str | Sequence[str] | None = None,
     merge_punctuation: str | Sequence[str] | None = None,
     keep_na: str | Sequence[str] | None = None,
     group: str | None = None,
+    follow_up: str | None = None,
+    horizon: float | None = None,
+    censored: str | float | Sequence[str | float] | None = None,
     task: str | None = None,
     family: str | None = None,
     openml_id: int | None = None,
@@ -247,6 +287,7 @@ def explain(
     learners: str | Sequence[Any] | Mapping[str, Any] | None = None,
     features: str | Sequence[str] | None = None,
     positive: str | float | None = None,
+    impute: Literal['median', 'chained'] | None = None,
     encoding: str | None = None,
     sheet: str | float | None = None,
     separator: str | None = None,
@@ -270,21 +311,28 @@ def explain(
         target: The column to predict.
         ignore: Leave a column out.
         categorical: Read a column as categories.
-        keep: Keep a feature that looks like an id, a date or free text.
+        reference: Compare a feature's other levels with this one. By default its first.
+        keep: Keep a feature that looks like an id, a date, a follow-up or free text.
         keep_case: Keep levels apart that differ only in letter case.
         merge_case: Merge levels that differ only in letter case.
         merge_punctuation: Merge levels that differ only in punctuation.
         keep_na: Read NA as a level, not as a missing value.
         group: Keep the rows of one patient, or other subject, in one fold.
-        task: What is predicted. One of "classification", "regression". By default the target decides.
+        follow_up: The time to the event or to censoring; the target then says which.
+        horizon: The time by which risks are judged, with `follow_up`. By default the median time.
+        censored: The target's value for a censored row, with `follow_up`.
+        task: What is predicted. One of "classification", "regression", "survival". By default the
+            target decides.
         family: The datasets of one family count as one.
         openml_id: The dataset's id on OpenML.
         split_copies: Let duplicated rows fall into different folds.
-        learners: logistic, linear, ridge, lasso, forest, bagging, boosting or import paths; in Python,
-            estimators too, in a list or by name in a dict. The first is the baseline. By default
-            logistic, or linear for a number, and forest.
+        learners: logistic, linear, cox, splines, ridge, lasso, forest, bagging, boosting, model:FILE or
+            import paths; in Python, estimators too, in a list or by name in a dict. The first is the
+            baseline. By default logistic, or linear for a number, and forest.
         features: Draw this feature's partial dependence. By default all.
-        positive: The class whose probability the curves show.
+        positive: The class whose probability the curves show, or the event.
+        impute: How blanks are filled for predictions, from the training rows. One of "median",
+            "chained". By default median.
         encoding: The text encoding. By default UTF-8.
         sheet: The sheet of a workbook.
         separator: What separates the columns, where that is unclear.
@@ -310,6 +358,7 @@ def subsample(
     name: str | None = None,
     ignore: str | Sequence[str] | None = None,
     categorical: str | Sequence[str] | None = None,
+    reference: Mapping[str, str | float] | None = None,
     keep: str | Sequence[str] | None = None,
     keep_case: str | Sequence[str] | None = None,
     merge_case: str | Sequence[str] | None = None,
@@ -317,6 +366,9 @@ def subsample(
     keep_na: str | Sequence[str] | None = None,
     group: str | None = None,
     positive: str | float | None = None,
+    follow_up: str | None = None,
+    horizon: float | None = None,
+    censored: str | float | Sequence[str | float] | None = None,
     task: str | None = None,
     family: str | None = None,
     openml_id: int | None = None,
@@ -326,6 +378,7 @@ def subsample(
     features: Sequence[int] | None = None,
     feature_rows: int | None = None,
     draws: int | None = 50,
+    impute: Literal['median', 'chained'] | None = None,
     measure: str | None = None,
     takes: Literal['classes', 'probabilities', 'scores', 'values'] | None = None,
     higher_is_better: str | Sequence[str] | None = None,
@@ -355,25 +408,32 @@ def subsample(
         target: The column to predict.
         ignore: Leave a column out.
         categorical: Read a column as categories.
-        keep: Keep a feature that looks like an id, a date or free text.
+        reference: Compare a feature's other levels with this one. By default its first.
+        keep: Keep a feature that looks like an id, a date, a follow-up or free text.
         keep_case: Keep levels apart that differ only in letter case.
         merge_case: Merge levels that differ only in letter case.
         merge_punctuation: Merge levels that differ only in punctuation.
         keep_na: Read NA as a level, not as a missing value.
         group: Keep the rows of one patient, or other subject, in one fold.
-        positive: The positive class. By default the larger number, a word such as yes, or else the
-            rarer.
-        task: What is predicted. One of "classification", "regression". By default the target decides.
+        positive: The positive class, or the event. By default the larger number, a word such as yes, or
+            else the rarer.
+        follow_up: The time to the event or to censoring; the target then says which.
+        horizon: The time by which risks are judged, with `follow_up`. By default the median time.
+        censored: The target's value for a censored row, with `follow_up`.
+        task: What is predicted. One of "classification", "regression", "survival". By default the
+            target decides.
         family: The datasets of one family count as one.
         openml_id: The dataset's id on OpenML.
         split_copies: Let duplicated rows fall into different folds.
-        learners: logistic, linear, ridge, lasso, forest, bagging, boosting or import paths; in Python,
-            estimators too, in a list or by name in a dict. The first is the baseline. By default
-            logistic, or linear for a number, and forest.
+        learners: logistic, linear, cox, splines, ridge, lasso, forest, bagging, boosting, model:FILE or
+            import paths; in Python, estimators too, in a list or by name in a dict. The first is the
+            baseline. By default logistic, or linear for a number, and forest.
         rows: Numbers of rows. An empty list leaves that part out. By default six, from 20% to 90%.
         features: Likewise, numbers of features. By default six, from 20% to 80%.
         feature_rows: The rows of the one fixed draw on which the features vary. By default up to 1,000.
         draws: Subsets of each size. By default 50.
+        impute: How blanks are filled for predictions, from the training rows. One of "median",
+            "chained". By default median.
         measure: The primary measure. By default AUC for two classes, accuracy for more, and R² for a
             number.
         takes: What a measure of your own is given. One of "classes", "probabilities", "scores",
@@ -411,6 +471,7 @@ def analyze(
     claim: str | None = None,
     margin: float | None = None,
     on_failure: Literal['drop', 'worst-possible', 'worst-learner'] | None = None,
+    scope: Literal['auto', 'population', 'fixed'] | None = None,
     test: Literal['guarded-t', 't-and-bootstrap', 't', 'wilcoxon', 'sign'] | None = None,
     independent_datasets: bool = False,
     dataset_test: Literal['corrected-t', 'folds-and-rows'] | None = None,
@@ -426,7 +487,12 @@ def analyze(
     learner_column: str | Sequence[str] | None = None,
     fold_column: str | None = None,
     repeat_column: str | None = None,
-    columns_are: Literal['learners', 'measures', 'datasets', 'repeats', 'folds'] | None = None,
+    seed_column: str | None = None,
+    item_column: str | None = None,
+    group_column: str | None = None,
+    runs: int | None = None,
+    spread_is: Literal['sd', 'se'] | None = None,
+    columns_are: Literal['learners', 'measures', 'datasets', 'repeats', 'folds', 'seeds'] | None = None,
     files_are: Literal['learners', 'datasets'] | None = None,
     common_learners: Literal['first', 'apart'] | None = None,
     blanks_are: Literal['failures', 'unreported'] | None = None,
@@ -454,6 +520,9 @@ def analyze(
             more is refused.
         on_failure: What a failed fit counts as. One of "drop", "worst-possible", "worst-learner". By
             default "drop".
+        scope: Whether the verdict is about new datasets like these, or about the average over exactly
+            these. One of "auto", "population", "fixed". By default population from eight independent
+            datasets, and fixed below that.
         test: The test over datasets. One of "guarded-t", "t-and-bootstrap", "t", "wilcoxon", "sign". By
             default "guarded-t".
         independent_datasets: Count each dataset on its own, even those of one family and
@@ -473,8 +542,14 @@ def analyze(
         learner_column: The column that names the learners; several are joined.
         fold_column: The column that names the folds.
         repeat_column: The column that names the repeats.
+        seed_column: The column that names independent trainings, scored on one fixed test set.
+        item_column: The column that names the test items.
+        group_column: The column that names the items' clusters, such as passages.
+        runs: The runs behind each cell such as 85.3 ± 1.2.
+        spread_is: With `runs`, whether a spread is a standard deviation or a standard error. One of
+            "sd", "se".
         columns_are: What the columns of scores are. One of "learners", "measures", "datasets",
-            "repeats", "folds".
+            "repeats", "folds", "seeds".
         files_are: What the files are named for. One of "learners", "datasets".
         common_learners: Of a learner that two sources score differently, keep the first, or keep them
             apart. One of "first", "apart".
@@ -503,14 +578,39 @@ def power(
     pilot: Result | str | PathLike[str] | None = None,
     power: float | None = 0.8,
     alpha: float | None = 0.05,
+    parameters: int | None = None,
+    r2: float | None = None,
+    auc: float | None = None,
+    prevalence: float | None = None,
+    mean: float | None = None,
+    rate: float | None = None,
+    mean_follow_up: float | None = None,
+    horizon: float | None = None,
+    width: float | None = 0.1,
+    slope_width: float | None = 0.2,
+    ratio_width: float | None = 0.2,
 ) -> Result:
     """Find how many datasets a two-sided paired t-test needs, or the smallest difference that it detects.
+
+    Given an outcome, it finds the rows that it takes to develop or to validate a prediction model.
 
     Args:
         difference: The mean difference to detect.
         datasets: In place of `difference`: find what this many datasets detect.
-        sd: The standard deviation of the differences over datasets.
-        pilot: In place of `sd`: take it from this study.
+        sd: The standard deviation of the differences over datasets, or of a number that a model
+            predicts.
+        pilot: In place of `sd`: take the noise from this study.
         power: The chance of detecting the difference. By default 0.8.
         alpha: The two-sided error rate. By default 0.05.
+        parameters: Find the rows to develop a model with this many candidate coefficients.
+        r2: The model's expected R²: Cox and Snell's, or for a number the adjusted one.
+        auc: In place of `r2`: its expected AUC, or with `rate` and `parameters` its C-index.
+        prevalence: For two classes: the share with the event.
+        mean: For a number: its mean. Give its `sd` too.
+        rate: For a censored outcome: the events for each unit of time followed.
+        mean_follow_up: With `rate`: the mean time followed.
+        horizon: With `rate`: the time by which risks are given.
+        width: To validate a model: the width of the 95% interval of its AUC or R². By default 0.1.
+        slope_width: Likewise, of its calibration slope. By default 0.2.
+        ratio_width: Likewise, of observed over expected events. By default 0.2.
     """
