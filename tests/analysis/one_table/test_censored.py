@@ -78,6 +78,7 @@ def test_no_step_over_time_shows_a_few_subjects(studied):
         events = [((own["t"] <= time) & (own["y"] == 1)).sum() for time in drawn["time"]]
         assert not {*np.diff(events), *-np.diff(counted["at_risk"]), *counted["at_risk"]} & {1, 2, 3, 4}
         assert len(drawn) > 2
+        assert 5 in set(drawn["time"])
 
 
 def test_a_risk_has_greenwoods_variance():

@@ -58,13 +58,16 @@ def _points(own: Censored, times: np.ndarray, evidence: Evidence) -> Iterator[tu
     def hides(chosen: np.ndarray) -> bool:
         return not 0 < subjects_in(own.groups, chosen) < fewest
 
-    for position, now in enumerate(times):
+    for now in np.union1d(times, own.horizon):
         risk, at_risk, followed = UNKNOWN, np.nan, time >= now
-        if subjects_in(own.groups, followed) >= fewest and hides(
-            (status == 1) & (drawn < time) & (time <= now)
-        ):
+        # The horizon matters most, so no point is drawn that would be too close before it.
+        steps = (
+            (status == 1) & (start < time) & (time <= end)
+            for start, end in ((drawn, now), (now, own.horizon))
+        )
+        if subjects_in(own.groups, followed) >= fewest and all(map(hides, steps)):
             risk, drawn = wilson_interval([risk_of(replace(own, horizon=now))], evidence.analysis.alpha), now
-        is_tick = position % _POINTS_TO_A_TICK == 0
+        is_tick = now in times[::_POINTS_TO_A_TICK]
         if is_tick and hides(followed) and hides((counted <= time) & ~followed):
             at_risk, counted = followed.sum(), now
         if drawn == now or counted == now:

@@ -26,7 +26,10 @@ def _figure(report: Report, name: str, learner: str, rows: pd.DataFrame) -> Figu
         time, risk, low, high = own.dropna(subset="risk")[["time", "risk", "low", "high"]].to_numpy(float).T
         series.append(Trace(time, risk, f"{group} risk", position, spread=(low, high)))
         counts[str(group)] = own[["time", "at_risk"]].dropna().to_numpy(float).tolist()
-    end, top = max(rows["time"].max(), horizon), min(1.05 * rows[["risk", "high"]].max(axis=None), 1)
+    end, top = (
+        max(rows["time"].max(), horizon),
+        min(1.05 * report.tables["kaplan_meier"][["risk", "high"]].max(axis=None), 1),
+    )
     limits = -0.06 * end, 1.05 * end
     mark = Trace([horizon] * 2, [0, top], style={"color": FAINT, "linewidth": 0.7})
     caption = (
