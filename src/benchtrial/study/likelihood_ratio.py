@@ -88,7 +88,8 @@ def _likelihood(learner: Learner, sample: Sample) -> tuple[float, int] | None:
         return None
     features = sample.features
     if isinstance(model, SplineModel):
-        model, features = model.regression, model.terms.of(features)
+        features = model.terms.of(features)
+        model = model.regression
     if isinstance(model, CoxModel):
         return model.log_likelihood, model.free_coefficients
     assert isinstance(model, LinearModel)
