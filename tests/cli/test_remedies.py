@@ -46,6 +46,14 @@ def test_of_one_table(tmp_path, command):
     assert "--ignore" in said
 
 
+@pytest.mark.parametrize("cells", [["inf", *range(89)], ["x", *range(89)], [f"{n} kg" for n in range(90)]])
+def test_of_rows_to_predict(tmp_path, cells):
+    table().to_csv(tmp_path / "t.csv", index=False)
+    table().assign(x0=cells).to_csv(tmp_path / "new.csv", index=False)
+    cli("fit", "t.csv", "--target", "y", "--to", "m.json", cwd=tmp_path)
+    assert "'x0'" in cli("predict", "m.json", "new.csv", cwd=tmp_path, status=2).stderr
+
+
 def test_of_an_own_measure(tmp_path):
     table().to_csv(tmp_path / "t.csv", index=False)
     (tmp_path / "mine.py").write_text("def odd(truth, predicted): return 1.0")

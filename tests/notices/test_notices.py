@@ -71,6 +71,12 @@ def test_the_catalogue_and_the_code_agree():
     assert set(named) - {one.name for one in DECLARATIONS} == set()
 
 
+def test_no_code_is_in_two_catalogues():
+    texts = (path.read_text() for path in (SOURCE / "notices").glob("*.toml"))
+    codes = [code for text in texts for code in re.findall(r"^(\w+) =", text, re.M)]
+    assert sorted(codes) == sorted(catalogue())
+
+
 def test_only_the_command_line_spells_a_flag():
     for path in SOURCE.rglob("*.py"):
         if path.parent.name not in ("cli", "notices"):

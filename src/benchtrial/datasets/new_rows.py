@@ -1,5 +1,7 @@
 """Rows to predict, read as the rows that a model was fitted to were read."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -26,6 +28,7 @@ def read_new_rows(source: object, like: Features, options: ReadOptions) -> tuple
 
 
 def features_in(grid: Grid, like: Features, options: ReadOptions) -> tuple[Features, list[Notice]]:
+    grid = replace(grid, for_a_model=True)
     notation, notices = Notation(grid, options), []
     values, all_levels = np.full((len(grid.rows), len(like.names)), np.nan), list(like.levels)
     for j, (name, levels) in enumerate(zip(like.names, like.levels, strict=True)):

@@ -36,6 +36,7 @@ class Grid:
     separator: str | None = None
     short_rows: frozenset[int] = frozenset()  # The numbers of rows that were padded to the header's width.
     notes: list[Notice] = field(default_factory=list)
+    for_a_model: bool = False  # whether a fitted model decides which columns are read, and as what
     rows_left_out: list[str] = field(default_factory=list)  # below the header, each as a phrase
     outputs: tuple[str, ...] = ()  # the columns that the file declares as its targets
     codes: dict[str, dict[str, str]] = field(default_factory=dict)  # by column, each value label's code
@@ -66,6 +67,10 @@ class Grid:
 
     def find(self, wanted: Iterable[str]) -> set[str]:
         return {find_column(self.names, name, self.origin) for name in wanted}
+
+    def or_else(self, *options: str) -> str:
+        """It ends a remedy with the options that treat a whole column otherwise, unless a model needs it as it is."""
+        return "." if self.for_a_model else f", or give {' or '.join(map(option, options))} for the column."
 
     def fault(self, name: str, position: int, problem: str) -> BenchtrialError:
         return BenchtrialError(f"{self.origin}, row {self.rows[position]}, column {shown(name)}: {problem}")

@@ -199,10 +199,11 @@ class Survival(Task):
                 Choice("competing events", f"{count_of(sum(others), 'row')} ({each})", "declared", "censored")
             )
         time, status = target[tested].T
-        rows = count_of(int(at_risk(target[tested], self.horizon)), "row" if tested.all() else "test row")
+        rows = count_of(int(at_risk(target[tested], self.horizon)), "row")
         by_then = count_of(int(np.sum((status == 1) & (time <= self.horizon))), "event")
         rule = "" if self.horizon_given else " (the median time, rounded down)"
         horizon = f"{self.horizon:,.10g}{rule}, with {by_then} by then and {rows} still at risk"
+        horizon += "" if tested.all() else ", among the test rows"
         return [
             *found,
             Choice("horizon", horizon, "declared" if self.horizon_given else "assumed", "horizon"),
@@ -219,7 +220,8 @@ class Survival(Task):
             guess="the overall risk",
             in_methods=(
                 f"The event was {target} = {self.event}; {counted}. Risks were of the event {by}, in the unit of the "
-                "follow-up. Censoring was assumed to be independent of the outcome and of the features."
+                "follow-up. Censoring was assumed to be independent of the outcome and of the features. Any AUC or "
+                "Brier score was at that time, with rows weighted by the inverse chance of staying uncensored."
             ),
             event=self.event,
             mean_heading=f"Risk {by}",

@@ -50,8 +50,8 @@ def read_column(
     if not (as_levels or kind) and (numbers := _numbers(grid, name, raw, distinct, notation)) is not None:
         if (infinite := np.isinf(numbers)).any():
             remedy = (
-                f"Correct it, or give {option('missing', 'inf')} or {option('missing', '-inf')}, or "
-                f"{option('ignore')} for the column."
+                f"Correct it, or give {option('missing', 'inf')} or {option('missing', '-inf')}"
+                + grid.or_else("ignore")
             )
             raise grid.fault(name, int(infinite.argmax()), f"the number is infinite. {remedy}")
         if np.isnan(numbers).all():

@@ -42,8 +42,8 @@ def read_quantities(
         remedy = (
             f"Use one decimal mark throughout, and name it with {option('decimal')}."
             if numeric[codes[row]]
-            else f"Correct it, or give {option('missing')} if it means a missing value, or "
-            f"{option('categorical')} or {option('ignore')} for the column."
+            else f"Correct it, or give {option('missing')} if it means a missing value"
+            + grid.or_else("categorical", "ignore")
         )
         if row == 0:
             remedy += (
@@ -87,6 +87,6 @@ def _refuse_units(grid: Grid, name: str, texts: list[str], codes: np.ndarray) ->
             raise grid.fault(
                 name,
                 row,
-                f"{shown(texts[codes[row]])} is a number with a unit. Move the unit to the column's name, "
-                f"or give {option('categorical')} or {option('ignore')} for the column.",
+                f"{shown(texts[codes[row]])} is a number with a unit. Move the unit to the column's name"
+                + grid.or_else("categorical", "ignore"),
             )
