@@ -139,7 +139,8 @@ def test_links_scripts_and_flags_exist():
         "help",
         "host",
         "nthreads",
-    }  # the last two are dask's
+        "log",
+    }  # the last three are dask's and lm-evaluation-harness's
     for page, text in PAGES.items():
         for target in re.findall(r"\]\((?!http)([^)#]+)", text):
             assert (page.parent / target).exists(), (page.name, target)

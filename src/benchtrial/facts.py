@@ -27,6 +27,7 @@ class TargetWords:
     calibration_axes: tuple[str, str] = ("", "")  # across, and up
     ratio: str = ""  # what a coefficient's exponential is called
     coefficient_scale: str = ""  # a sentence
+    forest: str = "forest"  # the kind that is grown, as the methods know it
 
 
 @dataclass(frozen=True)

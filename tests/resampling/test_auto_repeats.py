@@ -50,9 +50,17 @@ def test_ten_repeats_resume_an_auto_study(keys, tmp_path):
     (path := tmp_path / "scores.csv").write_text(auto.tables["scores"].to_csv(index=False))
     again = benchtrial.analyze(path, baseline="all", measure="accuracy")
     assert again.tables["failures"].empty
-    for name, columns in (("comparisons", ["difference", "low"]), ("per_dataset", ["difference"])):
-        own, read = (one.tables[name].query("measure == 'accuracy'")[columns] for one in (auto, again))
-        pd.testing.assert_frame_equal(own.reset_index(drop=True), read.reset_index(drop=True))
+    for name in ("comparisons", "per_dataset"):
+        own, read = (one.tables[name].query("measure == 'accuracy'") for one in (auto, again))
+        assert list(own["difference"]) == pytest.approx(list(read["difference"]))
+    # Over these few datasets the interval rests on the predictions, which the file lacks. Over new ones it does not.
+    of_new = keys("auto") | {"analysis": {"measures": ["accuracy"], "scope": "population"}}
+    both = (
+        run(of_new, out=out),
+        benchtrial.analyze(path, baseline="all", measure="accuracy", scope="population"),
+    )
+    own, read = (row(one, "comparisons", measure="accuracy").low for one in both)
+    assert own == pytest.approx(read)
 
 
 def test_a_study_registered_as_auto_may_run_with_more_repeats_and_then_as_registered(keys, tmp_path):

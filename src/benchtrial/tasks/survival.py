@@ -227,6 +227,7 @@ class Survival(Task):
             mean_heading=f"Risk {by}",
             curve_axis=f"Risk {by}",
             calibration_axes=(f"Predicted risk {by}", f"Observed risk {by}"),
+            forest="survival forest",
             ratio="Hazard ratio",
             coefficient_scale=f"They are of the log hazard of {'each cause' if others else 'the event'}.",
         )

@@ -48,6 +48,7 @@ TESTS: dict[str, Phrase] = {
 _BUILT_IN: dict[str, Phrase] = {
     "cox": ("Cox regression", Cite("cox1972"), " with Efron's rule for ties", Cite("efron1977")),
     "forest": ("random forests", Cite("breiman2001")),
+    "survival forest": ("random survival forests", Cite("ishwaran2008")),
     "bagging": ("bagging", Cite("breiman1996")),
     "ridge": ("ridge regression", Cite("hoerl1970")),
     "lasso": ("the lasso", Cite("tibshirani1996")),
@@ -111,6 +112,8 @@ def _of_one_dataset(opening: str, dataset: DatasetFacts, validation: Validation)
 def _learners(report: Report) -> Iterator[Sentence]:
     learners = report.facts.learners
     used = {method for learner in learners for method in learner.methods}
+    if "forest" in used:
+        used = used - {"forest"} | {dataset.words.forest for dataset in report.facts.datasets}
     if sources := [phrase for method, phrase in _BUILT_IN.items() if method in used]:
         yield (f"We used benchtrial's built-in learner{'s' * (len(sources) > 1)} for ", *listed(sources), ".")
     if fitted := [learner for learner in learners if learner.sklearn_version]:

@@ -47,7 +47,12 @@ def model_size(asked: ModelSizeOptions, others: PowerOptions) -> Tables:
     events = ceil(round(rows * share, 6)) if share else None
     size = f"{rows:,} rows" + (f", with about {events:,} events" if events else "")
     told = [
-        notice(f"rows_for_{purpose}", parameters=asked.parameters, size=size, aim=riley.aim(decisive, widths))
+        notice(
+            "rows_for_development" if asked.parameters else "rows_for_validation",
+            parameters=asked.parameters,
+            size=size,
+            aim=riley.aim(decisive, widths),
+        )
     ]
     if asked.parameters and asked.auc:
         told.append(notice("r2_from_auc", score="C-index" if asked.rate else "AUC", auc=asked.auc, r2=r2))

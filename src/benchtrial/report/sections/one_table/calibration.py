@@ -110,7 +110,7 @@ def tables(report: Report, words: TargetWords) -> Iterator[TextTable]:
     if rows := report.rows("recalibration"):
         caption = (
             f"To recalibrate a model to these rows, multiply its {scale} by the slope and add the intercept. "
-            "The result needs new rows to test it. For a model's file, benchtrial fit --recalibrate saves it."
+            "The result needs new rows to test it. The command fit can save it as a model's file."
         )
         columns = [
             ("Intercept", lambda row: number(row.intercept, True)),
