@@ -2,7 +2,6 @@
 
 import tomllib
 
-import pandas as pd
 import pytest
 from helpers import cli, compare, protocol, row, run, scores_of, stored_jobs, table, write_protocol
 
