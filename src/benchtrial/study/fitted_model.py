@@ -28,6 +28,7 @@ from ..tasks import Prediction, Quantity, Survival, Task, classes_task
 from ..tasks.sample import Features
 from ..user_objects import UserObject
 from .coefficients import Equation, coefficients_table, equation_of, has_equation, seed_of_single_fit
+from .levels import with_common_references
 from .planning.one_table import OneTable
 from .recalibrated_model import recalibrated
 
@@ -92,7 +93,8 @@ class FittedModel:
             self._describe(sample.features.take(np.arange(0)), task)
         if has_equation(learner):
             alpha = study.analysis.alpha
-            equations[name] = equation_of(learner, sample, sample.features, alpha, study.seed, dataset.name)
+            rebased = with_common_references(sample, study.min_subjects)
+            equations[name] = equation_of(learner, rebased, sample.features, alpha, study.seed, dataset.name)
         if learner.identity.method in ("ridge", "lasso"):
             equations[name] = Equation(dataset.n_rows, [], _SHRUNK)
         self.coefficients_ = coefficients_table(equations, dataset)

@@ -178,13 +178,20 @@ def row_flow_table(participants: Participants) -> pd.DataFrame:
     return table(" ".join(Cohort.model_fields), map(dict, participants.flow))
 
 
-def without_few_subjects(shown: pd.DataFrame, fewest: int) -> pd.DataFrame:
+def without_few_subjects(every: pd.DataFrame, shown: pd.DataFrame, fewest: int) -> pd.DataFrame:
     """It drops an outcome that few have, and blanks each figure that rests on few or leaves few over."""
 
     def few(column: str) -> pd.Series:
         return shown[column].between(1, fewest - 1)
 
-    shown = shown[shown["all_subjects"] >= fewest]
+    # Split by outcome, a column would give away by subtraction the outcomes of the few who hold its unnamed levels.
+    overall = every[every["outcome"].isna() & (every["role"] != "target")]
+    hidden = overall[~overall.index.isin(shown.index) | overall["level"].isna()]
+    behind = hidden.groupby(["cohort", "column"])["subjects"].sum()
+    thin = pd.MultiIndex.from_frame(shown[["cohort", "column"]]).isin(
+        behind.index[behind.between(1, fewest - 1)]
+    )
+    shown = shown[(shown["all_subjects"] >= fewest) & (shown["outcome"].isna() | ~thin)]
     # How many had each outcome is the study's size, which the report gives anyway.
     counts = (few("subjects") | few("other_subjects")) & (shown["role"] != "target")
     quartiles = shown["subjects"] < (max(fewest, _FEWEST_FOR_QUARTILES) if fewest > 1 else 1)

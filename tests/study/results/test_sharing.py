@@ -169,6 +169,25 @@ def test_names_stay_out_where_nothing_says_whose_the_rows_are(tmp_path):
     assert naming(tmp_path, "Qz") == []
 
 
+def test_the_outcomes_of_a_few_cannot_be_found_by_subtraction(tmp_path):
+    frame = table(200).assign(dx=["Qz"] * 2 + ["aa", "bb"] * 99, lab=[5.5] + [None] * 199)
+    frame["site"] = ["Qz"] + ["A"] * 39 + ["B", "C", "D", "E"] * 40
+    result = benchtrial.compare(frame, "y", learners="logistic", centre="site", by="dx", jobs=1, out=tmp_path)
+    text = shared_text(tmp_path)
+
+    def cells(name, start):
+        line = next(line for line in text[name].splitlines() if line.startswith(f"| {start} |"))
+        return [cell.strip() for cell in line.split("|")[2:-1]]
+
+    assert cells("participants.md", "dx = aa") == ["99 (50%)", "–", "–"]
+    assert cells("participants.md", "lab, missing") == ["199", "–", "–"]
+    assert "–" not in cells("participants.md", "x0")
+    assert cells("centres.md", "A")[:3] == ["39", "", "–"]
+    assert cells("centres.md", "B")[1] == str((frame.query("site == 'B'")["y"] == "yes").sum())
+    assert cells("by_subgroup.md", "dx")[:3] == ["aa", "99", "–"]
+    assert result.tables["centres"]["events"].notna().all()
+
+
 def test_a_rare_level_is_not_named_in_a_learner_s_settings(tmp_path):
     frame = table().assign(dx=["Qzlate"] * 2 + ["early", "middle"] * 44)
     encoder = OneHotEncoder(categories=[["Qzlate", "early", "middle"]], sparse_output=False)
@@ -198,7 +217,11 @@ def test_a_rare_level_is_no_reference():
     frame = table().assign(ward=["a"] * 4 + ["b"] * 30 + ["c"] * 56)
     frame.loc[:3, "y"] = ["yes", "no"] * 2
     found = compare(frame, learners="logistic").tables["coefficients"].query("feature == 'ward'")
-    assert set(found["reference"]) == {"c"}
+    assert (
+        set(found["reference"])
+        == set(benchtrial.fit(frame, "y").coefficients_["reference"].dropna())
+        == {"c"}
+    )
     usual = compare(frame, learners="logistic", min_subjects=1).tables["coefficients"].set_index("level")
     difference = usual.loc["b", "estimate"] - usual.loc["c", "estimate"]
     assert found.set_index("level").loc["b", "estimate"] == pytest.approx(difference, abs=1e-4)

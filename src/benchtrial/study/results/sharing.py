@@ -97,7 +97,9 @@ class _View:
         if name in _BY_LEVEL:
             shown = shown[[place is None for place in self._rare(name)]]
         if name == "participants":
-            shown = without_few_subjects(shown, self._fewest)
+            shown = without_few_subjects(self._tables[name], shown, self._fewest)
+        if name in ("centres", "by_subgroup"):
+            shown = self._without_remainder(name, shown)
         if name == "coefficients":
             pairs = zip(shown["feature"], shown["reference"], strict=True)
             shown = shown.assign(reference=[self._reference(*pair) for pair in pairs])
@@ -135,6 +137,16 @@ class _View:
             rare = isinstance(level, str) and (few or not self._is_common(dataset.name, column, level))
             places.append((dataset.name, column, level) if rare else None)
         return places
+
+    def _without_remainder(self, name: str, shown: pd.DataFrame) -> pd.DataFrame:
+        """The total less the events of all other levels would be those of a withheld one, so one more is blank."""
+        of_column, of_level = _BY_LEVEL[name]
+        for column in {place[1] for place in self._rare(name) if place}:
+            own = shown[shown[of_column] == column] if of_column else shown
+            smallest = own.index[own[of_level].isin(own.nsmallest(1, "rows")[of_level])]
+            outcomes = shown.columns.intersection(["events", "target_mean"])
+            shown = shown.assign(**{one: shown[one].mask(shown.index.isin(smallest)) for one in outcomes})
+        return shown
 
     def _reference(self, feature: str, level: object) -> object:
         named = not isinstance(level, str) or self._is_common(None, feature, level)

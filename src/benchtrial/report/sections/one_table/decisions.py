@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ....notices.numbers import interval, number, places_of
+from ....notices.numbers import interval, number, places_of, rounded
 from ...report import Columns, Digits, Report, capital
 from ...text_table import TextTable
 from . import instability, likelihood_ratio
@@ -86,7 +86,7 @@ def by_subgroup(report: Report) -> Iterator[TextTable]:
     digits = Digits(rows)
     columns: Columns = ["Column", "Level", "Rows"]
     if _event(report) is not None:
-        columns.append(("Events", lambda row: f"{row.events:,}"))
+        columns.append(("Events", lambda row: rounded(row.events)))
     score = capital(report.primary.label), digits.of("score")
     columns += ["Learner", score, ("Interval", digits.interval(signed=False))]
     rows.sort(key=lambda row: order[row.column, row.level])

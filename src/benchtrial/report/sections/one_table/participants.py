@@ -66,9 +66,15 @@ def _table(report: Report, name: str, caption: str, rows: list[TableRow]) -> Tex
         missing[row.column, row.role][key] = row.missing
     lines = []
     for column, by_label in cells.items():
-        lines += [[label, *(own.get(key, "") for key in headings)] for label, own in by_label.items()]
+        absent = "" if column[1] == "target" else BLANK
+        lines += [[label, *(own.get(key, absent) for key in headings)] for label, own in by_label.items()]
         if any(missing[column].values()):
-            lines.append([f"{column[0]}, missing", *(f"{missing[column].get(key, 0):,}" for key in headings)])
+            lines.append(
+                [
+                    f"{column[0]}, missing",
+                    *(f"{missing[column][key]:,}" if key in missing[column] else absent for key in headings),
+                ]
+            )
     caption += " A number has its median (quartiles), and a level its count (share of the known values)."
     if any(BLANK in line[1:] for line in lines):
         caption += " A dash stands for no value, or for a figure that would single out a few subjects."
