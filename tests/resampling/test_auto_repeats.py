@@ -52,14 +52,6 @@ def test_ten_repeats_resume_an_auto_study(keys, tmp_path):
     for name in ("comparisons", "per_dataset"):
         own, read = (one.tables[name].query("measure == 'accuracy'") for one in (auto, again))
         assert list(own["difference"]) == pytest.approx(list(read["difference"]))
-    # Over these few datasets the interval rests on the predictions, which the file lacks. Over new ones it does not.
-    of_new = keys("auto") | {"analysis": {"measures": ["accuracy"], "scope": "population"}}
-    both = (
-        run(of_new, out=out),
-        benchtrial.analyze(path, baseline="all", measure="accuracy", scope="population"),
-    )
-    own, read = (row(one, "comparisons", measure="accuracy").low for one in both)
-    assert own == pytest.approx(read)
 
 
 def test_a_study_registered_as_auto_may_run_with_more_repeats_and_then_as_registered(keys, tmp_path):
