@@ -38,3 +38,8 @@ def test_the_exact_interval_covers_every_difference():
         weights, truth = multinomial.pmf(counts, rows, chances), chances[0] - chances[1]
         misses += [weights[low > truth].sum(), weights[high < truth].sum()]
     assert 0.025 < max(misses) <= 0.0505
+
+
+def test_two_networks_that_differ_on_542_images():
+    assert mcnemar(279, 263, 10_000, 0.05).p_value == pytest.approx(0.49, abs=0.005)
+    assert exact_mcnemar_test(279, 263, 10_000, 0.05).p_value == pytest.approx(0.52, abs=0.005)
