@@ -55,11 +55,9 @@ class OwnFiles:
         return None if _digest_of(path) in self._digests[name] else "it was changed after benchtrial wrote it"
 
     def write(self, name: str, parts: Parts) -> None:
-        path, digest = self.folder / name, hashlib.sha256()
+        path = self.folder / name
         if why := self.obstacle(name):
-            for part in parts:
-                digest.update(_bytes(part))
-            if digest.hexdigest() != _digest_of(path):
+            if _digest_of_parts(parts) != _digest_of(path):
                 self.kept[name] = why
             return
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +65,7 @@ class OwnFiles:
 
     def adopt(self, name: str, content: str) -> None:
         """Take a file for ours if it holds exactly what we once wrote to it."""
-        digest = hashlib.sha256(_bytes(content)).hexdigest()
+        digest = _digest_of_parts([content])
         if name not in self._digests and digest == _digest_of(self.folder / name):
             self._record(name, digest)
 
@@ -137,7 +135,7 @@ def write_new_file(path: Path, text: str) -> None:
         raise BenchtrialError(f"There is no folder {path.parent}, so {path.name} was not written.")
     if not os.path.lexists(path):
         _replace(path, [text])
-    elif _digest_of(path) != hashlib.sha256(_bytes(text)).hexdigest():
+    elif _digest_of(path) != _digest_of_parts([text]):
         raise BenchtrialError(f"{path} exists, and was left as it is. Choose another name, or delete it.")
 
 
@@ -167,6 +165,13 @@ def _replace(path: Path, parts: Parts, on_digest: Callable[[str], None] = lambda
 
 def _bytes(part: str | bytes) -> bytes:
     return part.encode(errors="replace") if isinstance(part, str) else part
+
+
+def _digest_of_parts(parts: Parts) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(_bytes(part))
+    return digest.hexdigest()
 
 
 def _digest_of(path: Path) -> str | None:

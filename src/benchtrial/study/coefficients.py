@@ -54,17 +54,22 @@ def has_equation(learner: Learner) -> bool:
     return isinstance(learner.method, LinearMethod | CoxMethod | SplineMethod)
 
 
+def rows_of_the_model(dataset: Dataset, way: Resampling, seed: int) -> tuple[Sample, Sample | None]:
+    """A single split tests one model, so give its training and test rows. Otherwise the model is that of all rows."""
+    sample = dataset.rows()
+    if len(way.ids()) != 1:
+        return sample, None
+    ((_, training, tested),) = way.split(sample, dataset.name, seed)
+    return sample.take(training), sample.take(tested)
+
+
 def equations_of(
     learners: Mapping[str, Learner], dataset: Dataset, way: Resampling, seed: int, alpha: float, fewest: int
 ) -> dict[str, Equation]:
-    """A single split tests one model, so they are that model's. Otherwise they are fitted to all rows."""
     if not (linear := {name: own for name, own in learners.items() if has_equation(own)}):
         return {}
-    sample = every = dataset.rows()
-    if len(way.ids()) == 1:
-        ((_, training, _),) = way.split(sample, dataset.name, seed)
-        sample = sample.take(training)
-    sample = with_common_references(sample, fewest)
+    sample = with_common_references(rows_of_the_model(dataset, way, seed)[0], fewest)
+    every = dataset.rows()
     return {
         name: equation_of(own, sample, every.features, alpha, seed, dataset.name)
         for name, own in linear.items()

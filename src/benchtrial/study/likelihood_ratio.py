@@ -10,12 +10,12 @@ import pandas as pd
 from ..learners.builtin.coefficients import MOST_COEFFICIENTS, SEPARATED, count_coefficients
 from ..learners.encoding import MOST_DESIGN_CELLS
 from ..learners.learner import Learner
-from ..learners.methods import CoxMethod, LinearMethod, SplineMethod
 from ..learners.one_class import has_one_class
 from ..learners.selection import narrowed
 from ..tables import table
 from ..tasks.sample import Sample
 from ..verdict import Pair
+from .coefficients import has_equation
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def likelihood_ratios(
 
 
 def _extends(large: Learner, small: Learner, sample: Sample) -> bool:
-    if not isinstance(large.method, LinearMethod | CoxMethod | SplineMethod) or large.method != small.method:
+    if not has_equation(large) or large.method != small.method:
         return False
     more, fewer = (set(narrowed(sample, one.identity.features).features.names) for one in (large, small))
     return more > fewer and large.parameters == small.parameters and not (large.search or small.search)

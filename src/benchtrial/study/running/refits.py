@@ -4,6 +4,7 @@ from ...analysis.pairs import families_of
 from ...execution.progress import Progress
 from ...learners.methods import ColumnMethod
 from ...tasks.sample import Sample
+from ..coefficients import rows_of_the_model
 from ..instability import instability_of, refitted
 from ..likelihood_ratio import likelihood_ratios
 from ..study import Study
@@ -40,10 +41,5 @@ def add_instability(study: Study, earlier: Study | None, progress: Progress) -> 
 
 
 def _rows(study: Study) -> tuple[Sample, Sample | None]:
-    """A single split tests one model, so give its training and test rows. Otherwise the model is that of all rows."""
     ((name, dataset),) = study.datasets.items()
-    sample, way = dataset.rows(), study.resamplings[name]
-    if len(way.ids()) > 1:
-        return sample, None
-    ((_, training, tested),) = way.split(sample, name, study.seed)
-    return sample.take(training), sample.take(tested)
+    return rows_of_the_model(dataset, study.resamplings[name], study.seed)
